@@ -1,0 +1,131 @@
+/* The platform seam: all that the runtime asks of an operating system.
+ *
+ * Paths are UTF-8 with '/' between parts, shorter than LARDER_MAX_FULL_PATH. Nothing here calls an
+ * allocator. A failure fills `error`, which may be NULL, with the path and the system's reason. A
+ * path that cannot name a file (absent, through a file, too long, a link loop, characters that the
+ * system forbids) is LARDER_NOT_FOUND, and a full disk or quota is LARDER_DISK_FULL. */
+#ifndef LARDER_COMMON_PLATFORM_H
+#define LARDER_COMMON_PLATFORM_H
+
+#include <larder/larder.h>
+
+/* Whether "C:/" and "//server/share/" start an absolute path. */
+#if defined(_WIN32)
+#define LARDER_OS_HAS_DRIVES 1
+#else
+#define LARDER_OS_HAS_DRIVES 0
+#endif
+
+/* ---- Looking --------------------------------------------------------------------------------- */
+
+typedef struct larder_os_info {
+    larder_kind kind;
+    uint64_t size;
+    uint64_t device; /* with `inode`, tells a directory that is met twice */
+    uint64_t inode;
+} larder_os_info;
+
+/* Follows links. What is neither a regular file nor a directory is not found. */
+larder_status larder_os_stat(const char *path, larder_os_info *info, larder_error *error);
+/* For a path that exists: LARDER_NOT_FOUND if, after its first `trusted` bytes, the disk spells it
+ * in another case, or reached it through a short name or a trailing dot. */
+larder_status larder_os_check_spelling(const char *path, size_t trusted, larder_error *error);
+/* Calls `add` for each file and directory, links followed, in any order, without "." and "..".
+ * Stops at the first status from `add` that is not LARDER_OK, and returns it undescribed. */
+larder_status larder_os_list(const char *path, larder_entry_fn add, void *sink,
+                             larder_error *error);
+
+/* ---- Reading --------------------------------------------------------------------------------- */
+
+typedef struct larder_os_file {
+    intptr_t handle;
+    uint64_t size; /* when it was opened */
+} larder_os_file;
+
+/* Opens a regular file, which others may still replace or remove. A directory is not found. */
+larder_status larder_os_open(const char *path, larder_os_file *file, larder_error *error);
+/* Duplicates a C library descriptor. `label` names it in messages, here and below. */
+larder_status larder_os_adopt(int descriptor, const char *label, larder_os_file *file,
+                              larder_error *error);
+/* The reverse: a new C library descriptor for the same file. */
+larder_status larder_os_share(const larder_os_file *file, const char *label, int *descriptor,
+                              larder_error *error);
+/* Reads all `size` bytes, from any thread. A file that ends sooner is LARDER_TRUNCATED. */
+larder_status larder_os_read(const larder_os_file *file, const char *label, uint64_t offset,
+                             void *buffer, size_t size, larder_error *error);
+void larder_os_read_ahead(const larder_os_file *file, uint64_t offset, uint64_t size);
+void larder_os_close(const larder_os_file *file);
+
+typedef struct larder_os_mapping {
+    const uint8_t *data; /* the byte at the offset that was asked for */
+    void *base;
+    size_t size;
+} larder_os_mapping;
+
+/* Maps read-only at any offset. False where that cannot be done; the caller then reads. */
+bool larder_os_map(const larder_os_file *file, uint64_t offset, uint64_t size,
+                   larder_os_mapping *mapping);
+void larder_os_unmap(const larder_os_mapping *mapping);
+
+/* ---- Writing --------------------------------------------------------------------------------- */
+
+#define LARDER_DRAFT_SUFFIX ".larder-draft"
+
+typedef enum larder_draft_flags {
+    LARDER_DRAFT_DURABLE = 1, /* flush the file and its directory */
+    LARDER_DRAFT_PRIVATE = 2, /* only its owner may read it */
+    LARDER_DRAFT_NEW = 4      /* fail rather than replace a file */
+} larder_draft_flags;
+
+/* A file that is being written, and takes its target's place in one step. Until then it has no
+ * name, or one beside the target that ends in LARDER_DRAFT_SUFFIX. */
+typedef struct larder_os_draft {
+    larder_os_file file; /* readable too; `size` counts what was written */
+    const char *target;  /* the caller keeps it alive */
+    unsigned flags;
+    char name[LARDER_MAX_FULL_PATH];
+} larder_os_draft;
+
+larder_status larder_os_draft_begin(larder_os_draft *draft, const char *target, unsigned flags,
+                                    larder_error *error);
+larder_status larder_os_draft_write(larder_os_draft *draft, const void *data, size_t size,
+                                    larder_error *error);
+/* Ends the draft either way. Only LARDER_OK and LARDER_NOT_DURABLE have replaced the target. */
+larder_status larder_os_draft_commit(larder_os_draft *draft, larder_error *error);
+void larder_os_draft_discard(larder_os_draft *draft);
+
+/* Makes the directories above it too, durably. One that exists is fine. */
+larder_status larder_os_make_directories(const char *path, larder_error *error);
+/* Replaces a file at `to`, durably. */
+larder_status larder_os_rename(const char *from, const char *to, larder_error *error);
+larder_status larder_os_remove(const char *path, larder_error *error);
+/* Removes links, never what they point to. */
+larder_status larder_os_remove_tree(const char *path, larder_error *error);
+
+/* ---- Places ---------------------------------------------------------------------------------- */
+
+typedef enum larder_os_place {
+    LARDER_OS_WORKING,
+    LARDER_OS_RESOURCES, /* the executable's directory, or the app bundle's resources */
+    LARDER_OS_SAVES,
+    LARDER_OS_CACHE
+} larder_os_place;
+
+/* An absolute directory, which may not exist yet. Saves and cache end in `app_name`, or in the
+ * executable's name if that is NULL; they are LARDER_UNSUPPORTED where the app must give them. */
+larder_status larder_os_find_place(larder_os_place place, const char *app_name, larder_path *path,
+                                   larder_error *error);
+
+/* ---- Locking --------------------------------------------------------------------------------- */
+
+/* Not recursive. The storage is large enough for every system's own type. */
+typedef struct larder_os_mutex {
+    uint64_t storage[8];
+} larder_os_mutex;
+
+void larder_os_mutex_init(larder_os_mutex *mutex);
+void larder_os_mutex_destroy(larder_os_mutex *mutex);
+void larder_os_lock(larder_os_mutex *mutex);
+void larder_os_unlock(larder_os_mutex *mutex);
+
+#endif
