@@ -1,4 +1,36 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c ../common/*.c)
-add_library(larder_runtime ${sources})
-add_library(larder::runtime ALIAS larder_runtime)
-target_include_directories(larder_runtime PUBLIC include)
+# The core is every C file of three directories, so that a game's own build can compile them too.
+set(system posix)
+if(WIN32)
+  set(system windows)
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *.c ../common/*.c ../common/platform/${system}_*.c)
+
+set(threads "")
+set(packages "")
+if(NOT WIN32 AND NOT EMSCRIPTEN)
+  find_package(Threads REQUIRED)
+  set(threads Threads::Threads)
+  set(packages Threads)
+endif()
+
+larder_add_library(runtime
+  DESCRIPTION "Finds and reads a game's assets"
+  SOURCES ${sources}
+  HEADERS include/larder/larder.h include/larder/inspect.h
+  DEPENDS xxhash zstd
+  LINK ${threads}
+  PACKAGES ${packages})
+
+add_library(larder_internal INTERFACE)
+target_link_libraries(larder_internal INTERFACE larder_runtime_internal)
+
+file(GLOB landed CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+if(LARDER_WITH_PLIST AND plist/CMakeLists.txt IN_LIST landed)
+  add_subdirectory(plist)
+endif()
+if(LARDER_WITH_CRYPTO AND crypto/CMakeLists.txt IN_LIST landed)
+  add_subdirectory(crypto)
+endif()
+if(adapters/CMakeLists.txt IN_LIST landed)
+  add_subdirectory(adapters)
+endif()
