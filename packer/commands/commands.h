@@ -1,0 +1,21 @@
+/* The subcommands, one file each. Each has a row in cli_commands. */
+#ifndef LARDER_PACKER_COMMANDS_H
+#define LARDER_PACKER_COMMANDS_H
+
+#include "../arguments.h"
+#include "../message.h"
+
+cli_exit command_pack(const cli_arguments *arguments);
+cli_exit command_resolve(const cli_arguments *arguments);
+cli_exit command_cat(const cli_arguments *arguments);
+cli_exit command_explain(const cli_arguments *arguments);
+cli_exit command_ls(const cli_arguments *arguments);
+cli_exit command_verify(const cli_arguments *arguments);
+cli_exit command_unpack(const cli_arguments *arguments);
+cli_exit command_check(const cli_arguments *arguments);
+cli_exit command_report(const cli_arguments *arguments);
+cli_exit command_diff(const cli_arguments *arguments);
+cli_exit command_patch(const cli_arguments *arguments);
+cli_exit command_keygen(const cli_arguments *arguments);
+
+#endif

@@ -1,0 +1,23 @@
+/* Files that the user names. They go through the platform seam, since fopen cannot take UTF-8 on
+ * Windows. */
+#ifndef LARDER_PACKER_FILES_H
+#define LARDER_PACKER_FILES_H
+
+#include <larder/larder.h>
+
+enum { CLI_MAX_PARSED_FILE = 64 * 1024 * 1024 };
+
+/* Reads a whole file of at most CLI_MAX_PARSED_FILE bytes. Release `bytes->data` with free(). */
+larder_status cli_read_file(const char *path, larder_bytes *bytes, larder_error *error);
+/* Replaces a file in one step, making the directories above it. */
+larder_status cli_write_file(const char *path, const void *data, size_t size, larder_error *error);
+larder_status cli_make_parents(const char *path, larder_error *error);
+
+/* `name` if it is absolute, and otherwise `name` inside `directory`. Release it with free(). */
+char *cli_join(const char *directory, const char *name);
+/* The directory that holds `path`: "." if it names none. Release it with free(). */
+char *cli_parent(const char *path);
+/* From the working directory. */
+larder_status cli_absolute(const char *path, larder_path *absolute, larder_error *error);
+
+#endif

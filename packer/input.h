@@ -1,0 +1,35 @@
+/* Opening what a command reads, as its options describe it. */
+#ifndef LARDER_PACKER_INPUT_H
+#define LARDER_PACKER_INPUT_H
+
+#include "../runtime/pack.h"
+#include "arguments.h"
+
+/* An INPUT, with the rules, --mount, --root, --trust and --key applied.
+ *
+ * A directory is the root and the live layer. A pack is mounted, with its own directory as the root
+ * and the live fallback off, so that only its loose files are read from there. With --root, either
+ * is a layer in front of that live directory. */
+typedef struct cli_input {
+    larder_context *context;
+    larder_keyring *keyring; /* NULL without --trust and --key */
+    bool is_pack;
+} cli_input;
+
+/* After a failure there is nothing to close. */
+larder_status cli_input_open(const cli_arguments *arguments, const char *path, cli_input *input,
+                             larder_error *error);
+void cli_input_close(cli_input *input);
+
+/* One pack or patch on its own, with --trust and --key applied. */
+typedef struct cli_pack {
+    larder_pack *pack;
+    larder_keyring *keyring;
+} cli_pack;
+
+/* It is read, not mapped, so that going through all of it costs no memory. */
+larder_status cli_pack_open(const cli_arguments *arguments, const char *path, cli_pack *pack,
+                            larder_error *error);
+void cli_pack_close(cli_pack *pack); /* zeroes are fine */
+
+#endif
