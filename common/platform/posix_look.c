@@ -1,0 +1,192 @@
+/* What is on a POSIX disk: kinds, sizes, listings, and how a name is really spelled. */
+#include "posix.h"
+
+#if !defined(_WIN32)
+
+#include <dirent.h>
+
+#if defined(__APPLE__)
+#include <sys/attr.h>
+#endif
+
+static bool find_kind(mode_t mode, larder_kind *kind)
+{
+    *kind = S_ISDIR(mode) ? LARDER_DIRECTORY : LARDER_FILE;
+    return S_ISDIR(mode) || S_ISREG(mode);
+}
+
+larder_status larder_os_stat(const char *path, larder_os_info *info, larder_error *error)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        return larder_posix_fail(error, errno, path, "find it");
+    }
+    if (!find_kind(facts.st_mode, &info->kind)) {
+        return LARDER_FAIL(error, LARDER_NOT_FOUND, path, "neither a file nor a directory");
+    }
+    info->size = info->kind == LARDER_FILE ? (uint64_t)facts.st_size : 0;
+    info->device = (uint64_t)facts.st_dev;
+    info->inode = (uint64_t)facts.st_ino;
+    return LARDER_OK;
+}
+
+/* ---- Listing --------------------------------------------------------------------------------- */
+
+/* LARDER_NOT_FOUND for an entry that listings leave out. */
+static larder_status classify(DIR *directory, const char *path, const struct dirent *entry,
+                              larder_kind *kind, larder_error *error)
+{
+    if (larder_posix_is_dots(entry->d_name)) {
+        return LARDER_NOT_FOUND;
+    }
+    if (entry->d_type == DT_REG || entry->d_type == DT_DIR) {
+        *kind = entry->d_type == DT_DIR ? LARDER_DIRECTORY : LARDER_FILE;
+        return LARDER_OK;
+    }
+    struct stat facts;
+    if (fstatat(dirfd(directory), entry->d_name, &facts, 0) == 0) {
+        return find_kind(facts.st_mode, kind) ? LARDER_OK : LARDER_NOT_FOUND;
+    }
+    const int code = errno;
+    const bool leads_nowhere = larder_posix_fail(NULL, code, path, "") == LARDER_NOT_FOUND;
+    return leads_nowhere ? LARDER_NOT_FOUND : larder_posix_fail(error, code, path, "list it");
+}
+
+larder_status larder_os_list(const char *path, larder_entry_fn add, void *sink, larder_error *error)
+{
+    DIR *const directory = opendir(path);
+    if (directory == NULL) {
+        return larder_posix_fail(error, errno, path, "list it");
+    }
+    larder_status status = LARDER_OK;
+    while (status == LARDER_OK) {
+        errno = 0;
+        const struct dirent *const entry = readdir(directory);
+        if (entry == NULL) {
+            status = errno == 0 ? LARDER_OK : larder_posix_fail(error, errno, path, "list it");
+            break;
+        }
+        larder_kind kind = LARDER_FILE;
+        status = classify(directory, path, entry, &kind, error);
+        if (status == LARDER_OK) {
+            status = add(sink, entry->d_name, kind);
+        } else if (status == LARDER_NOT_FOUND) {
+            status = LARDER_OK;
+        }
+    }
+    (void)closedir(directory);
+    return status;
+}
+
+/* ---- Spelling -------------------------------------------------------------------------------- */
+
+/* One call that clears a path on a case-sensitive disk: with a letter flipped, it is not there. */
+static bool may_ignore_case(char *path, size_t trusted)
+{
+    for (size_t end = strlen(path); end > trusted; end--) {
+        char *const letter = &path[end - 1];
+        if ((*letter | 0x20) >= 'a' && (*letter | 0x20) <= 'z') {
+            struct stat facts;
+            *letter ^= 0x20;
+            const bool exists = lstat(path, &facts) == 0;
+            *letter ^= 0x20;
+            return exists;
+        }
+    }
+    return true;
+}
+
+/* Apple's disks ignore case as a rule, and tell a name without the cost of a listing. */
+static bool is_confirmed_by_system(const char *path, const char *name)
+{
+#if defined(__APPLE__)
+    struct attrlist wanted = {.bitmapcount = ATTR_BIT_MAP_COUNT, .commonattr = ATTR_CMN_NAME};
+    struct {
+        uint32_t size;
+        attrreference_t name;
+        char text[1024];
+    } answer;
+    return getattrlist(path, &wanted, &answer, sizeof answer, FSOPT_NOFOLLOW) == 0 &&
+           strcmp((const char *)&answer.name + answer.name.attr_dataoffset, name) == 0;
+#else
+    (void)path;
+    (void)name;
+    return false;
+#endif
+}
+
+static bool lists_exactly(DIR *directory, const char *name)
+{
+    for (const struct dirent *entry; (entry = readdir(directory)) != NULL;) {
+        if (strcmp(entry->d_name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_ascii(const char *name)
+{
+    while (*name != '\0' && (*name & 0x80) == 0) {
+        name++;
+    }
+    return *name == '\0';
+}
+
+/* Apple's disks also take NFC for NFD, which is no change of case. Without Unicode tables, length
+ * tells the two apart: another form changes it, and another case does not. */
+static bool lists_in_another_form(DIR *directory, const char *name)
+{
+    struct stat wanted;
+    if (is_ascii(name) || fstatat(dirfd(directory), name, &wanted, AT_SYMLINK_NOFOLLOW) != 0) {
+        return false;
+    }
+    rewinddir(directory);
+    for (const struct dirent *entry; (entry = readdir(directory)) != NULL;) {
+        struct stat listed;
+        if (strlen(entry->d_name) != strlen(name) && !is_ascii(entry->d_name) &&
+            fstatat(dirfd(directory), entry->d_name, &listed, AT_SYMLINK_NOFOLLOW) == 0 &&
+            larder_posix_same_file(&listed, &wanted)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* `name` is the last part of `path`. A directory that cannot be listed is taken at its word. */
+static bool is_spelled_so(const char *path, const char *name)
+{
+    if (name[0] == '\0' || larder_posix_is_dots(name) || is_confirmed_by_system(path, name)) {
+        return true;
+    }
+    char parent[LARDER_MAX_FULL_PATH];
+    larder_posix_parent(parent, path);
+    DIR *const directory = opendir(parent);
+    if (directory == NULL) {
+        return true;
+    }
+    const bool listed = lists_exactly(directory, name) || lists_in_another_form(directory, name);
+    (void)closedir(directory);
+    return listed;
+}
+
+larder_status larder_os_check_spelling(const char *path, size_t trusted, larder_error *error)
+{
+    char rest[LARDER_MAX_FULL_PATH];
+    if (!larder_posix_copy(rest, path)) {
+        return larder_posix_fail(error, ENAMETOOLONG, path, "find it");
+    }
+    if (!may_ignore_case(rest, trusted)) {
+        return LARDER_OK;
+    }
+    while (strlen(rest) > trusted) {
+        char *const slash = strrchr(rest, '/');
+        if (!is_spelled_so(rest, slash != NULL ? slash + 1 : rest)) {
+            return LARDER_FAIL(error, LARDER_NOT_FOUND, path, "the disk spells it differently");
+        }
+        *(slash != NULL ? slash : rest) = '\0';
+    }
+    return LARDER_OK;
+}
+
+#endif
