@@ -1,0 +1,45 @@
+/* Running a whole check, for `larder check` and `larder report`. */
+#ifndef LARDER_PACKER_CHECK_CHECK_H
+#define LARDER_PACKER_CHECK_CHECK_H
+
+#include <jansson.h>
+
+#include "finding.h"
+#include "inventory.h"
+
+typedef struct check_summary {
+    size_t levels[LEVEL_COUNT]; /* findings at each */
+    size_t files;               /* but those excluded */
+    size_t references;
+    size_t source_files;
+    size_t traced_names;
+    size_t allowed;      /* findings that --allow silenced */
+    size_t known;        /* findings that the baseline holds */
+    text_list unchecked; /* sentences on what the options left unchecked */
+} check_summary;
+
+typedef struct check_result {
+    inventory assets;      /* still open, so its files can be read */
+    finding_list findings; /* worst first, without those silenced */
+    check_summary summary;
+    cli_arena strings;
+} check_result;
+
+/* Checks the first operand, by the options of CLI_INPUT, CLI_EXCLUDE and CLI_CHECKING. Findings are
+ * no failure. Release the result either way. */
+larder_status check_run(const cli_arguments *arguments, check_result *result, larder_error *error);
+void check_release(check_result *result);
+
+/* What `larder check --json` prints:
+ *
+ *     {"findings": [{"code", "level", "message", "advice", "bytes", "paths": [], "names": [],
+ *                    "places": [{"file", "line", "note"}]}],
+ *      "summary": {"errors", "warnings", "notes", "files", "references", "source_files",
+ *                  "traced_names", "allowed", "known", "unchecked": []}}
+ *
+ * A place's line and note may be null. */
+json_t *check_json(const check_result *result);
+/* Prints it in the compiler's form. */
+void check_print(const check_result *result, const cli_arguments *arguments);
+
+#endif

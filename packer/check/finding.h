@@ -1,0 +1,53 @@
+/* What a check finds. The names of codes and levels are part of the command's interface. */
+#ifndef LARDER_PACKER_CHECK_FINDING_H
+#define LARDER_PACKER_CHECK_FINDING_H
+
+#include "table.h"
+
+/* Worst first, here and below. */
+typedef enum finding_level { LEVEL_ERROR, LEVEL_WARNING, LEVEL_NOTE, LEVEL_COUNT } finding_level;
+
+typedef enum finding_code {
+    CODE_UNREADABLE,
+    CODE_MISSING_REFERENCE,
+    CODE_CASE_MISMATCH,
+    CODE_DANGLING_ALIAS,
+    CODE_VARIANT_GAP,
+    CODE_DUPLICATE_KEY,
+    CODE_FRAME_COLLISION,
+    CODE_UNPORTABLE_PATH,
+    CODE_DUPLICATE_CONTENT,
+    CODE_SHADOWED,
+    CODE_OVERLAPPING_SEARCH_PATHS,
+    CODE_UNUSED,
+    CODE_COUNT
+} finding_code;
+
+/* Such as "warning" and "duplicate-key". */
+const char *finding_level_text(finding_level level);
+const char *finding_code_text(finding_code code);
+
+typedef struct finding_place {
+    const char *file;
+    uint32_t line;    /* 0 where there are no lines */
+    bool is_asset;    /* `file` is then a path from the root, and otherwise as the user gave it */
+    const char *note; /* what happens there, or NULL */
+} finding_place;
+
+/* Its strings belong to the check, and need not be UTF-8. */
+typedef struct finding {
+    finding_code code;
+    finding_level level;
+    const char *message;
+    const char *advice;
+    uint64_t bytes;                /* at stake */
+    text_list paths;               /* every asset path involved, even one that is missing; sorted */
+    text_list names;               /* sorted */
+    LIST_OF(finding_place) places; /* at least one; the first is where to start */
+} finding;
+
+typedef LIST_OF(finding) finding_list;
+
+void finding_release(finding *old);
+
+#endif

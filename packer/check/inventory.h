@@ -1,0 +1,45 @@
+/* Every file of an INPUT, once, as the front-most layer has it. */
+#ifndef LARDER_PACKER_CHECK_INVENTORY_H
+#define LARDER_PACKER_CHECK_INVENTORY_H
+
+#include "../input.h"
+#include "formats/format.h"
+#include "table.h"
+
+#define NO_FILE SIZE_MAX
+
+typedef struct inventory_file {
+    const char *path;
+    larder_asset asset;   /* to read it by; its path is NULL if no name can reach the file */
+    uint64_t size;        /* as the game reads it */
+    uint64_t stored_size; /* of its blocks in the pack, which copies share; otherwise `size` */
+    larder_hash content;
+    bool has_content; /* known for all files of a pack; in a directory, only where sizes collide */
+    bool excluded;    /* names still find it, but it is neither read nor reported */
+    document document;
+    const char *fault; /* why it could not be read or parsed, or NULL */
+    uint32_t fault_line;
+    bool is_lfs_pointer;
+} inventory_file;
+
+typedef struct inventory {
+    cli_input input;
+    LIST_OF(inventory_file) files; /* in the byte order of their paths */
+    table by_path;
+    table by_folded_path;
+    cli_arena strings;
+} inventory;
+
+/* Opens the first operand, lists its files, and reads those that need it. A file that cannot be
+ * read gets a fault, and is no failure. Close the inventory either way. */
+larder_status inventory_open(const cli_arguments *arguments, inventory *assets,
+                             larder_error *error);
+void inventory_close(inventory *assets);
+
+/* A file's number, or NO_FILE. */
+size_t inventory_find(const inventory *assets, const char *path);
+/* Reads the start of a file: at most `limit` bytes. Release `bytes->data` with free(). */
+larder_status inventory_read(const inventory *assets, const inventory_file *file, size_t limit,
+                             larder_bytes *bytes, larder_error *error);
+
+#endif
