@@ -1,0 +1,55 @@
+# What the scripts share. Source it: it sets `root` and defines the functions below.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# Debian's and Ubuntu's packages for the command and the libraries.
+# shellcheck disable=SC2034
+build_packages=(gcc libc6-dev make cmake ninja-build libarchive-dev libexpat1-dev libjansson-dev
+    libplist-dev libsodium-dev libutf8proc-dev libxxhash-dev libzstd-dev)
+
+die() {
+    echo "${0##*/}: $*" >&2
+    exit 2
+}
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        die "there is no sudo here; run this as root, then try again: $*"
+    fi
+}
+
+# install_packages PACKAGE... installs those that are missing. Without apt it leaves that to the
+# user, and CMake names whatever it cannot find.
+install_packages() {
+    command -v apt-get >/dev/null || return 0
+    local package missing=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Abbrev}' "$package" 2>/dev/null) == *[ih]i* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}" >&2
+    # One broken source fails the update, yet the others may well have what is needed.
+    as_root apt-get update -qq >&2 || true
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null
+}
+
+# configure DIRECTORY [CMAKE_OPTION...] prefers Ninja, but keeps an existing directory's generator.
+configure() {
+    local directory=$1 generator=()
+    shift
+    if [[ ! -e $directory/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+        generator=(-G Ninja)
+    fi
+    cmake -S "$root" -B "$directory" ${generator[@]+"${generator[@]}"} --log-level=WARNING "$@" >/dev/null
+}
+
+cores() {
+    getconf _NPROCESSORS_ONLN
+}
