@@ -1,0 +1,36 @@
+# Fuzz targets. tests/fuzz/run links them with libFuzzer. In any other build they get a main that
+# replays their seeds as a test, so that they keep working.
+option(LARDER_LIBFUZZER "Link the fuzz targets with libFuzzer; tests/fuzz/run sets it" OFF)
+if(CMAKE_CROSSCOMPILING OR NOT TARGET larder_cli)
+  return()
+endif()
+
+add_custom_target(fuzzers)
+
+# larder_add_fuzzer(NAME SOURCES file... SEEDS script.py [LINK target...]) makes fuzz_NAME.
+#
+# The script gets NAME and an empty directory, and fills it with seeds. It may import
+# tests/support/fixtures.py to make packs.
+function(larder_add_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" SEEDS "SOURCES;LINK")
+  cmake_path(ABSOLUTE_PATH arg_SEEDS)
+  set(target fuzz_${name})
+  set(home "${PROJECT_BINARY_DIR}/tests/fuzz")
+  set(seeds "${home}/seeds/${name}")
+
+  add_executable(${target} ${arg_SOURCES})
+  larder_configure_target(${target})
+  set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${home}")
+  target_link_libraries(${target} PRIVATE ${arg_LINK} larder_test_parts)
+  if(LARDER_LIBFUZZER)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_sources(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/replay.c")
+  endif()
+  add_dependencies(fuzzers ${target} larder_cli)
+
+  larder_add_python_test(fuzz_${name} SCRIPT "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/replay.py"
+    ARGS $<TARGET_FILE:${target}> "${arg_SEEDS}" ${name} "${seeds}"
+    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support"
+    LABELS fuzz)
+endfunction()

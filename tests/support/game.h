@@ -1,0 +1,61 @@
+/* The game that each test plays: a fresh context over an empty scratch directory.
+ *
+ * Its root is "root", its writable directory "saves" and its cache "cache". It allocates from a
+ * counting heap, and a test that leaks fails. Tests that name no context mean this one. */
+#ifndef LARDER_TESTS_GAME_H
+#define LARDER_TESTS_GAME_H
+
+#include "counting_heap.h"
+#include "pack_builder.h"
+#include "scratch.h"
+#include "testing.h"
+
+typedef struct test_game {
+    larder_context *context;
+    larder_options options;
+    larder_allocator allocator;
+    counting_heap heap;
+    larder_error error;
+} test_game;
+
+extern test_game game;
+
+/* TEST(name) { ... } defines a test, and GAME_TEST(name) is its row in the table for RUN_TESTS. */
+#define TEST(name)                                                                                 \
+    static void name##_body(void);                                                                 \
+    static void name(void **state)                                                                 \
+    {                                                                                              \
+        (void)state;                                                                               \
+        name##_body();                                                                             \
+    }                                                                                              \
+    static void name##_body(void)
+#define GAME_TEST(name) cmocka_unit_test_setup_teardown(name, game_set_up, game_tear_down)
+#define RUN_TESTS(suite, tests)                                                                    \
+    (game_suite = (suite), cmocka_run_group_tests_name(suite, tests, NULL, NULL) != 0)
+
+extern const char *game_suite;
+int game_set_up(void **state);
+int game_tear_down(void **state);
+
+/* Closes the context, and checks that it left nothing allocated. */
+void close_game(void);
+/* Starts again from `game.options`. */
+void reopen_game(void);
+
+/* These fail the test unless they succeed. */
+larder_bytes pack_of(const pack_recipe *recipe);
+larder_layer mount_recipe(const pack_recipe *recipe);
+larder_layer mount_files(const char *place, larder_strings paths);
+larder_layer mount_path(const char *path);
+larder_layer mount_fixture(const char *name);
+/* Makes the directory in the scratch directory first, with put_files. */
+larder_layer mount_directory(const char *directory, larder_strings paths);
+void unmount(larder_layer layer);
+void set_search_paths(larder_strings paths);
+void set_resolutions(larder_strings directories);
+void set_aliases(larder_strings names_and_targets);
+void set_live(larder_live live);
+larder_asset asset_named(const char *name);
+larder_stream *stream_named(const char *name);
+
+#endif

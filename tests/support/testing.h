@@ -1,0 +1,26 @@
+/* cmocka, with the headers that it needs before it. */
+#ifndef LARDER_TESTS_TESTING_H
+#define LARDER_TESTS_TESTING_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The exit status that CTest reports as a skipped test. */
+enum { TEST_SKIPPED = 77 };
+
+/* Analysers cannot see that a failed assertion does not return. */
+#ifdef __clang_analyzer__
+#undef assert_non_null
+#define assert_non_null(pointer) ((pointer) ? (void)0 : abort())
+#undef fail
+#define fail() abort()
+#endif
+
+#endif
