@@ -5,9 +5,11 @@
 
 #include <larder/larder.h>
 
+#include "allocate.h"
+
 struct cli_command;
 
-/* The strings last until the program ends. A path from an @FILE is joined to that file's folder. */
+/* Paths have '/' between their parts, and one from an @FILE is joined to that file's folder. */
 typedef struct cli_arguments {
     const struct cli_command *command;
     larder_strings operands; /* as many as the command's row allows */
@@ -20,6 +22,7 @@ typedef struct cli_arguments {
 
     larder_strings mounts;
     const char *root;
+    bool recursive;
 
     larder_strings excludes;
     larder_strings stores;
@@ -44,10 +47,13 @@ typedef struct cli_arguments {
     bool strict;
     bool quiet;
     bool help;
+
+    cli_arena strings;
 } cli_arguments;
 
 /* Parses the words after the command's name. Wrong usage is LARDER_INVALID_ARGUMENT. */
 larder_status cli_parse_arguments(const struct cli_command *command, larder_strings words,
                                   cli_arguments *arguments, larder_error *error);
+void cli_release_arguments(cli_arguments *arguments); /* after a failure too */
 
 #endif

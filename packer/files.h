@@ -17,6 +17,8 @@ larder_status cli_make_parents(const char *path, larder_error *error);
 char *cli_join(const char *directory, const char *name);
 /* The directory that holds `path`: "." if it names none. Release it with free(). */
 char *cli_parent(const char *path);
+/* On Windows, with '/' for each backslash, as cli_arguments has its paths. Release it with free(). */
+char *cli_native_path(const char *typed);
 /* From the working directory. */
 larder_status cli_absolute(const char *path, larder_path *absolute, larder_error *error);
 

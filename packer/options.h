@@ -5,6 +5,9 @@
 #include "arguments.h"
 #include "message.h"
 
+#define CLI_DEFAULT_LEVEL 3
+#define CLI_DEFAULT_LEVEL_TEXT "3"
+
 /* Options come in groups, and a command takes whole groups. */
 typedef enum cli_group {
     CLI_OUTPUT = 1 << 0,    /* -o, which is then required */
@@ -22,6 +25,8 @@ typedef enum cli_group {
     CLI_STRICT = 1 << 12,   /* --strict */
     CLI_QUIET = 1 << 13,    /* --quiet */
     CLI_EVERYONE = 1 << 14, /* --help; no row needs to name it */
+    CLI_LISTING = 1 << 15,  /* --recursive */
+    CLI_NAMES = 1 << 16,    /* no option: the operands after the first are names, not paths */
 
     /* All that cli_input_open reads. */
     CLI_INPUT = CLI_RULES | CLI_MOUNT | CLI_ROOT | CLI_TRUST | CLI_KEY
@@ -33,7 +38,8 @@ typedef enum cli_value {
     CLI_TEXT,   /* const char * */
     CLI_PATH,   /* likewise; in an @FILE it is relative to that file */
     CLI_TEXTS,  /* larder_strings */
-    CLI_PATHS
+    CLI_PATHS,
+    CLI_GLOBS /* larder_strings, in NFC as paths are */
 } cli_value;
 
 typedef struct cli_option {

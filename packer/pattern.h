@@ -6,7 +6,7 @@
 
 /* Whether a glob matches a path, or a directory above it, much as in .gitignore.
  *
- * '*', '?' and "[a-z]" stay within one part, and "**" crosses parts. A glob with no '/' before its
+ * '*', '?' and "[a-z]" stay within one part, and a part "**" is any number. A glob with no '/' before its
  * end matches at any depth; any other starts at the root. One that ends in '/' matches only
  * directories; end `path` in '/' to say that it is one. Case is exact. */
 bool cli_glob_matches(const char *glob, const char *path);

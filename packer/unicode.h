@@ -5,6 +5,8 @@
 #include <larder/larder.h>
 
 bool cli_is_utf8(const char *text);
+/* The length of the byte order mark that starts the text, or 0. */
+size_t cli_mark_length(const char *text);
 
 /* Each returns a copy, to release with free(). Text that is not UTF-8 is copied as it is. */
 char *cli_nfc(const char *text);

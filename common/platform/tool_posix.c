@@ -1,0 +1,236 @@
+/* The command's side of the platform seam, on POSIX systems. */
+#define _GNU_SOURCE
+#define _DARWIN_C_SOURCE
+#define _FILE_OFFSET_BITS 64
+
+#include "tool.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <locale.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "../error.h"
+#include "../hash.h"
+
+#if defined(__APPLE__)
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
+
+/* ---- The process ----------------------------------------------------------------------------- */
+
+static atomic_bool interrupted;
+
+// NOLINTNEXTLINE(readability-non-const-parameter): Windows replaces the arguments
+bool larder_os_start_tool(int *count, char ***arguments)
+{
+    (void)count;
+    (void)arguments;
+    if (setlocale(LC_CTYPE, "C.UTF-8") == NULL) {
+        (void)setlocale(LC_CTYPE, "en_US.UTF-8"); /* macOS lacks the first */
+    }
+    (void)signal(SIGXFSZ, SIG_IGN);
+    return true;
+}
+
+static void note_interrupt(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+void larder_os_catch_interrupts(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < LARDER_COUNT(numbers); i++) {
+        struct sigaction before;
+        /* nohup, and a shell's background jobs, ignore a signal on purpose. */
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN) {
+            (void)sigaction(numbers[i], &action, NULL);
+        }
+    }
+}
+
+bool larder_os_interrupted(void)
+{
+    return interrupted;
+}
+
+bool larder_os_messages_go_to_terminal(void)
+{
+    return isatty(STDERR_FILENO) == 1;
+}
+
+uint64_t larder_os_milliseconds(void)
+{
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+/* ---- Threads --------------------------------------------------------------------------------- */
+
+_Static_assert(sizeof(pthread_t) <= sizeof((larder_os_thread *)0)->storage, "a thread fits");
+_Static_assert(sizeof(pthread_cond_t) <= sizeof(larder_os_condition), "a condition fits");
+
+unsigned larder_os_processor_count(void)
+{
+#if defined(CPU_COUNT)
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return (unsigned)CPU_COUNT(&allowed);
+    }
+#endif
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 1 ? (unsigned)online : 1;
+}
+
+static void *enter_thread(void *argument)
+{
+    const larder_os_thread *const thread = argument;
+    thread->run(thread->user);
+    return NULL;
+}
+
+bool larder_os_thread_start(larder_os_thread *thread)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) {
+        return false;
+    }
+    const bool started =
+        pthread_attr_setstacksize(&attributes, 2 * 1024 * 1024) == 0 &&
+        pthread_create((pthread_t *)thread->storage, &attributes, enter_thread, thread) == 0;
+    (void)pthread_attr_destroy(&attributes);
+    return started;
+}
+
+void larder_os_thread_join(larder_os_thread *thread)
+{
+    (void)pthread_join(*(pthread_t *)(void *)thread->storage, NULL);
+}
+
+void larder_os_condition_init(larder_os_condition *condition)
+{
+    (void)pthread_cond_init((pthread_cond_t *)condition, NULL);
+}
+
+void larder_os_condition_destroy(larder_os_condition *condition)
+{
+    (void)pthread_cond_destroy((pthread_cond_t *)condition);
+}
+
+void larder_os_wait(larder_os_condition *condition, larder_os_mutex *mutex)
+{
+    (void)pthread_cond_wait((pthread_cond_t *)condition, (pthread_mutex_t *)mutex);
+}
+
+void larder_os_wake_all(larder_os_condition *condition)
+{
+    (void)pthread_cond_broadcast((pthread_cond_t *)condition);
+}
+
+/* ---- Source trees ---------------------------------------------------------------------------- */
+
+static larder_status fail(larder_error *error, const char *path, int code)
+{
+    const bool absent = code == ENOENT || code == ENOTDIR;
+    const larder_status status = absent ? LARDER_NOT_FOUND : LARDER_IO_ERROR;
+    larder_describe(error, status, path, "%s", strerror(code));
+    if (error != NULL) {
+        error->system_code = code;
+    }
+    return status;
+}
+
+static larder_os_entry entry_of(const struct stat *facts)
+{
+    if (!S_ISREG(facts->st_mode) && !S_ISDIR(facts->st_mode)) {
+        return (larder_os_entry){.type = LARDER_OS_SPECIAL};
+    }
+    /* A program can put the modification time back, but not the time of the last change. */
+    const uint64_t marks[] = {(uint64_t)facts->st_mtim.tv_sec, (uint64_t)facts->st_mtim.tv_nsec,
+                              (uint64_t)facts->st_ctim.tv_sec, (uint64_t)facts->st_ctim.tv_nsec,
+                              (uint64_t)facts->st_size};
+    return (larder_os_entry){
+        .type = S_ISDIR(facts->st_mode) ? LARDER_OS_DIRECTORY : LARDER_OS_REGULAR,
+        .size = (uint64_t)facts->st_size,
+        .device = (uint64_t)facts->st_dev,
+        .inode = (uint64_t)facts->st_ino,
+        .stamp = larder_hash64(marks, sizeof marks),
+    };
+}
+
+static larder_status scan_name(DIR *directory, const char *path, const char *name,
+                               larder_os_scan_fn add, void *sink, larder_error *error)
+{
+    struct stat facts;
+    if (fstatat(dirfd(directory), name, &facts, 0) == 0) {
+        const larder_os_entry entry = entry_of(&facts);
+        return add(sink, name, &entry);
+    }
+    const int code = errno;
+    if (code == ELOOP) {
+        return add(sink, name, &(larder_os_entry){.type = LARDER_OS_LOOP});
+    }
+    if (code == ENOENT || code == ENOTDIR) {
+        const bool is_link = fstatat(dirfd(directory), name, &facts, AT_SYMLINK_NOFOLLOW) == 0;
+        /* Otherwise it was removed a moment ago. */
+        return is_link ? add(sink, name, &(larder_os_entry){.type = LARDER_OS_DANGLING})
+                       : LARDER_OK;
+    }
+    char full[LARDER_MAX_FULL_PATH];
+    (void)snprintf(full, sizeof full, "%s/%s", path, name);
+    return fail(error, full, code);
+}
+
+larder_status larder_os_scan(const char *path, larder_os_scan_fn add, void *sink,
+                             larder_error *error)
+{
+    DIR *const directory = opendir(path);
+    if (directory == NULL) {
+        return fail(error, path, errno);
+    }
+    larder_status status = LARDER_OK;
+    while (status == LARDER_OK) {
+        errno = 0;
+        const struct dirent *const found = readdir(directory);
+        if (found == NULL) {
+            status = errno == 0 ? LARDER_OK : fail(error, path, errno);
+            break;
+        }
+        if (strcmp(found->d_name, ".") != 0 && strcmp(found->d_name, "..") != 0) {
+            status = scan_name(directory, path, found->d_name, add, sink, error);
+        }
+    }
+    (void)closedir(directory);
+    return status;
+}
+
+larder_status larder_os_examine(const larder_os_file *file, const char *label,
+                                larder_os_entry *entry, larder_error *error)
+{
+    struct stat facts;
+    if (fstat((int)file->handle, &facts) != 0) {
+        return fail(error, label, errno);
+    }
+    *entry = entry_of(&facts);
+    return LARDER_OK;
+}
+
+bool larder_os_is_link(const char *path)
+{
+    struct stat facts;
+    return lstat(path, &facts) == 0 && S_ISLNK(facts.st_mode);
+}
