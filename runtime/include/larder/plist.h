@@ -18,11 +18,12 @@
 extern "C" {
 #endif
 
-/* A binary plist may refer to one value many times. Each reference counts. */
+/* A binary plist may refer to one value many times, and each reference counts as a copy. */
 enum {
-    LARDER_PLIST_MAX_SIZE = 64 * 1024 * 1024,
-    LARDER_PLIST_MAX_DEPTH = 256,      /* dictionaries and arrays inside one another */
-    LARDER_PLIST_MAX_VALUES = 10000000 /* keys included */
+    LARDER_PLIST_MAX_SIZE = 64 * 1024 * 1024, /* of the file, and of its strings and data */
+    LARDER_PLIST_MAX_DEPTH = 256,             /* dictionaries and arrays inside one another */
+    LARDER_PLIST_MAX_VALUES = 10000000,
+    LARDER_PLIST_MAX_GROWTH = 250000 /* values beyond the file's size in bytes */
 };
 
 typedef enum larder_plist_root {

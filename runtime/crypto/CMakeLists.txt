@@ -1,0 +1,6 @@
+larder_add_library(crypto
+  DESCRIPTION "Signed and encrypted Larder packs"
+  SOURCES keyring.c keys.c seal.c
+  HEADERS ../include/larder/crypto.h
+  USES runtime
+  DEPENDS sodium)

@@ -1,0 +1,106 @@
+/* Reading a plist: guard it, let libplist build it, and check its root. */
+#include "read.h"
+
+#include "../../common/names.h"
+
+static larder_status build(larder_name file, const char *label, plist_t *plist, larder_error *error)
+{
+    larder_status status;
+    if (larder_name_starts_with(file, larder_name_of("bplist"))) {
+        status = larder_plist_guard_binary((const uint8_t *)file.text, file.length, label, error);
+        if (status == LARDER_OK) {
+            plist_from_bin(file.text, (uint32_t)file.length, plist);
+        }
+    } else {
+        larder_buffer plain = {.allocator = &larder_malloc_allocator};
+        status = larder_plist_guard_xml(file, label, &plain, error);
+        if (status == LARDER_OK) {
+            plist_from_xml(plain.data, (uint32_t)plain.size, plist);
+        }
+        larder_buffer_release(&plain);
+    }
+    if (status == LARDER_OK && *plist == NULL) {
+        return LARDER_FAIL(error, LARDER_BAD_SYNTAX, label, "libplist cannot read it");
+    }
+    return status;
+}
+
+static larder_status check_root(plist_t plist, larder_plist_root wanted, const char *label,
+                                larder_error *error)
+{
+    static const char *const names[] = {
+        [LARDER_PLIST_ANY] = "a single value",
+        [LARDER_PLIST_DICTIONARY] = "a dictionary",
+        [LARDER_PLIST_ARRAY] = "an array",
+    };
+    const plist_type type = plist_get_node_type(plist);
+    const larder_plist_root found = type == PLIST_DICT    ? LARDER_PLIST_DICTIONARY
+                                    : type == PLIST_ARRAY ? LARDER_PLIST_ARRAY
+                                                          : LARDER_PLIST_ANY;
+    if (wanted != LARDER_PLIST_ANY && found != wanted) {
+        return LARDER_FAIL(error, LARDER_WRONG_TYPE, label, "the plist's root is %s, not %s",
+                           names[found], names[wanted]);
+    }
+    return LARDER_OK;
+}
+
+larder_status larder_plist_parse(const void *data, size_t size, const char *label,
+                                 larder_plist_root root, plist_t *plist, larder_error *error)
+{
+    if (plist == NULL) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, label, "the plist has nowhere to go");
+    }
+    *plist = NULL;
+    if ((data == NULL && size > 0) || (unsigned)root > LARDER_PLIST_ARRAY) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, label, "no bytes, or no such root");
+    }
+    if (size > LARDER_PLIST_MAX_SIZE) {
+        return LARDER_FAIL(error, LARDER_OVER_LIMIT, label, LARDER_PLIST_TOO_LARGE);
+    }
+    larder_status status = build((larder_name){size > 0 ? data : "", size}, label, plist, error);
+    if (status == LARDER_OK) {
+        status = check_root(*plist, root, label, error);
+    }
+    if (status != LARDER_OK) {
+        plist_free(*plist);
+        *plist = NULL;
+    }
+    return status;
+}
+
+static void *make_room(void *bytes, size_t size)
+{
+    return larder_buffer_extend(bytes, size);
+}
+
+larder_status larder_plist_fetch(larder_context *context, const char *name, larder_buffer *bytes,
+                                 const char **path, larder_error *error)
+{
+    *bytes = (larder_buffer){.allocator = &larder_malloc_allocator};
+    larder_asset asset;
+    const larder_status status = larder_resolve(context, name, &asset, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    *path = asset.path;
+    if (asset.size > LARDER_PLIST_MAX_SIZE) {
+        return LARDER_FAIL(error, LARDER_OVER_LIMIT, asset.path, LARDER_PLIST_TOO_LARGE);
+    }
+    return larder_read_into(context, &asset, make_room, bytes, error);
+}
+
+larder_status larder_plist_load(larder_context *context, const char *name, larder_plist_root root,
+                                plist_t *plist, larder_error *error)
+{
+    if (plist != NULL) {
+        *plist = NULL;
+    }
+    larder_buffer bytes;
+    const char *path = NULL;
+    larder_status status = larder_plist_fetch(context, name, &bytes, &path, error);
+    if (status == LARDER_OK) {
+        status = larder_plist_parse(bytes.data, bytes.size, path, root, plist, error);
+    }
+    larder_buffer_release(&bytes);
+    return status;
+}

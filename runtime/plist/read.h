@@ -1,0 +1,11 @@
+/* Fetching a plist's bytes, for the calls that take a name. */
+#ifndef LARDER_RUNTIME_PLIST_READ_H
+#define LARDER_RUNTIME_PLIST_READ_H
+
+#include "guard.h"
+
+/* Reads nothing of a file past the size limit. Release `bytes` either way. `path` is lent. */
+larder_status larder_plist_fetch(larder_context *context, const char *name, larder_buffer *bytes,
+                                 const char **path, larder_error *error);
+
+#endif
