@@ -45,7 +45,7 @@ static larder_status status_of(DWORD code)
         return LARDER_NOT_FOUND;
     case ERROR_DISK_FULL:
     case ERROR_HANDLE_DISK_FULL:
-    case ERROR_DISK_QUOTA_EXCEEDED:
+    case 1295: /* ERROR_DISK_QUOTA_EXCEEDED, which MinGW lacks */
         return LARDER_DISK_FULL;
     case ERROR_NOT_ENOUGH_MEMORY:
     case ERROR_OUTOFMEMORY:
