@@ -5,6 +5,8 @@
 
 #include <larder/larder.h>
 
+#include "../../allocate.h"
+
 enum {
     FORMAT_MAX_SIZE = 64 * 1024 * 1024, /* bytes in a file that is parsed */
     FORMAT_MAX_DEPTH = 256,
@@ -50,11 +52,12 @@ typedef enum reference_flag {
     REFERENCE_IMPLIED = 1 << 1,     /* the file does not spell it; the engine derives it */
     REFERENCE_EMBEDDED = 1 << 2,    /* the file holds a copy, so a missing target is no fault */
     REFERENCE_REPLACEABLE = 1 << 3, /* the game can supply another, or runs on without it */
-    REFERENCE_OPTIONAL = 1 << 4     /* it keeps its target in use, but a miss is no fault */
+    REFERENCE_OPTIONAL = 1 << 4,    /* it keeps its target in use, but a miss is no fault */
+    REFERENCE_OWN_TEXTURE = 1 << 5  /* a sheet loaded with a texture that this file names */
 } reference_flag;
 
-/* Lines count from 1. They are 0 in a binary file, and for what is implied. Text is never empty,
- * but is the file's own bytes, which need not be UTF-8. */
+/* Lines count from 1. They are 0 in a binary file, and for what is implied. Text is UTF-8 and
+ * never empty; the file's other bytes are taken for Latin-1. */
 typedef struct reference {
     const char *text;
     uint32_t line;
@@ -78,7 +81,7 @@ typedef struct document {
     size_t defined_frame_count;
     frame_name *used_frames; /* by animations and scenes */
     size_t used_frame_count;
-    char *strings; /* holds every text above */
+    cli_arena strings; /* holds every text above */
 } document;
 
 typedef struct format_error {
@@ -90,9 +93,9 @@ typedef struct format_error {
 bool format_is_known(const char *path);
 
 /* LARDER_OK, with a document to release. Otherwise the document is empty, and `error` explains
- * LARDER_BAD_SYNTAX, LARDER_OVER_LIMIT or LARDER_NO_MEMORY. Past FORMAT_MAX_SIZE the data is not
- * looked at, and may be NULL. A broken file whose extension other programs share (.json, .atlas)
- * is foreign, unless what there is of it shows its format. */
+ * LARDER_BAD_SYNTAX, or LARDER_OVER_LIMIT for a file that the engine may well load. Past
+ * FORMAT_MAX_SIZE the data is not looked at, and may be NULL. A broken file whose extension other
+ * programs share (.json, .atlas) is foreign, unless what there is of it shows its format. */
 larder_status format_read(const char *path, const void *data, uint64_t size, document *result,
                           format_error *error);
 void document_release(document *result);

@@ -2,9 +2,7 @@
 #ifndef LARDER_PACKER_CHECK_FORMATS_IMAGE_H
 #define LARDER_PACKER_CHECK_FORMATS_IMAGE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "../../../common/names.h"
 
 /* So many of a file's first bytes are enough, even behind a JPEG's metadata. */
 enum { IMAGE_HEADER_SIZE = 256 * 1024 };
@@ -12,12 +10,17 @@ enum { IMAGE_HEADER_SIZE = 256 * 1024 };
 typedef struct image_info {
     uint32_t width;
     uint32_t height;
-    uint64_t texture_bytes; /* as the engine uploads it by default, without mipmaps */
+    uint64_t texture_bytes; /* on the GPU, without mipmaps */
     const char *media_type; /* if browsers can show it; otherwise NULL */
 } image_info;
 
 /* Judged by the extension alone. */
-bool is_image_path(const char *path);
+bool is_image_name(larder_name name);
+
+static inline bool is_image_path(const char *path)
+{
+    return is_image_name(larder_name_of(path));
+}
 
 /* PNG, JPEG, GIF, BMP, WebP, TGA, PVR (also in .ccz or .gz), PKM, KTX, DDS and ASTC, told apart
  * by content. False for anything else. */

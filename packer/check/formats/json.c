@@ -1,0 +1,155 @@
+/* Parses JSON, and tells which .json files are worth parsing. */
+#include "json.h"
+
+#include "text.h"
+
+/* Steps through the strings of a text that need not be valid, and counts what lies between. */
+typedef struct scanner {
+    larder_name rest;
+    larder_name string; /* as it is written, without its quotes */
+    larder_name key;    /* the latest string that a colon followed */
+    uint32_t line;
+    size_t depth;
+    size_t deepest;
+    size_t values;
+} scanner;
+
+static scanner scanner_of(larder_name text)
+{
+    return (scanner){.rest = text, .string = {"", 0}, .key = {"", 0}, .line = 1, .values = 1};
+}
+
+static void count_letter(scanner *scan, char letter)
+{
+    if (letter == '{' || letter == '[') {
+        scan->values++;
+        if (++scan->depth > scan->deepest) {
+            scan->deepest = scan->depth;
+        }
+    } else if (letter == '}' || letter == ']') {
+        scan->depth -= scan->depth > 0;
+    } else if (letter == ',') {
+        scan->values++;
+    } else if (letter == ':') {
+        scan->key = scan->string;
+    } else if (letter == '\n') {
+        scan->line++;
+    }
+}
+
+static bool next_string(scanner *scan)
+{
+    const larder_name text = scan->rest;
+    size_t start = 0;
+    while (start < text.length && text.text[start] != '"') {
+        count_letter(scan, text.text[start++]);
+    }
+    size_t end = ++start;
+    while (end < text.length && text.text[end] != '"') {
+        end += text.text[end] == '\\' ? 2 : 1;
+    }
+    if (end >= text.length) {
+        return false;
+    }
+    scan->string = (larder_name){text.text + start, end - start};
+    scan->rest = larder_name_from(text, end + 1);
+    return true;
+}
+
+static bool within_limits(reading *file, larder_name text)
+{
+    scanner whole = scanner_of(text);
+    while (next_string(&whole)) {
+    }
+    return reading_within_limits(file, whole.deepest, whole.values, 0);
+}
+
+static void find_lines(reading *file, larder_name text)
+{
+    reading_sort(file);
+    for (scanner at = scanner_of(text); next_string(&at);) {
+        json_t *unescaped = NULL;
+        if (text_contains(at.string, "\\")) {
+            unescaped = json_loadb(at.string.text - 1, at.string.length + 2, JSON_DECODE_ANY, NULL);
+        }
+        reading_locate(file, at.key, unescaped != NULL ? text_of_json(unescaped) : at.string,
+                       at.line);
+        json_decref(unescaped);
+    }
+}
+
+void read_json_with(reading *file, json_reader *read)
+{
+    if (!within_limits(file, text_of_file(file->bytes))) {
+        return;
+    }
+    larder_buffer utf8 = {.allocator = &cli_allocator};
+    text_append_as_utf8(&utf8, text_of_file(file->bytes));
+    const larder_name text = {utf8.size > 0 ? utf8.data : "", utf8.size};
+
+    json_error_t error;
+    json_t *root =
+        json_loadb(text.text, text.length, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
+    if (root == NULL) {
+        reading_fail(file, LARDER_BAD_SYNTAX, error.line > 0 ? (uint32_t)error.line : 0,
+                     "broken JSON: %s", error.text);
+    } else {
+        read(file, root);
+        find_lines(file, text);
+        json_decref(root);
+    }
+    larder_buffer_release(&utf8);
+}
+
+larder_name text_of_json(const json_t *value)
+{
+    return larder_name_of(json_is_string(value) ? json_string_value(value) : "");
+}
+
+void visit_json_objects(reading *file, const json_t *value, json_object_fn *visit)
+{
+    for (size_t i = 0; i < json_array_size(value); i++) {
+        visit_json_objects(file, json_array_get(value, i), visit);
+    }
+    if (json_is_object(value)) {
+        visit(file, value);
+        json_t *object = (json_t *)value; /* jansson has no iterator over a constant */
+        for (void *at = json_object_iter(object); at != NULL;
+             at = json_object_iter_next(object, at)) {
+            visit_json_objects(file, json_object_iter_value(at), visit);
+        }
+    }
+}
+
+/* Most .json files are a game's own data, which may be large, or not strictly JSON. The strings at
+ * the top level tell: a sure sign makes a broken file a fault, and a hint only earns it a parse. */
+void read_json(reading *file)
+{
+    static const char *const studio_signs[] = {"armature_data", "widgetTree", "nodeTree", NULL};
+    static const char *const tiled_signs[] = {
+        "tiledversion",     "nextobjectid", "nextlayerid", "renderorder",
+        "compressionlevel", "tilewidth",    NULL};
+    static const char *const tiled_hints[] = {"tilesets", "tileset", "template", NULL};
+
+    bool hinted = false;
+    for (scanner at = scanner_of(text_of_file(file->bytes)); next_string(&at);) {
+        if (at.depth != 1) {
+            continue;
+        }
+        if (text_is_any(at.string, studio_signs)) {
+            read_json_with(file, read_studio_tree);
+            return;
+        }
+        if (text_is_any(at.string, tiled_signs)) {
+            read_json_with(file, read_tiled_tree);
+            return;
+        }
+        hinted = hinted || text_is_any(at.string, tiled_hints);
+    }
+    if (hinted) {
+        read_json_with(file, read_tiled_tree);
+        if (file->status == LARDER_BAD_SYNTAX) {
+            file->status = LARDER_OK;
+        }
+    }
+}

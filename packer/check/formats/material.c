@@ -1,0 +1,50 @@
+/* The engine's .material files. It reads them a line at a time, and takes unbalanced braces. */
+#include "reading.h"
+#include "text.h"
+
+static bool starts_section(larder_name line, const char *section)
+{
+    return text_is(text_before(text_before(text_before(line, '{'), ' '), '\t'), section);
+}
+
+static bool ends_comment(larder_name line)
+{
+    return text_starts(line, "*/") ||
+           (line.length >= 2 && text_is(larder_name_from(line, line.length - 2), "*/"));
+}
+
+static void read_setting(reading *file, const text_lines *lines, bool in_sampler)
+{
+    const larder_name name = text_trim(text_before(lines->line, '='));
+    const larder_name value = text_trim(text_after(lines->line, "="));
+    const text_place place = {.line = lines->number};
+    if (text_starts(value, "${")) {
+        return; /* a variable, which the game may set */
+    }
+    if (in_sampler && text_is(name, "path")) {
+        reading_refer(file, value, place, (reference_rule){BASE_ROOT, ROLE_TEXTURE, 0});
+    } else if (text_is(name, "vertexShader") || text_is(name, "fragmentShader")) {
+        reading_refer(file, value, place, (reference_rule){BASE_ROOT, ROLE_OTHER, 0});
+    }
+}
+
+void read_material(reading *file)
+{
+    bool in_comment = false;
+    bool in_sampler = false;
+    for (text_lines lines = {.rest = text_of_file(file->bytes)}; text_next_line(&lines);) {
+        const larder_name line = lines.line;
+        if (in_comment || text_starts(line, "/*")) {
+            in_comment = !ends_comment(line);
+        } else if (text_starts(line, "//")) {
+            continue;
+        } else if (text_contains(line, "=")) {
+            read_setting(file, &lines, in_sampler);
+        } else if (starts_section(line, "material")) {
+            file->kind = DOCUMENT_MATERIAL;
+        } else {
+            in_sampler =
+                (in_sampler || starts_section(line, "sampler")) && !text_contains(line, "}");
+        }
+    }
+}

@@ -1,0 +1,216 @@
+/* Collects what a reader finds, and turns it into a document. */
+#include "reading.h"
+
+#include <stdio.h>
+
+#include "image.h"
+#include "text.h"
+
+typedef enum mention_kind { A_REFERENCE, A_DEFINED_FRAME, A_USED_FRAME } mention_kind;
+
+typedef struct mention {
+    larder_name text; /* terminated */
+    text_place place;
+    reference_rule rule;
+    mention_kind kind;
+    uint32_t order;
+} mention;
+
+void reading_fail(reading *file, larder_status status, uint32_t line, const char *cause, ...)
+{
+    if (file->status != LARDER_OK) {
+        return;
+    }
+    file->status = status;
+    file->error.line = line;
+    va_list arguments;
+    va_start(arguments, cause);
+    (void)vsnprintf(file->error.cause, sizeof file->error.cause, cause, arguments);
+    va_end(arguments);
+}
+
+bool reading_within_limits(reading *file, size_t depth, size_t values, uint32_t line)
+{
+    if (depth > FORMAT_MAX_DEPTH) {
+        reading_fail(file, LARDER_OVER_LIMIT, line, "nested deeper than the limit of %d levels",
+                     FORMAT_MAX_DEPTH);
+    } else if (values > FORMAT_MAX_VALUES) {
+        reading_fail(file, LARDER_OVER_LIMIT, line, "more values than the limit of %d million",
+                     FORMAT_MAX_VALUES / 1000000);
+    }
+    return file->status == LARDER_OK;
+}
+
+static void add(reading *file, larder_name text, mention entry)
+{
+    text = text_before(text, '\0');
+    if (text.length == 0 || !reading_within_limits(file, 0, file->mention_count + 1, 0)) {
+        return;
+    }
+    /* A binary file can name one string many times, so its own size bounds nothing. */
+    file->text_size += text.length;
+    if (file->text_size > FORMAT_MAX_SIZE) {
+        reading_fail(file, LARDER_OVER_LIMIT, entry.place.line,
+                     "its names add up to more than the limit of %d MiB", FORMAT_MAX_SIZE >> 20);
+        return;
+    }
+
+    larder_buffer utf8 = {.allocator = &cli_allocator};
+    text_append_as_utf8(&utf8, text);
+    entry.text = (larder_name){cli_arena_copy(&file->strings, utf8.data, utf8.size), utf8.size};
+    larder_buffer_release(&utf8);
+
+    entry.order = (uint32_t)file->mention_count;
+    file->mentions =
+        cli_grow(file->mentions, &file->mention_capacity, file->mention_count + 1, sizeof entry);
+    file->mentions[file->mention_count++] = entry;
+}
+
+void reading_refer(reading *file, larder_name text, text_place place, reference_rule rule)
+{
+    add(file, text, (mention){.kind = A_REFERENCE, .place = place, .rule = rule});
+}
+
+void reading_define_frame(reading *file, larder_name text, text_place place)
+{
+    add(file, text, (mention){.kind = A_DEFINED_FRAME, .place = place});
+}
+
+void reading_use_frame(reading *file, larder_name text, text_place place)
+{
+    add(file, text, (mention){.kind = A_USED_FRAME, .place = place});
+}
+
+reference_role role_by_extension(larder_name name)
+{
+    if (is_image_name(name)) {
+        return ROLE_TEXTURE;
+    }
+    return text_has_extension(name, ".fnt") ? ROLE_FONT : ROLE_OTHER;
+}
+
+/* ---- Sorting, and finding lines -------------------------------------------------------------- */
+
+static int compare_numbers(uint32_t a, uint32_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_targets(const mention *a, const mention *b)
+{
+    int order = larder_name_compare(a->text, b->text);
+    if (order == 0) {
+        order = compare_numbers(a->kind, b->kind);
+    }
+    return order != 0 ? order : compare_numbers(a->rule.base, b->rule.base);
+}
+
+static int by_target(const void *first, const void *second)
+{
+    const mention *a = first;
+    const mention *b = second;
+    const int order = compare_targets(a, b);
+    return order != 0 ? order : compare_numbers(a->order, b->order);
+}
+
+static int by_place(const void *first, const void *second)
+{
+    const mention *a = first;
+    const mention *b = second;
+    const int order = compare_numbers(a->place.line, b->place.line);
+    return order != 0 ? order : compare_numbers(a->order, b->order);
+}
+
+void reading_sort(reading *file)
+{
+    if (file->mention_count == 0) {
+        return;
+    }
+    qsort(file->mentions, file->mention_count, sizeof(mention), by_target);
+    mention *kept = file->mentions;
+    for (size_t i = 1; i < file->mention_count; i++) {
+        const mention *next = &file->mentions[i];
+        if (compare_targets(kept, next) == 0) {
+            kept->rule.flags &= next->rule.flags; /* an excuse must hold for every use */
+        } else {
+            *++kept = *next;
+        }
+    }
+    file->mention_count = (size_t)(kept - file->mentions) + 1;
+}
+
+void reading_locate(reading *file, larder_name key, larder_name text, uint32_t line)
+{
+    size_t low = 0;
+    for (size_t high = file->mention_count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (larder_name_compare(file->mentions[middle].text, text) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    for (; low < file->mention_count; low++) {
+        if (larder_name_compare(file->mentions[low].text, text) != 0) {
+            break;
+        }
+        text_place *place = &file->mentions[low].place;
+        if (place->line == 0 && (place->key == NULL || text_is(key, place->key))) {
+            place->line = line;
+        }
+    }
+}
+
+/* ---- The document ---------------------------------------------------------------------------- */
+
+static void fill_document(const reading *file, document *result)
+{
+    size_t counts[A_USED_FRAME + 1] = {0};
+    for (size_t i = 0; i < file->mention_count; i++) {
+        counts[file->mentions[i].kind]++;
+    }
+    result->references = cli_allocate(counts[A_REFERENCE], sizeof(reference));
+    result->defined_frames = cli_allocate(counts[A_DEFINED_FRAME], sizeof(frame_name));
+    result->used_frames = cli_allocate(counts[A_USED_FRAME], sizeof(frame_name));
+
+    for (size_t i = 0; i < file->mention_count; i++) {
+        const mention *entry = &file->mentions[i];
+        const frame_name frame = {entry->text.text, entry->place.line};
+        switch (entry->kind) {
+        case A_REFERENCE:
+            result->references[result->reference_count++] =
+                (reference){entry->text.text, entry->place.line, entry->rule.base, entry->rule.role,
+                            entry->rule.flags};
+            break;
+        case A_DEFINED_FRAME:
+            result->defined_frames[result->defined_frame_count++] = frame;
+            break;
+        case A_USED_FRAME:
+            result->used_frames[result->used_frame_count++] = frame;
+            break;
+        }
+    }
+}
+
+void reading_finish(reading *file, document *result)
+{
+    *result = (document){.kind = file->status == LARDER_OK ? file->kind : DOCUMENT_FOREIGN};
+    if (result->kind != DOCUMENT_FOREIGN && file->mention_count > 0) {
+        reading_sort(file);
+        qsort(file->mentions, file->mention_count, sizeof(mention), by_place);
+        fill_document(file, result);
+        result->strings = file->strings;
+    } else {
+        cli_arena_release(&file->strings);
+    }
+    free(file->mentions);
+}
+
+void document_release(document *result)
+{
+    free(result->references);
+    free(result->defined_frames);
+    free(result->used_frames);
+    cli_arena_release(&result->strings);
+    *result = (document){0};
+}

@@ -1,0 +1,152 @@
+/* Cutting up text that has a length and no terminator. */
+#include "text.h"
+
+#include <utf8proc.h>
+
+bool text_is(larder_name text, const char *literal)
+{
+    return text.length == strlen(literal) && text_starts(text, literal);
+}
+
+bool text_is_any(larder_name text, const char *const *literals)
+{
+    while (*literals != NULL && !text_is(text, *literals)) {
+        literals++;
+    }
+    return *literals != NULL;
+}
+
+bool text_starts(larder_name text, const char *literal)
+{
+    return larder_name_starts_with(text, larder_name_of(literal));
+}
+
+bool text_has_extension(larder_name name, const char *extension)
+{
+    const larder_name end = larder_name_of(extension);
+    return name.length >= end.length &&
+           larder_name_equal_folded(larder_name_from(name, name.length - end.length), end);
+}
+
+larder_name text_without_extension(larder_name name)
+{
+    size_t end = name.length;
+    while (end > 0 && name.text[end - 1] != '.') {
+        end--;
+    }
+    return end > 0 ? (larder_name){name.text, end - 1} : name;
+}
+
+size_t text_find(larder_name text, const char *literal)
+{
+    for (size_t at = 0; at < text.length; at++) {
+        at += text_before(larder_name_from(text, at), literal[0]).length;
+        if (text_starts(larder_name_from(text, at), literal)) {
+            return at;
+        }
+    }
+    return text.length;
+}
+
+bool text_contains(larder_name text, const char *literal)
+{
+    return text_find(text, literal) < text.length;
+}
+
+larder_name text_before(larder_name text, char stop)
+{
+    const char *found = text.length > 0 ? memchr(text.text, stop, text.length) : NULL;
+    return found != NULL ? (larder_name){text.text, (size_t)(found - text.text)} : text;
+}
+
+larder_name text_after(larder_name text, const char *literal)
+{
+    const size_t at = text_find(text, literal);
+    return larder_name_from(text, at < text.length ? at + strlen(literal) : at);
+}
+
+static bool is_space(char letter)
+{
+    return letter == ' ' || (letter >= '\t' && letter <= '\r');
+}
+
+larder_name text_trim(larder_name text)
+{
+    while (text.length > 0 && is_space(text.text[0])) {
+        text = larder_name_from(text, 1);
+    }
+    while (text.length > 0 && is_space(text.text[text.length - 1])) {
+        text.length--;
+    }
+    return text;
+}
+
+uint32_t text_count_newlines(larder_name text)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        count += text.text[i] == '\n';
+    }
+    return count;
+}
+
+void text_append_newlines(larder_buffer *buffer, larder_name text)
+{
+    for (uint32_t count = text_count_newlines(text); count > 0; count--) {
+        larder_buffer_append_text(buffer, "\n");
+    }
+}
+
+larder_name text_of_file(larder_name bytes)
+{
+    const size_t mark = text_starts(bytes, "\xEF\xBB\xBF") ? 3 : 0;
+    return text_before(larder_name_from(bytes, mark), '\0');
+}
+
+bool text_is_utf16(larder_name bytes)
+{
+    return text_starts(bytes, "\xFF\xFE") || text_starts(bytes, "\xFE\xFF");
+}
+
+static size_t utf8_prefix_length(larder_name text)
+{
+    const uint8_t *bytes = (const uint8_t *)text.text;
+    size_t at = 0;
+    while (at < text.length) {
+        utf8proc_int32_t letter;
+        const utf8proc_ssize_t left = (utf8proc_ssize_t)(text.length - at);
+        const utf8proc_ssize_t size =
+            bytes[at] < 0x80 ? 1 : utf8proc_iterate(bytes + at, left, &letter);
+        if (size < 0) {
+            break;
+        }
+        at += (size_t)size;
+    }
+    return at;
+}
+
+void text_append_as_utf8(larder_buffer *buffer, larder_name text)
+{
+    for (;;) {
+        const size_t valid = utf8_prefix_length(text);
+        larder_buffer_append(buffer, text.text, valid);
+        if (valid == text.length) {
+            return;
+        }
+        uint8_t letter[4];
+        const utf8proc_ssize_t size = utf8proc_encode_char((uint8_t)text.text[valid], letter);
+        larder_buffer_append(buffer, letter, (size_t)size);
+        text = larder_name_from(text, valid + 1);
+    }
+}
+
+bool text_next_line(text_lines *lines)
+{
+    if (lines->rest.length == 0) {
+        return false;
+    }
+    lines->line = text_trim(text_before(lines->rest, '\n'));
+    lines->rest = text_after(lines->rest, "\n");
+    lines->number++;
+    return true;
+}

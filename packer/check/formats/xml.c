@@ -1,0 +1,171 @@
+/* Tidies XML that only the engine would accept, and walks it with expat. */
+#include "xml.h"
+
+#include <expat.h>
+
+#include "text.h"
+
+/* ---- Tidying --------------------------------------------------------------------------------- */
+
+static bool starts_entity(larder_name text)
+{
+    static const char *const named[] = {"&amp", "&lt", "&gt", "&quot", "&apos", NULL};
+    const larder_name window = {text.text, text.length < 12 ? text.length : 12};
+    const larder_name entity = text_before(window, ';');
+    return entity.length < window.length &&
+           (text_starts(entity, "&#") || text_is_any(entity, named));
+}
+
+/* The length of the construct that starts the text, or all of the text if it is left open. */
+static size_t length_through(larder_name text, const char *end)
+{
+    return text.length - text_after(text, end).length;
+}
+
+/* The length of the comment or declaration that starts the text, or 0. */
+static size_t aside_length(larder_name text)
+{
+    if (text_starts(text, "<!--")) {
+        return length_through(text, "-->");
+    }
+    if (text_starts(text, "<?")) {
+        return length_through(text, "?>");
+    }
+    if (text_starts(text, "<!DOCTYPE")) {
+        const size_t inside =
+            text_contains(text_before(text, '>'), "[") ? length_through(text, "]") : 0;
+        return inside + length_through(larder_name_from(text, inside), ">");
+    }
+    return 0;
+}
+
+static void append_character_data(larder_buffer *tidy, larder_name text)
+{
+    size_t start = 0;
+    for (size_t at = 0; at < text.length; at++) {
+        const char letter = text.text[at];
+        const char *instead = NULL;
+        if (letter == '&' && !starts_entity(larder_name_from(text, at))) {
+            instead = "&amp;";
+        } else if (letter == '<') {
+            instead = "&lt;";
+        } else if ((uint8_t)letter < ' ' && letter != '\t' && letter != '\n' && letter != '\r') {
+            instead = " ";
+        }
+        if (instead != NULL) {
+            text_append_as_utf8(tidy, (larder_name){text.text + start, at - start});
+            larder_buffer_append_text(tidy, instead);
+            start = at + 1;
+        }
+    }
+    text_append_as_utf8(tidy, larder_name_from(text, start));
+}
+
+static size_t append_tag(larder_buffer *tidy, larder_name text)
+{
+    size_t start = 0;
+    size_t at = 0;
+    while (at < text.length && text.text[at] != '>') {
+        const char letter = text.text[at++];
+        if (letter == '"' || letter == '\'') {
+            const larder_name value = text_before(larder_name_from(text, at), letter);
+            text_append_as_utf8(tidy, (larder_name){text.text + start, at - start});
+            append_character_data(tidy, value);
+            start = at + value.length;
+            at = start + (start < text.length);
+        }
+    }
+    text_append_as_utf8(tidy, (larder_name){text.text + start, at - start});
+    return at;
+}
+
+/* Appends whatever starts the text, and returns its length. */
+static size_t append_next(larder_buffer *tidy, larder_name text)
+{
+    if (text.text[0] != '<') {
+        const larder_name data = text_before(text, '<');
+        append_character_data(tidy, data);
+        return data.length;
+    }
+    if (text_starts(text, "<![CDATA[")) {
+        text.length = length_through(text, "]]>");
+        text_append_as_utf8(tidy, text);
+        return text.length;
+    }
+    const larder_name aside = {text.text, aside_length(text)};
+    text_append_newlines(tidy, aside);
+    return aside.length > 0 ? aside.length : append_tag(tidy, text);
+}
+
+larder_name xml_tidy(larder_name bytes)
+{
+    larder_buffer tidy = {.allocator = &cli_allocator};
+    for (larder_name text = text_of_file(bytes); text.length > 0;) {
+        text = larder_name_from(text, append_next(&tidy, text));
+    }
+    larder_buffer_append(&tidy, "", 1);
+    return (larder_name){tidy.data, tidy.size - 1};
+}
+
+/* ---- Walking --------------------------------------------------------------------------------- */
+
+typedef struct walk {
+    reading *file;
+    xml_element_fn *visit;
+    XML_Parser parser;
+    size_t depth;
+    size_t values;
+} walk;
+
+static void XMLCALL open_element(void *user, const char *name, const char **attributes)
+{
+    walk *state = user;
+    const xml_element element = {larder_name_of(name), attributes, ++state->depth,
+                                 (uint32_t)XML_GetCurrentLineNumber(state->parser)};
+    if (reading_within_limits(state->file, element.depth, ++state->values, element.line)) {
+        state->visit(state->file, &element);
+    } else {
+        (void)XML_StopParser(state->parser, XML_FALSE);
+    }
+}
+
+static void XMLCALL close_element(void *user, const char *name)
+{
+    (void)name;
+    ((walk *)user)->depth--;
+}
+
+/* The engine takes the first of two attributes, and asks nothing of what follows the root. */
+static bool engine_tolerates(const walk *state, enum XML_Error fault)
+{
+    return fault == XML_ERROR_DUPLICATE_ATTRIBUTE || fault == XML_ERROR_BAD_CHAR_REF ||
+           (state->depth == 0 && state->values > 0);
+}
+
+void xml_walk(reading *file, xml_element_fn *visit)
+{
+    const larder_name text = xml_tidy(file->bytes);
+    walk state = {.file = file, .visit = visit, .parser = cli_require(XML_ParserCreate("UTF-8"))};
+    XML_SetUserData(state.parser, &state);
+    XML_SetElementHandler(state.parser, open_element, close_element);
+    if (XML_Parse(state.parser, text.text, (int)text.length, XML_TRUE) != XML_STATUS_OK) {
+        const enum XML_Error fault = XML_GetErrorCode(state.parser);
+        const bool cut_short = fault == XML_ERROR_NO_ELEMENTS && state.values > 0;
+        if (!engine_tolerates(&state, fault)) {
+            reading_fail(file, LARDER_BAD_SYNTAX, (uint32_t)XML_GetCurrentLineNumber(state.parser),
+                         "broken XML: %s", cut_short ? "it ends too soon" : XML_ErrorString(fault));
+        }
+    }
+    XML_ParserFree(state.parser);
+    free((void *)text.text);
+}
+
+larder_name xml_attribute(const xml_element *element, const char *name)
+{
+    for (const char **pair = element->attributes; pair[0] != NULL; pair += 2) {
+        if (strcmp(pair[0], name) == 0) {
+            return larder_name_of(pair[1]);
+        }
+    }
+    return larder_name_of("");
+}
