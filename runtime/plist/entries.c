@@ -31,8 +31,11 @@ larder_status larder_plist_each(plist_t container, larder_plist_entry_fn visit, 
         if (value == NULL) {
             break;
         }
-        status =
-            has_keys && key == NULL ? LARDER_OUT_OF_MEMORY(error, label) : visit(user, key, value);
+        if (has_keys && key == NULL) {
+            status = LARDER_OUT_OF_MEMORY(error, label);
+            break;
+        }
+        status = visit(user, key, value);
         larder_plist_release(key);
     }
     larder_plist_release(iterator);

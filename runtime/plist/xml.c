@@ -271,5 +271,8 @@ larder_status larder_plist_guard_xml(larder_name text, const char *label, larder
         write_tag(&self, "</", "plist");
     }
     larder_buffer_release(&self.text);
-    return status == LARDER_OK && plain->failed ? LARDER_OUT_OF_MEMORY(error, label) : status;
+    if (status == LARDER_OK && plain->failed) {
+        return LARDER_OUT_OF_MEMORY(error, label);
+    }
+    return status;
 }
