@@ -1,6 +1,6 @@
 # All of the command but main is a library, so that tests and fuzzers can call its parts. A
 # subdirectory adds to it with target_sources and target_link_libraries.
-larder_require(archive jansson utf8proc zstd)
+larder_require(archive jansson plist utf8proc zstd)
 
 set(system posix)
 if(WIN32)
@@ -12,7 +12,8 @@ list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(larder_packer STATIC ${sources})
 larder_configure_target(larder_packer)
 target_link_libraries(larder_packer PUBLIC
-  larder_internal larder_deps::archive larder_deps::jansson larder_deps::utf8proc larder_deps::zstd)
+  larder_crypto_internal larder_plist_internal larder_internal
+  larder_deps::plist larder_deps::archive larder_deps::jansson larder_deps::utf8proc larder_deps::zstd)
 
 add_executable(larder_cli EXCLUDE_FROM_ALL main.c)
 larder_configure_target(larder_cli)

@@ -3,7 +3,6 @@
 
 #include "../common/error.h"
 #include "../common/names.h"
-#include "../common/platform/platform.h"
 #include "allocate.h"
 
 larder_status cli_read_file(const char *path, larder_bytes *bytes, larder_error *error)
@@ -36,6 +35,15 @@ larder_status cli_make_parents(const char *path, larder_error *error)
     return status;
 }
 
+larder_status cli_end_draft(larder_os_draft *draft, larder_status status, larder_error *error)
+{
+    if (status != LARDER_OK) {
+        larder_os_draft_discard(draft);
+        return status;
+    }
+    return larder_os_draft_commit(draft, error);
+}
+
 larder_status cli_write_file(const char *path, const void *data, size_t size, larder_error *error)
 {
     larder_os_draft draft;
@@ -46,12 +54,7 @@ larder_status cli_write_file(const char *path, const void *data, size_t size, la
     if (status != LARDER_OK) {
         return status;
     }
-    status = larder_os_draft_write(&draft, data, size, error);
-    if (status != LARDER_OK) {
-        larder_os_draft_discard(&draft);
-        return status;
-    }
-    return larder_os_draft_commit(&draft, error);
+    return cli_end_draft(&draft, larder_os_draft_write(&draft, data, size, error), error);
 }
 
 char *cli_join(const char *directory, const char *name)

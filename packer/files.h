@@ -3,7 +3,7 @@
 #ifndef LARDER_PACKER_FILES_H
 #define LARDER_PACKER_FILES_H
 
-#include <larder/larder.h>
+#include "../common/platform/platform.h"
 
 enum { CLI_MAX_PARSED_FILE = 64 * 1024 * 1024 };
 
@@ -12,6 +12,8 @@ larder_status cli_read_file(const char *path, larder_bytes *bytes, larder_error 
 /* Replaces a file in one step, making the directories above it. */
 larder_status cli_write_file(const char *path, const void *data, size_t size, larder_error *error);
 larder_status cli_make_parents(const char *path, larder_error *error);
+/* Commits the draft if `status` is LARDER_OK, and otherwise discards it and returns `status`. */
+larder_status cli_end_draft(larder_os_draft *draft, larder_status status, larder_error *error);
 
 /* `name` if it is absolute, and otherwise `name` inside `directory`. Release it with free(). */
 char *cli_join(const char *directory, const char *name);

@@ -2,6 +2,9 @@
 #ifndef LARDER_PACKER_INPUT_H
 #define LARDER_PACKER_INPUT_H
 
+#include <larder/plist.h>
+
+#include "../runtime/crypto/keys.h"
 #include "../runtime/pack.h"
 #include "arguments.h"
 
@@ -31,5 +34,11 @@ typedef struct cli_pack {
 larder_status cli_pack_open(const cli_arguments *arguments, const char *path, cli_pack *pack,
                             larder_error *error);
 void cli_pack_close(cli_pack *pack); /* zeroes are fine */
+
+/* Wipe the key after use. */
+larder_status cli_read_key(const char *path, larder_key_kind kind, larder_key *key,
+                           larder_error *error);
+/* Release them with larder_plist_free_aliases. */
+larder_status cli_read_aliases(const char *path, larder_alias_list *aliases, larder_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 /* Results as JSON, through jansson. */
 #include "json.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "../common/hash.h"
@@ -38,6 +39,26 @@ json_t *cli_json_hash(const larder_hash *hash)
     char hex[LARDER_HASH_HEX_SIZE];
     larder_hash_hex(hash, hex);
     return json_string(hex);
+}
+
+json_t *cli_json_answer(const char *name, const larder_asset *asset)
+{
+    static const char *const origins[] = {[LARDER_PACKED] = "packed",
+                                          [LARDER_LOOSE] = "loose",
+                                          [LARDER_LIVE] = "live",
+                                          [LARDER_OUTSIDE] = "outside"};
+    json_t *const answer = json_object();
+    json_object_set_new(answer, "name", cli_json_text(name));
+    json_object_set_new(answer, "path", cli_json_text(asset != NULL ? asset->path : NULL));
+    if (asset != NULL) {
+        char key[17]; /* as text, since many readers of JSON keep only 53 bits of a number */
+        (void)snprintf(key, sizeof key, "%016" PRIx64, asset->key);
+        json_object_set_new(answer, "key", json_string(key));
+        json_object_set_new(answer, "size", cli_json_number(asset->size));
+        json_object_set_new(answer, "resolution", cli_json_text(asset->resolution));
+        json_object_set_new(answer, "origin", json_string(origins[asset->origin]));
+    }
+    return answer;
 }
 
 /* Not json_dumpf: on Windows jansson may use another C runtime, with streams of its own. */

@@ -11,6 +11,9 @@ json_t *cli_json_text(const char *text);
 json_t *cli_json_texts(larder_strings texts);
 json_t *cli_json_number(uint64_t number);
 json_t *cli_json_hash(const larder_hash *hash);
+/* What a name found: {"name", "path", "key", "size", "resolution", "origin"}. `asset` is NULL for a
+ * miss, which has only the name and a null path. */
+json_t *cli_json_answer(const char *name, const larder_asset *asset);
 
 /* Writes a value to standard output, and releases it. */
 void cli_print_json(json_t *value);

@@ -93,6 +93,12 @@ cli_exit cli_fail(const larder_error *error)
     }
 }
 
+cli_exit cli_fail_lookup(const larder_error *error)
+{
+    const cli_exit result = cli_fail(error);
+    return error->status == LARDER_NOT_FOUND ? CLI_FOUND_FAULT : result;
+}
+
 void cli_progress(const char *activity, uint64_t done, uint64_t total)
 {
     if (progress.state == PROGRESS_UNASKED) {

@@ -18,7 +18,7 @@ const cli_command cli_commands[] = {
      command_explain, 2, 2, CLI_INPUT | CLI_NAMES | CLI_JSON},
     {"ls", "INPUT [DIR]", "List a directory, merged over layers and search paths",
      command_ls, 1, 2, CLI_INPUT | CLI_NAMES | CLI_LISTING | CLI_JSON},
-    {"verify", "PACK", "Check every byte of a pack or a patch",
+    {"verify", "PACK", "Check a pack or a patch for damage",
      command_verify, 1, 1, CLI_TRUST | CLI_KEY | CLI_JSON | CLI_STRICT | CLI_QUIET},
     {"unpack", "PACK -o DIR", "Write a pack's stored files into a directory",
      command_unpack, 1, 1, CLI_OUTPUT | CLI_TRUST | CLI_KEY | CLI_JSON | CLI_STRICT | CLI_QUIET},

@@ -16,7 +16,7 @@ typedef struct cli_written {
 
 /* Writes to -o, signed with --sign and encrypted with --key. From here on, an interrupt is a failure
  * of the writer's next call. */
-larder_status cli_writer_begin(const cli_arguments *arguments, cli_writer **writer,
+larder_status cli_writer_begin(const cli_arguments *arguments, cli_writer **result,
                                larder_error *error);
 
 /* The number that the next block will have. */

@@ -1,26 +1,17 @@
 /* The command's side of the platform seam, on POSIX systems. */
-#define _GNU_SOURCE
-#define _DARWIN_C_SOURCE
-#define _FILE_OFFSET_BITS 64
-
-#include "tool.h"
+#include "posix.h"
 
 #include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <time.h>
-#include <unistd.h>
 
-#include "../error.h"
 #include "../hash.h"
+#include "tool.h"
 
 #if defined(__APPLE__)
 #define st_mtim st_mtimespec
@@ -143,17 +134,6 @@ void larder_os_wake_all(larder_os_condition *condition)
 
 /* ---- Source trees ---------------------------------------------------------------------------- */
 
-static larder_status fail(larder_error *error, const char *path, int code)
-{
-    const bool absent = code == ENOENT || code == ENOTDIR;
-    const larder_status status = absent ? LARDER_NOT_FOUND : LARDER_IO_ERROR;
-    larder_describe(error, status, path, "%s", strerror(code));
-    if (error != NULL) {
-        error->system_code = code;
-    }
-    return status;
-}
-
 static larder_os_entry entry_of(const struct stat *facts)
 {
     if (!S_ISREG(facts->st_mode) && !S_ISDIR(facts->st_mode)) {
@@ -192,7 +172,7 @@ static larder_status scan_name(DIR *directory, const char *path, const char *nam
     }
     char full[LARDER_MAX_FULL_PATH];
     (void)snprintf(full, sizeof full, "%s/%s", path, name);
-    return fail(error, full, code);
+    return larder_posix_fail(error, code, full, "read it");
 }
 
 larder_status larder_os_scan(const char *path, larder_os_scan_fn add, void *sink,
@@ -200,17 +180,17 @@ larder_status larder_os_scan(const char *path, larder_os_scan_fn add, void *sink
 {
     DIR *const directory = opendir(path);
     if (directory == NULL) {
-        return fail(error, path, errno);
+        return larder_posix_fail(error, errno, path, "list it");
     }
     larder_status status = LARDER_OK;
     while (status == LARDER_OK) {
         errno = 0;
         const struct dirent *const found = readdir(directory);
         if (found == NULL) {
-            status = errno == 0 ? LARDER_OK : fail(error, path, errno);
+            status = errno == 0 ? LARDER_OK : larder_posix_fail(error, errno, path, "list it");
             break;
         }
-        if (strcmp(found->d_name, ".") != 0 && strcmp(found->d_name, "..") != 0) {
+        if (!larder_posix_is_dots(found->d_name)) {
             status = scan_name(directory, path, found->d_name, add, sink, error);
         }
     }
@@ -222,8 +202,8 @@ larder_status larder_os_examine(const larder_os_file *file, const char *label,
                                 larder_os_entry *entry, larder_error *error)
 {
     struct stat facts;
-    if (fstat((int)file->handle, &facts) != 0) {
-        return fail(error, label, errno);
+    if (fstat(larder_posix_descriptor(file), &facts) != 0) {
+        return larder_posix_fail(error, errno, label, "read it");
     }
     *entry = entry_of(&facts);
     return LARDER_OK;
@@ -233,4 +213,11 @@ bool larder_os_is_link(const char *path)
 {
     struct stat facts;
     return lstat(path, &facts) == 0 && S_ISLNK(facts.st_mode);
+}
+
+uint64_t larder_os_free_space(const char *directory)
+{
+    struct statvfs disk;
+    const bool known = statvfs(directory, &disk) == 0 && disk.f_blocks > 0;
+    return known ? (uint64_t)disk.f_bavail * disk.f_frsize : UINT64_MAX;
 }

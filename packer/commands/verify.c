@@ -1,0 +1,90 @@
+/* larder verify: decodes every block, and checks it, its file and the zip around them. */
+#include "../../common/hash.h"
+#include "../input.h"
+#include "../sweep.h"
+#include "commands.h"
+
+static bool has_same_blocks(const larder_file *a, const larder_file *b)
+{
+    return a->block_count == b->block_count && a->size == b->size &&
+           larder_hash_equal(&a->content, &b->content);
+}
+
+/* `user` holds, for each block, 1 + the number of a sound file that starts there. Copies share
+ * their blocks, which need reading only once. */
+static larder_status verify_file(void *user, stored_reader *reader, uint32_t number,
+                                 const larder_file *file, larder_error *error)
+{
+    const larder_index *const index = &reader->pack->index;
+    if (file->block_count == 0 || file->first_block >= index->block_count) {
+        return stored_read(reader, file, NULL, error);
+    }
+    uint32_t *const sound = (uint32_t *)user + file->first_block;
+    larder_file earlier;
+    if (*sound != 0 && larder_index_file(index, *sound - 1, &earlier) &&
+        has_same_blocks(file, &earlier)) {
+        return LARDER_OK;
+    }
+    const larder_status status = stored_read(reader, file, NULL, error);
+    *sound = status == LARDER_OK ? number + 1 : 0;
+    return status;
+}
+
+static void print_text(const cli_pack *pack, const sweep *result, bool is_trusted)
+{
+    const unsigned features = pack->pack->trailer.features;
+    const char *const signature = is_trusted ? ", signed by a trusted key"
+                                  : features & LARDER_FEATURE_SIGNED
+                                      ? ", signed (--trust checks by whom)"
+                                      : "";
+    char id[LARDER_HASH_HEX_SIZE];
+    larder_hash_hex(&pack->pack->index.id, id);
+    cli_print_line("%s: ok, %s%s, %s%s%s", pack->pack->label,
+                   features & LARDER_FEATURE_PATCH ? "a patch that carries " : "",
+                   cli_count(result->file_count, "file").text, cli_size(result->bytes).text,
+                   features & LARDER_FEATURE_ENCRYPTED ? ", encrypted" : "", signature);
+    cli_print_line("  id    %s", id);
+    if (features & LARDER_FEATURE_PATCH) {
+        larder_hash_hex(&pack->pack->index.base_id, id);
+        cli_print_line("  base  %s", id);
+    }
+}
+
+static void print_json(const cli_pack *pack, const sweep *result, bool is_trusted)
+{
+    const unsigned features = pack->pack->trailer.features;
+    const larder_index *const index = &pack->pack->index;
+    json_t *const json = sweep_json(result);
+    json_object_set_new(json, "id", cli_json_hash(&index->id));
+    json_object_set_new(json, "base_id",
+                        features & LARDER_FEATURE_PATCH ? cli_json_hash(&index->base_id) : json_null());
+    json_object_set_new(json, "signed", json_boolean(features & LARDER_FEATURE_SIGNED));
+    json_object_set_new(json, "trusted", json_boolean(is_trusted));
+    json_object_set_new(json, "encrypted", json_boolean(features & LARDER_FEATURE_ENCRYPTED));
+    cli_print_json(json);
+}
+
+cli_exit command_verify(const cli_arguments *arguments)
+{
+    cli_pack pack;
+    larder_error error;
+    sweep result = sweep_begin(arguments);
+    if (cli_pack_open(arguments, arguments->operands.items[0], &pack, &error) != LARDER_OK) {
+        return sweep_refuse(&result, &error);
+    }
+    uint32_t *const sound = cli_allocate(pack.pack->index.block_count, sizeof *sound);
+    sweep_files(&result, pack.pack, "verifying", verify_file, sound);
+    free(sound);
+    if (result.worst == CLI_FINE && stored_check_container(pack.pack, &error) != LARDER_OK) {
+        sweep_fail(&result, &error);
+    }
+
+    const bool is_trusted = arguments->trusts.count > 0;
+    if (arguments->json) {
+        print_json(&pack, &result, is_trusted);
+    } else if (result.worst == CLI_FINE && !arguments->quiet) {
+        print_text(&pack, &result, is_trusted);
+    }
+    cli_pack_close(&pack);
+    return sweep_end(&result);
+}

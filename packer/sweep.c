@@ -1,0 +1,71 @@
+/* The loop and the tally that `verify` and `unpack` share. */
+#include "sweep.h"
+
+sweep sweep_begin(const cli_arguments *arguments)
+{
+    return (sweep){.arguments = arguments, .loose = json_array(), .errors = json_array()};
+}
+
+void sweep_fail(sweep *self, const larder_error *error)
+{
+    const cli_exit result = cli_fail(error);
+    self->worst = result > self->worst ? result : self->worst;
+    json_array_append_new(self->errors, cli_json_text(error->message));
+}
+
+static bool is_stored(const larder_pack *pack, const larder_file *file)
+{
+    return pack->trailer.features & LARDER_FEATURE_PATCH ? (file->flags & LARDER_FILE_CARRIED) != 0
+                                                         : (file->flags & LARDER_FILE_LOOSE) == 0;
+}
+
+static void skip_loose(sweep *self, const larder_file *file)
+{
+    json_array_append_new(self->loose, cli_json_text(file->path));
+    if (!self->arguments->json && !self->arguments->quiet) {
+        cli_note("%s: skipped, since it is a loose file and not in the pack", file->path);
+    }
+}
+
+void sweep_files(sweep *self, const larder_pack *pack, const char *activity, sweep_fn visit,
+                 void *user)
+{
+    stored_reader reader = {.pack = pack, .activity = activity};
+    for (uint32_t i = 0; i < pack->index.file_count && self->worst != CLI_FAILED; i++) {
+        larder_file file;
+        larder_error error;
+        if (stored_file(pack, i, &file, &error) != LARDER_OK ||
+            (is_stored(pack, &file) && visit(user, &reader, i, &file, &error) != LARDER_OK)) {
+            sweep_fail(self, &error);
+        } else if (is_stored(pack, &file)) {
+            self->file_count++;
+            self->bytes += file.size;
+        } else if (file.flags == LARDER_FILE_LOOSE) {
+            skip_loose(self, &file);
+        }
+    }
+    stored_reader_release(&reader);
+}
+
+json_t *sweep_json(const sweep *self)
+{
+    return json_pack("{sb so so sO sO}", "ok", self->worst == CLI_FINE, "files",
+                     cli_json_number(self->file_count), "bytes", cli_json_number(self->bytes),
+                     "loose", self->loose, "errors", self->errors);
+}
+
+cli_exit sweep_end(sweep *self)
+{
+    json_decref(self->loose);
+    json_decref(self->errors);
+    return self->worst;
+}
+
+cli_exit sweep_refuse(sweep *self, const larder_error *error)
+{
+    sweep_fail(self, error);
+    if (self->arguments->json) {
+        cli_print_json(sweep_json(self));
+    }
+    return sweep_end(self);
+}
