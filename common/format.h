@@ -53,6 +53,7 @@ enum { LARDER_HEAD_SIZE = 30 + sizeof LARDER_DATA_MEMBER - 1 };
 
 /* Whether a file's first bytes, LARDER_HEAD_SIZE or all it has, are those of a pack. */
 bool larder_starts_like_pack(const uint8_t *head, size_t size);
+bool larder_ends_like_zip(const uint8_t *tail, size_t size);
 
 /* The length of the next block of a file. `available` is all that is left of the file, or at least
  * LARDER_MAX_BLOCK. The cuts are part of the format: a patch counts on them to fit any pack with

@@ -39,12 +39,20 @@ bool larder_name_is_ascii(larder_name name);
 
 /* Where the last part starts. */
 size_t larder_base_start(larder_name name);
+/* The part that starts at `start`, up to the next separator. */
+larder_name larder_part_at(larder_name name, size_t start);
 /* False if the name is empty, holds a zero byte, or ends in a separator, "." or "..". */
 bool larder_can_name_file(larder_name name);
 /* Whether it is a path: within the limit, '/' only, and no empty, "." or ".." parts. */
 bool larder_is_path(larder_name name);
 /* The length of the "/", "C:/" or "//server/share/" that makes a name absolute here, or 0. */
 size_t larder_anchor_length(larder_name name);
+
+static inline void larder_path_cut(larder_path *path, size_t length)
+{
+    path->length = length;
+    path->text[length] = '\0';
+}
 
 /* These return false, leaving the path unusable, when the result does not fit. */
 

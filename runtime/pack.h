@@ -3,6 +3,7 @@
 #ifndef LARDER_RUNTIME_PACK_H
 #define LARDER_RUNTIME_PACK_H
 
+#include "../common/error.h"
 #include "../common/index.h"
 #include "../common/platform/atomic.h"
 #include "source.h"
@@ -33,6 +34,16 @@ larder_status larder_pack_open_path(const char *path, const larder_pack_settings
 larder_pack *larder_pack_retain(larder_pack *pack);
 void larder_pack_release(larder_pack *pack); /* NULL is fine */
 
+static inline bool larder_pack_has(const larder_pack *pack, larder_feature feature)
+{
+    return (pack->trailer.features & feature) != 0;
+}
+
+static inline larder_status larder_pack_damaged(const larder_pack *pack, larder_error *error)
+{
+    return LARDER_FAIL(error, LARDER_DAMAGED, pack->label, "its index is damaged");
+}
+
 /* Working memory for reading blocks, allocated on first need. Starts as {.allocator = ...}. */
 typedef struct larder_decoder {
     const larder_allocator *allocator;
@@ -58,6 +69,12 @@ larder_status larder_block_fetch(const larder_block_ref *ref, larder_decoder *de
                                  const uint8_t **data, size_t *size, larder_error *error);
 /* Decodes and checks a block into `block.size` bytes. */
 larder_status larder_block_read(const larder_block_ref *ref, larder_decoder *decoder, uint8_t *out,
+                                larder_error *error);
+
+/* Whether the block's stored bytes are the file's own, and lie inside the pack. */
+bool larder_block_is_plain(const larder_block_ref *ref);
+/* Checks a plain block of a pack that is in memory, and lends it for the pack's lifetime. */
+larder_status larder_block_view(const larder_block_ref *ref, const uint8_t **data,
                                 larder_error *error);
 
 #endif

@@ -1,0 +1,100 @@
+/* Where things lie in an index: shared by its reader and its builder, and specified in
+ * docs/format.md. The sections follow the header in the order of this file, without gaps. */
+#ifndef LARDER_COMMON_INDEX_LAYOUT_H
+#define LARDER_COMMON_INDEX_LAYOUT_H
+
+#include <stdint.h>
+
+enum {
+    HEADER_ID = 0,
+    HEADER_BASE_ID = 16,
+    HEADER_BUCKET_COUNT = 32,
+    HEADER_ENTRIES_SIZE = 36,
+    HEADER_FILE_COUNT = 40,
+    HEADER_BLOCK_COUNT = 44,
+    HEADER_MAP_SIZES = 48, /* one for each larder_map */
+    HEADER_SEARCH_PATH_COUNT = 56,
+    HEADER_RESOLUTION_COUNT = 60,
+    HEADER_NAME_COUNT = 64,
+    HEADER_FLAGS = 68,
+    HEADER_ZSTD_VERSION = 72,
+    HEADER_LEVEL = 76,
+    HEADER_SIZE = 128,
+
+    HEADER_IGNORE_CASE = 1,
+    HEADER_HAS_DIGESTS = 2
+};
+
+/* A bucket is one cache line: a tag for each slot, a mask that tells whether a name may have
+ * spilled into the next bucket, and each slot's entry. A hit touches this line and the entry; most
+ * misses, this line alone. */
+enum { BUCKET_SLOTS = 12, BUCKET_SPILLED = 12, BUCKET_ENTRIES = 16, BUCKET_SIZE = 64 };
+
+static inline uint32_t larder_home_bucket(uint64_t hash, uint32_t bucket_count)
+{
+    return (uint32_t)((hash >> 32) * bucket_count >> 32);
+}
+
+/* Never 0, which marks an empty slot. */
+static inline uint8_t larder_tag_of(uint64_t hash)
+{
+    return (uint8_t)((uint8_t)hash + ((uint8_t)hash == 0));
+}
+
+static inline uint32_t larder_spill_bit(uint64_t hash)
+{
+    return UINT32_C(1) << (hash >> 8 & 31);
+}
+
+/* An entry holds all that a name means. After the name and its terminator come, each only if
+ * present: the key and size of the file whose path it is; its other variants; its value in each
+ * map. Plain terminated texts lie among the entries too, and the section ends with a zero. */
+enum {
+    ENTRY_LENGTH = 0,
+    ENTRY_VARIANT_COUNT = 2,
+    ENTRY_FILE = 4,  /* 24 bits */
+    ENTRY_FLAGS = 7, /* larder_file_flag, and those below */
+    ENTRY_NAME = 8,
+
+    ENTRY_FILE_FLAGS = 0x0F,
+    ENTRY_IS_FILE = 0x10,
+    ENTRY_IN_MAP = 0x20, /* shifted left by the larder_map */
+    ENTRY_FILE_MASK = 0xFFFFFF,
+
+    FACTS_KEY = 0,
+    FACTS_FILE_SIZE = 8,
+    FACTS_SIZE = 16,
+
+    VARIANT_ENTRY = 0,
+    VARIANT_RULE = 4, /* search path * resolution count + resolution */
+    VARIANT_SIZE = 6,
+
+    TEXT_REFERENCE_SIZE = 4
+};
+
+#define LARDER_NO_TEXT UINT32_MAX
+
+enum {
+    FILE_ENTRY = 0,
+    FILE_FIRST_BLOCK = 4,
+    FILE_BLOCK_COUNT = 8,
+    FILE_CONTENT = 12,
+    FILE_RECORD_SIZE = 28
+};
+
+enum {
+    BLOCK_OFFSET = 0,
+    BLOCK_START = 8,
+    BLOCK_HASH = 16,
+    BLOCK_STORED_SIZE = 24,
+    BLOCK_DECODED_SIZE = 28, /* 24 bits */
+    BLOCK_CODEC = 31,
+    BLOCK_RECORD_SIZE = 32,
+
+    BLOCK_SIZE_MASK = 0xFFFFFF
+};
+
+/* Then the digests, the two maps as pairs of text references, and the rules as text references. */
+enum { PAIR_SIZE = 2 * TEXT_REFERENCE_SIZE };
+
+#endif

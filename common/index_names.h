@@ -1,0 +1,54 @@
+/* The first half of building an index: working out every name that it must answer to. */
+#ifndef LARDER_COMMON_INDEX_NAMES_H
+#define LARDER_COMMON_INDEX_NAMES_H
+
+#include "index_build.h"
+#include "memory.h"
+#include "rules.h"
+
+/* A name is some text with a gap, where a path had its resolution directory. */
+typedef struct larder_index_name {
+    const char *text;
+    uint64_t hash;
+    uint32_t offset; /* of its entry, once they are laid out */
+    uint16_t length;
+    uint16_t gap_start;
+    uint16_t gap_length;
+    uint16_t variant_count;
+    uint8_t flags;
+} larder_index_name;
+
+/* A file that a name reaches under some rule other than "the root, no resolution". */
+typedef struct larder_index_variant {
+    uint32_t name;
+    uint32_t file;
+    uint16_t rule;
+} larder_index_variant;
+
+typedef struct larder_index_pair_name {
+    const larder_alias *pair;
+    uint32_t name;
+} larder_index_pair_name;
+
+typedef struct larder_index_names {
+    const larder_index_plan *plan;
+    const larder_allocator *allocator;
+    larder_strings rules[LARDER_RULE_KINDS];
+    larder_buffer names;    /* of larder_index_name, in the order that they first came up */
+    larder_buffer variants; /* of larder_index_variant */
+    larder_buffer maps[2];  /* of larder_index_pair_name, sorted, each name once */
+    uint32_t *file_names;   /* the name that is each file's path */
+    uint32_t *slots;        /* a hash table of name numbers plus one, while they are gathered */
+    size_t slot_count;
+} larder_index_names;
+
+/* Release the result whether or not this succeeds. */
+larder_status larder_index_names_gather(larder_index_names *names, const larder_index_plan *plan,
+                                        const larder_allocator *allocator, const char *label,
+                                        larder_error *error);
+void larder_index_names_release(larder_index_names *names);
+
+/* Writes its `length` bytes. */
+void larder_index_name_spell(const larder_index_name *name, char *text);
+
+#endif
