@@ -18,3 +18,5 @@ target_link_libraries(larder_packer PUBLIC
 add_executable(larder_cli EXCLUDE_FROM_ALL main.c)
 larder_configure_target(larder_cli)
 target_link_libraries(larder_cli PRIVATE larder_packer)
+
+add_subdirectory(check)

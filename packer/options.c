@@ -22,6 +22,8 @@ const cli_command cli_commands[] = {
      command_verify, 1, 1, CLI_TRUST | CLI_KEY | CLI_JSON | CLI_STRICT | CLI_QUIET},
     {"unpack", "PACK -o DIR", "Write a pack's stored files into a directory",
      command_unpack, 1, 1, CLI_OUTPUT | CLI_TRUST | CLI_KEY | CLI_JSON | CLI_STRICT | CLI_QUIET},
+    {"check", "INPUT", "Find duplicate keys, wasted copies and broken references",
+     command_check, 1, 1, CLI_INPUT | CLI_EXCLUDE | CLI_CHECKING | CLI_JSON | CLI_STRICT},
     {0},
 };
 

@@ -20,6 +20,7 @@ typedef struct inventory_file {
     const char *fault; /* why it could not be read or parsed, or NULL */
     uint32_t fault_line;
     bool is_lfs_pointer;
+    bool is_over_limit; /* too much for the check, though perhaps not for the game */
 } inventory_file;
 
 typedef struct inventory {

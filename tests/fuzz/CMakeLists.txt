@@ -34,3 +34,5 @@ function(larder_add_fuzzer name)
     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support"
     LABELS fuzz)
 endfunction()
+
+larder_add_fuzzer(literals SOURCES literals.c SEEDS literals_seeds.py LINK larder_packer)

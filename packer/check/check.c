@@ -1,0 +1,146 @@
+/* A whole check: take the inventory, survey the game, judge, silence and sort. */
+#include "check.h"
+
+#include <inttypes.h>
+
+#include "findings/findings.h"
+#include "silence.h"
+
+static void (*const judges[])(survey *game) = {
+    find_unreadable_files,
+    find_missing_references,
+    find_case_mismatches,
+    find_dangling_aliases,
+    find_variant_gaps,
+    find_duplicate_keys,
+    find_frame_collisions,
+    find_unportable_paths,
+    find_duplicate_contents,
+    find_shadows,
+    find_overlapping_search_paths,
+    find_unused_files,
+};
+
+/* A place comes up once for each device. */
+static void drop_repeated_places(finding *found)
+{
+    table seen = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < found->places.count; i++) {
+        const finding_place place = found->places.items[i];
+        char *key =
+            cli_format("%s:%" PRIu32 ":%s", place.file, place.line, place.note ? place.note : "");
+        if (table_insert(&seen, key)) {
+            found->places.items[kept++] = place;
+        }
+        free(key);
+    }
+    found->places.count = kept;
+    table_release(&seen);
+}
+
+static int compare_findings(const void *a, const void *b)
+{
+    const finding *left = a;
+    const finding *right = b;
+    if (left->level != right->level) {
+        return left->level < right->level ? -1 : 1;
+    }
+    if (left->code != right->code) {
+        return left->code < right->code ? -1 : 1;
+    }
+    if (left->bytes != right->bytes) {
+        return left->bytes > right->bytes ? -1 : 1;
+    }
+    const int order = strcmp(left->places.items[0].file, right->places.items[0].file);
+    return order != 0 ? order : strcmp(left->message, right->message);
+}
+
+static void settle_findings(check_result *result, const silencer *silent)
+{
+    finding_list *findings = &result->findings;
+    size_t kept = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        finding *found = &findings->items[i];
+        text_list_sort(&found->paths);
+        text_list_sort(&found->names);
+        drop_repeated_places(found);
+        if (is_allowed(silent, found)) {
+            result->summary.allowed++;
+            finding_release(found);
+        } else if (is_known(silent, found)) {
+            result->summary.known++;
+            finding_release(found);
+        } else {
+            result->summary.levels[found->level]++;
+            findings->items[kept++] = *found;
+        }
+    }
+    findings->count = kept;
+    if (kept > 1) {
+        qsort(findings->items, kept, sizeof *findings->items, compare_findings);
+    }
+}
+
+static void list_unchecked(const cli_arguments *arguments, check_summary *summary)
+{
+    const bool has_code = summary->source_files > 0;
+    const bool has_trace = summary->traced_names > 0;
+    if (!has_code && !has_trace) {
+        LIST_ADD(summary->unchecked,
+                 "Without --code or --trace, the names that the game itself asks for went "
+                 "unchecked, and no broken reference counts as an error.");
+    } else if (!has_trace) {
+        LIST_ADD(summary->unchecked, "Without --trace, names built at run time went unchecked.");
+    } else if (!has_code) {
+        LIST_ADD(summary->unchecked,
+                 "Without --code, the parts of the game that no trace covers went unchecked.");
+    }
+    if (!has_code && !has_trace && arguments->unused) {
+        LIST_ADD(summary->unchecked, "A file counts as unused if no other asset names it.");
+    }
+}
+
+static larder_status judge(const cli_arguments *arguments, check_result *result,
+                           larder_error *error)
+{
+    survey game;
+    const larder_status status = survey_run(arguments, result, &game, error);
+    for (size_t i = 0; i < LARDER_COUNT(judges) && status == LARDER_OK; i++) {
+        device_select(&game, 0);
+        judges[i](&game);
+    }
+    survey_release(&game);
+    return status;
+}
+
+larder_status check_run(const cli_arguments *arguments, check_result *result, larder_error *error)
+{
+    *result = (check_result){0};
+    silencer silent;
+    larder_status status = silencer_open(arguments, &silent, error);
+    if (status == LARDER_OK) {
+        status = inventory_open(arguments, &result->assets, error);
+    }
+    if (status == LARDER_OK) {
+        status = judge(arguments, result, error);
+    }
+    if (status == LARDER_OK) {
+        settle_findings(result, &silent);
+        list_unchecked(arguments, &result->summary);
+    }
+    silencer_release(&silent);
+    return status;
+}
+
+void check_release(check_result *result)
+{
+    for (size_t i = 0; i < result->findings.count; i++) {
+        finding_release(&result->findings.items[i]);
+    }
+    free(result->findings.items);
+    free(result->summary.unchecked.items);
+    inventory_close(&result->assets);
+    cli_arena_release(&result->strings);
+    *result = (check_result){0};
+}

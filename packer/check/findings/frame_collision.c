@@ -1,0 +1,196 @@
+/* frame-collision: sheets that define the same sprite frame, in the one table that all share. */
+#include "../../../common/memory.h"
+#include "../../../common/names.h"
+#include "findings.h"
+
+typedef struct collision_search {
+    survey *game;
+    const char **sizeless; /* for each sheet: its family, less all that looks like a size */
+    table by_sheets;       /* the numbers of some sheets, as text, to the frames that they share */
+    table undeclared;      /* what looks like a resolution, to its sheets */
+} collision_search;
+
+/* ---- Resolutions that were not declared ------------------------------------------------------ */
+
+/* Such as "hd", "xhdpi", "2x", "1080p" and "960x640". */
+static bool is_size_word(larder_name word)
+{
+    static const char *const words[] = {
+        "hd",     "sd",       "md",     "ld",      "hdr",      "uhd",       "xhd",   "retina",
+        "ipad",   "ipadhd",   "iphone", "iphone5", "iphonehd", "iphone5hd", "phone", "phonehd",
+        "tablet", "tablethd", "small",  "medium",  "large",    "xlarge",    "low",   "high",
+        "ldpi",   "mdpi",     "hdpi",   "xhdpi",   "xxhdpi",   "xxxhdpi"};
+    for (size_t i = 0; i < LARDER_COUNT(words); i++) {
+        if (larder_name_equal_folded(word, larder_name_of(words[i]))) {
+            return true;
+        }
+    }
+    return strspn(word.text, "0123456789xp") >= word.length &&
+           strcspn(word.text, "0123456789") < word.length && strcspn(word.text, "xp") < word.length;
+}
+
+/* Where the last word of a folder's name or a file's stem starts, if it is a size; else its end. */
+static size_t size_start(larder_name part)
+{
+    size_t start = part.length;
+    while (start > 0 && !strchr("-_@", part.text[start - 1])) {
+        start--;
+    }
+    return is_size_word(larder_name_from(part, start)) ? start : part.length;
+}
+
+/* Whether a declared resolution or variant beside this folder holds the same file. */
+static bool has_declared_sibling(survey *game, const char *path, larder_name folder)
+{
+    const char *without = survey_text(game, "%.*s%s", (int)(folder.text - path), path,
+                                      folder.text + folder.length + 1);
+    return table_find(&game->variant_names, without) != NULL;
+}
+
+/* Takes the first thing that looks like a size out of the sheet's family. `size` gets it. */
+static const char *without_size(survey *game, size_t sheet, const char **size)
+{
+    const char *path = game->facts[sheet].family;
+    const bool is_declared = strcmp(path, survey_file(game, sheet)->path) != 0;
+    larder_name part = {path, strcspn(path, "/")};
+    for (; part.text[part.length] == '/'; part.length = strcspn(part.text, "/")) {
+        if (size_start(part) < part.length ||
+            (!is_declared && has_declared_sibling(game, path, part))) {
+            *size = survey_text(game, "%.*s/", (int)part.length, part.text);
+            return survey_text(game, "%.*s%s", (int)(part.text - path), path,
+                               part.text + part.length + 1);
+        }
+        part.text += part.length + 1;
+    }
+    const char *extension = larder_extension(path);
+    part.length = (size_t)(extension - part.text);
+    const size_t start = size_start(part);
+    if (start == 0 || start == part.length) {
+        return path;
+    }
+    *size = survey_text(game, "%.*s", (int)(part.length - start + 1), part.text + start - 1);
+    return survey_text(game, "%.*s%s", (int)(part.text + start - 1 - path), path, extension);
+}
+
+static void find_sizes(collision_search *search)
+{
+    survey *game = search->game;
+    const size_t count = game->assets->files.count;
+    const char **sizes = cli_allocate(count, sizeof *sizes);
+    table twins = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (survey_file(game, i)->document.defined_frame_count > 0) {
+            search->sizeless[i] = without_size(game, i, &sizes[i]);
+            table_add(&twins, search->sizeless[i], i);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        const table_row *row = sizes[i] ? table_find(&twins, search->sizeless[i]) : NULL;
+        for (size_t j = 0; row && j < row->numbers.count; j++) {
+            if (strcmp(game->facts[row->numbers.items[j]].family, game->facts[i].family) != 0) {
+                table_add(&search->undeclared, sizes[i], i);
+                break;
+            }
+        }
+    }
+    table_release(&twins);
+    free(sizes);
+}
+
+static void report_undeclared(survey *game, const table *undeclared)
+{
+    finding *found = finding_begin(game, CODE_FRAME_COLLISION, LEVEL_NOTE);
+    text_list sizes = {0};
+    for (size_t i = 0; i < undeclared->rows.count; i++) {
+        const table_row *row = &undeclared->rows.items[i];
+        LIST_ADD(sizes, row->key);
+        for (size_t j = 0; j < row->numbers.count; j++) {
+            finding_add_file(found, survey_file(game, row->numbers.items[j])->path, NULL);
+        }
+    }
+    found->message = survey_text(
+        game, "%s %s like %s; %s there %s taken for variants of others, not for collisions",
+        list_in_words(game, &sizes, "\""), sizes.count == 1 ? "looks" : "look",
+        sizes.count == 1 ? "an undeclared resolution" : "undeclared resolutions",
+        cli_count(found->paths.count, "sheet").text, found->paths.count == 1 ? "is" : "are");
+    found->advice = "Declare such folders with --resolution or --variants, or leave out those that "
+                    "the game never selects.";
+    free(sizes.items);
+}
+
+/* ---- Collisions ------------------------------------------------------------------------------ */
+
+static void group_frame(collision_search *search, size_t frame)
+{
+    const number_list *sheets = &search->game->frames.rows.items[frame].numbers;
+    bool collides = false;
+    for (size_t i = 1; i < sheets->count && !collides; i++) {
+        collides =
+            strcmp(search->sizeless[sheets->items[i]], search->sizeless[sheets->items[0]]) != 0;
+    }
+    if (!collides) {
+        return;
+    }
+    /* By their sizeless names, so that each size does not repeat the finding. */
+    text_list names = {0};
+    for (size_t i = 0; i < sheets->count; i++) {
+        LIST_ADD(names, search->sizeless[sheets->items[i]]);
+    }
+    text_list_sort(&names);
+    larder_buffer key = {.allocator = &cli_allocator};
+    for (size_t i = 0; i < names.count; i++) {
+        larder_buffer_append_text(&key, names.items[i]);
+        larder_buffer_append(&key, i + 1 < names.count ? "\n" : "", 1);
+    }
+    table_add(&search->by_sheets, key.data, frame);
+    larder_buffer_release(&key);
+    free(names.items);
+}
+
+static void report_collision(survey *game, const number_list *frames)
+{
+    finding *found = finding_begin(game, CODE_FRAME_COLLISION, LEVEL_WARNING);
+    for (size_t i = 0; i < frames->count; i++) {
+        const table_row *frame = &game->frames.rows.items[frames->items[i]];
+        LIST_ADD(found->names, survey_text(game, "%s", frame->key));
+        for (size_t j = 0; j < frame->numbers.count; j++) {
+            LIST_ADD(found->paths, survey_file(game, frame->numbers.items[j])->path);
+        }
+    }
+    text_list_sort(&found->paths);
+    const table_row *first = &game->frames.rows.items[frames->items[0]];
+    const char *note = survey_text(game, "defines \"%s\"", first->key);
+    for (size_t i = 0; i < first->numbers.count; i++) {
+        const inventory_file *sheet = survey_file(game, first->numbers.items[i]);
+        const frame_name *frame = sheet->document.defined_frames;
+        while (strcmp(frame->text, first->key) != 0) {
+            frame++;
+        }
+        LIST_ADD(found->places, (finding_place){sheet->path, frame->line, true, note});
+    }
+    found->message = survey_text(
+        game, "%s define %s alike: %s", list_in_words(game, &found->paths, ""),
+        cli_count(frames->count, "frame name").text, list_in_words(game, &found->names, "\""));
+    found->advice =
+        "Rename the frames if these sheets can be loaded together: the engine keeps one "
+        "frame for each name.";
+}
+
+void find_frame_collisions(survey *game)
+{
+    collision_search search = {
+        game, .sizeless = cli_allocate(game->assets->files.count, sizeof(const char *))};
+    find_sizes(&search);
+    for (size_t i = 0; i < game->frames.rows.count; i++) {
+        group_frame(&search, i);
+    }
+    for (size_t i = 0; i < search.by_sheets.rows.count; i++) {
+        report_collision(game, &search.by_sheets.rows.items[i].numbers);
+    }
+    if (search.undeclared.rows.count > 0) {
+        report_undeclared(game, &search.undeclared);
+    }
+    free(search.sizeless);
+    table_release(&search.by_sheets);
+    table_release(&search.undeclared);
+}

@@ -1,0 +1,134 @@
+/* missing-reference: one finding for each target that is asked for and is not there. */
+#include "../../../common/names.h"
+#include "findings.h"
+
+/* An alias to nothing is a dangling-alias, whoever asks for it. */
+static bool is_missing(const survey *game, const use *one)
+{
+    const request *asked = &one->asked;
+    return one->got.kind == ANSWER_MISSING &&
+           unaliased(game, asked->name, asked->is_full_path) == asked->name;
+}
+
+static bool is_fatal(const use *one)
+{
+    return one->asked.origin == FROM_ASSET && one->asked.reach == REACH_SURE &&
+           !one->asked.is_replaceable;
+}
+
+/* An asset says where its target should be. A bare name joins a target that it would find. */
+static const char *target_of(survey *game, const table *targets, const use *one)
+{
+    const text_list *search_paths = &game->devices.items[one->device].search_paths;
+    const bool is_bare = !one->asked.is_full_path && !*one->asked.home;
+    for (size_t i = 0; is_bare && i < search_paths->count; i++) {
+        const char *path = survey_clean(game, search_paths->items[i], one->asked.name);
+        if (table_find(targets, path)) {
+            return path;
+        }
+    }
+    return survey_clean(game, one->asked.home, one->asked.name);
+}
+
+static void group_by_target(survey *game, table *targets, bool from_assets)
+{
+    for (size_t i = 0; i < game->uses.count; i++) {
+        const use *one = &game->uses.items[i];
+        if (is_missing(game, one) && (one->asked.origin == FROM_ASSET) == from_assets) {
+            table_add(targets, target_of(game, targets, one), i);
+        }
+    }
+}
+
+static const use *parent_of(const survey *game, const use *one)
+{
+    return one->asked.parent == NO_USE ? NULL : &game->uses.items[one->asked.parent];
+}
+
+static void add_chain(survey *game, finding *found, const use *one)
+{
+    finding_add_use(game, found, one);
+    for (const use *link = parent_of(game, one); link; link = parent_of(game, link)) {
+        finding_place place = link->asked.place;
+        place.note = survey_text(game, "loads %s", survey_file(game, link->got.file)->path);
+        LIST_ADD(found->places, place);
+        if (place.is_asset) {
+            LIST_ADD(found->paths, place.file);
+        }
+    }
+}
+
+/* "a.tmx -> b.tsx -> c.png" */
+static const char *chain_in_words(survey *game, const use *last, const char *target)
+{
+    const char *words = target;
+    for (const use *link = last; link && link->asked.origin == FROM_ASSET;
+         link = parent_of(game, link)) {
+        words = survey_text(game, "%s -> %s", link->asked.place.file, words);
+    }
+    return words;
+}
+
+static const char *advice_for(const use *one, const char *target)
+{
+    if (larder_climbs_out(larder_name_of(target))) {
+        return "The reference leaves the root, so the file will not ship. Move it inside.";
+    }
+    if (one->asked.origin == FROM_CODE) {
+        return "Add the file or correct the name, unless it is a frame, a fragment or a file that "
+               "the game writes.";
+    }
+    if (one->asked.origin == FROM_TRACE) {
+        return "Add the file or correct the name, unless the game only tests whether it is there.";
+    }
+    if (one->asked.is_replaceable) {
+        return "Add the file or correct the reference, unless the game supplies another texture.";
+    }
+    return is_fatal(one) ? "Add the file or correct the reference."
+                         : "Add the file or correct the reference; or, if nothing loads the "
+                           "referring file, delete that.";
+}
+
+static void report(survey *game, const table_row *row, const near_index *near)
+{
+    const char *target = survey_text(game, "%s", row->key);
+    const use *worst = &game->uses.items[row->numbers.items[0]];
+    for (size_t i = 1; i < row->numbers.count && !is_fatal(worst); i++) {
+        const use *one = &game->uses.items[row->numbers.items[i]];
+        worst = is_fatal(one) ? one : worst;
+    }
+    finding *found =
+        finding_begin(game, CODE_MISSING_REFERENCE, is_fatal(worst) ? LEVEL_ERROR : LEVEL_WARNING);
+    const char *suggestion = near_suggestion(near, game, target);
+    found->message =
+        worst->asked.origin == FROM_ASSET
+            ? survey_text(game, "%s is missing (%s)%s", target, chain_in_words(game, worst, target),
+                          suggestion)
+            : survey_text(game, "\"%s\" finds no file%s", worst->asked.name, suggestion);
+    found->advice = advice_for(worst, target);
+    LIST_ADD(found->paths, target);
+    add_chain(game, found, worst);
+    for (size_t i = 0; i < row->numbers.count; i++) {
+        add_chain(game, found, &game->uses.items[row->numbers.items[i]]);
+    }
+}
+
+void find_missing_references(survey *game)
+{
+    table targets = {0};
+    group_by_target(game, &targets, true);
+    group_by_target(game, &targets, false);
+
+    near_index near = {0};
+    for (size_t i = 0; i < targets.rows.count; i++) {
+        near_want(&near, targets.rows.items[i].key);
+    }
+    near_build(&near, game);
+    for (size_t i = 0; i < targets.rows.count; i++) {
+        if (!is_excluded(game, targets.rows.items[i].key)) {
+            report(game, &targets.rows.items[i], &near);
+        }
+    }
+    table_release(&near.stems);
+    table_release(&targets);
+}

@@ -1,0 +1,132 @@
+/* Near names for many misses at once, in one pass over the files. Two stems are near if they are
+ * equal once at most one byte is dropped from each, which covers one slip of any kind. */
+#include "../../../common/names.h"
+#include "findings.h"
+
+enum { SHORTEST_MISTYPED = 4, MOST_STEMS = 8, MOST_FILES = 32, MOST_SUGGESTED = 3 };
+
+typedef void (*key_fn)(void *user, const char *key);
+
+static void each_key(const char *stem, key_fn visit, void *user)
+{
+    const size_t length = strlen(stem);
+    visit(user, stem);
+    char *key = cli_copy(stem);
+    for (size_t dropped = 0; length >= SHORTEST_MISTYPED && dropped < length; dropped++) {
+        memcpy(key, stem, dropped);
+        memcpy(key + dropped, stem + dropped + 1, length - dropped);
+        visit(user, key);
+    }
+    free(key);
+}
+
+static void want_key(void *user, const char *key)
+{
+    table_insert(user, key);
+}
+
+void near_want(near_index *near, const char *name)
+{
+    char *stem = stem_of(name);
+    each_key(stem, want_key, &near->stems);
+    free(stem);
+}
+
+typedef struct offer {
+    table *wanted;
+    size_t stem;
+} offer;
+
+static void offer_key(void *user, const char *key)
+{
+    const offer *offered = user;
+    const table_row *row = table_find(offered->wanted, key);
+    if (row && row->numbers.count < MOST_STEMS) {
+        table_add(offered->wanted, key, offered->stem);
+    }
+}
+
+void near_build(near_index *near, const survey *game)
+{
+    for (size_t i = 0; near->stems.rows.count > 0 && i < game->stems.rows.count; i++) {
+        each_key(game->stems.rows.items[i].key, offer_key, &(offer){&near->stems, i});
+    }
+}
+
+typedef struct ranking {
+    const near_index *near;
+    const survey *game;
+    const char *name;
+    const table_row *own_stem;
+    struct {
+        const char *path;
+        unsigned score;
+    } best[MOST_SUGGESTED];
+} ranking;
+
+/* A near name keeps two of stem, extension and folder, or else the stem and its kind of file. */
+static unsigned score_of(const ranking *rank, const char *path, bool same_stem)
+{
+    const larder_name name = larder_name_of(rank->name);
+    const size_t folder = larder_base_start(name);
+    const size_t end = larder_base_start(larder_name_of(path));
+    const bool same_folder = folder <= end && memcmp(path + end - folder, name.text, folder) == 0;
+    const bool same_extension = larder_name_equal_folded(
+        larder_name_of(larder_extension(path)), larder_name_of(larder_extension(name.text)));
+    const bool same_kind = same_extension || !*larder_extension(name.text) ||
+                           (same_folder && !format_is_known(path) && !format_is_known(name.text));
+    if (!same_kind || (!same_stem && !(same_folder && same_extension))) {
+        return 0;
+    }
+    return 4U * same_stem + 2U * same_extension + same_folder;
+}
+
+static void rank_path(ranking *rank, const char *path, unsigned score)
+{
+    for (size_t i = 0; i < MOST_SUGGESTED && score > 0 && rank->best[i].path != path; i++) {
+        if (score > rank->best[i].score) {
+            memmove(rank->best + i + 1, rank->best + i,
+                    (MOST_SUGGESTED - i - 1) * sizeof *rank->best);
+            rank->best[i].path = path;
+            rank->best[i].score = score;
+            return;
+        }
+    }
+}
+
+static void rank_stem(ranking *rank, const table_row *stem)
+{
+    for (size_t i = 0; i < stem->numbers.count && i < MOST_FILES; i++) {
+        const char *path = survey_file(rank->game, stem->numbers.items[i])->path;
+        rank_path(rank, path, score_of(rank, path, stem == rank->own_stem));
+    }
+}
+
+static void rank_key(void *user, const char *key)
+{
+    ranking *rank = user;
+    const table_row *row = table_find(&rank->near->stems, key);
+    for (size_t i = 0; row && i < row->numbers.count; i++) {
+        rank_stem(rank, &rank->game->stems.rows.items[row->numbers.items[i]]);
+    }
+}
+
+const char *near_suggestion(const near_index *near, survey *game, const char *name)
+{
+    char *stem = stem_of(name);
+    ranking rank = {near, game, name, .own_stem = table_find(&game->stems, stem)};
+    if (rank.own_stem) {
+        rank_stem(&rank, rank.own_stem);
+    }
+    each_key(stem, rank_key, &rank);
+    free(stem);
+
+    const char *words = "";
+    /* Beside a file of the very name, those that are merely like it are noise. */
+    for (size_t i = 0; i < MOST_SUGGESTED && rank.best[i].path &&
+                       rank.best[i].score / 2 == rank.best[0].score / 2;
+         i++) {
+        words = survey_text(game, "%s%s%s", words, i ? " or " : "", rank.best[i].path);
+    }
+    return *words ? survey_text(game, "; did you mean %s?", words) : "";
+}

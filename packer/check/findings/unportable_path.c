@@ -1,0 +1,136 @@
+/* unportable-path: files and folders that some platform cannot hold, or cannot tell apart. A folder
+ * is reported once, not with each file in it. */
+#include "../../../common/names.h"
+#include "../../unicode.h"
+#include "findings.h"
+
+static bool is_device_name(const char *part)
+{
+    static const char *const devices[] = {"con", "prn", "aux", "nul"};
+    static const char *const ports[] = {"com", "lpt"};
+    const size_t length = strcspn(part, ".");
+    const bool is_port = length == 4 && part[3] >= '1' && part[3] <= '9';
+    const char *const *names = is_port ? ports : devices;
+    for (size_t i = 0; i < (is_port ? LARDER_COUNT(ports) : LARDER_COUNT(devices)); i++) {
+        if (larder_name_equal_folded((larder_name){part, length - is_port},
+                                     larder_name_of(names[i]))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* What is wrong with one part of a path, or NULL. Packed paths are NFC already. */
+static const char *fault_of(survey *game, const char *part)
+{
+    for (const char *at = part; *at; at++) {
+        if ((unsigned char)*at < ' ' || strchr("<>:\"\\|?*", *at)) {
+            return survey_text(game, "Windows forbids '%c' in a name", *at);
+        }
+    }
+    if (strchr(". ", part[strlen(part) - 1])) {
+        return "Windows forbids a name that ends in a dot or a space";
+    }
+    if (is_device_name(part)) {
+        return "Windows keeps that name for a device";
+    }
+    if (larder_name_is_ascii(larder_name_of(part))) {
+        return NULL;
+    }
+    if (!cli_is_utf8(part)) {
+        return "the name is not UTF-8";
+    }
+    char *composed = cli_nfc(part);
+    const bool is_composed = strcmp(composed, part) == 0;
+    free(composed);
+    return is_composed ? NULL
+                       : "the name is not in Unicode form NFC, so the name as typed misses the "
+                         "loose file on Linux, Android and Windows";
+}
+
+typedef struct path_search {
+    survey *game;
+    table paths;     /* each file and folder, to the first file at or under it */
+    table by_folded; /* a folder with a folded last part, to rows of `paths` */
+} path_search;
+
+static void add_path(path_search *search, const char *path, size_t file)
+{
+    survey *game = search->game;
+    if (table_find(&search->paths, path)) {
+        return;
+    }
+    table_add(&search->paths, path, file);
+    const char *slash = strrchr(path, '/');
+    const char *part = slash ? slash + 1 : path;
+    char *folded = cli_fold_case(path);
+    table_add(&search->by_folded, folded, search->paths.rows.count - 1);
+    free(folded);
+
+    const char *fault = fault_of(game, part);
+    if (fault) {
+        finding *found = finding_begin(game, CODE_UNPORTABLE_PATH, LEVEL_WARNING);
+        found->message = survey_text(game, "%s is not portable: %s", path, fault);
+        found->advice = "Rename it.";
+        finding_add_file(found, survey_file(game, file)->path, NULL);
+    }
+}
+
+static void report_twins(path_search *search, const number_list *twins)
+{
+    survey *game = search->game;
+    finding *found = finding_begin(game, CODE_UNPORTABLE_PATH, LEVEL_WARNING);
+    text_list spellings = {0};
+    for (size_t i = 0; i < twins->count; i++) {
+        const table_row *twin = &search->paths.rows.items[twins->items[i]];
+        LIST_ADD(spellings, twin->key);
+        finding_add_file(found, survey_file(game, twin->numbers.items[0])->path, NULL);
+    }
+    found->message =
+        survey_text(game, "%s differ only in case, so Windows and macOS take them for one",
+                    list_in_words(game, &spellings, ""));
+    found->advice = "Rename or merge them.";
+    free(spellings.items);
+}
+
+/* Twin folders with twin files in them are reported through those files. */
+static bool is_told_by_files(const path_search *search, const number_list *twins)
+{
+    for (size_t i = 0; i < twins->count; i++) {
+        const table_row *twin = &search->paths.rows.items[twins->items[i]];
+        const char *file = survey_file(search->game, twin->numbers.items[0])->path;
+        char *folded = cli_fold_case(file);
+        const table_row *row = table_find(&search->by_folded, folded);
+        free(folded);
+        if (row && row->numbers.count > 1 && &row->numbers != twins) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void find_unportable_paths(survey *game)
+{
+    path_search search = {.game = game};
+    for (size_t i = 0; i < game->assets->files.count; i++) {
+        char *path = cli_copy(survey_file(game, i)->path);
+        const size_t length = survey_file(game, i)->excluded ? 0 : strlen(path);
+        for (size_t end = 1; end <= length; end++) {
+            const char next = path[end];
+            if ((next == '/' || next == '\0') && path[end - 1] != '/') {
+                path[end] = '\0';
+                add_path(&search, path, i);
+                path[end] = next;
+            }
+        }
+        free(path);
+    }
+    for (size_t i = 0; i < search.by_folded.rows.count; i++) {
+        const number_list *twins = &search.by_folded.rows.items[i].numbers;
+        if (twins->count > 1 && !is_told_by_files(&search, twins)) {
+            report_twins(&search, twins);
+        }
+    }
+    table_release(&search.paths);
+    table_release(&search.by_folded);
+}

@@ -1,0 +1,144 @@
+/* A check's result as text, in the form that compilers use, and as JSON. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "../files.h"
+#include "../json.h"
+#include "../message.h"
+#include "check.h"
+
+enum { MOST_PLACES_PRINTED = 8 };
+
+/* ---- Text ------------------------------------------------------------------------------------ */
+
+/* "file:line", as an editor can open it from the working directory. Release it with free(). */
+static char *locate(const check_result *result, const cli_arguments *arguments,
+                    const finding_place *place)
+{
+    const bool is_on_disk = place->is_asset && !result->assets.input.is_pack &&
+                            arguments->mounts.count == 0 && !arguments->root;
+    const char *input = arguments->operands.items[0];
+    char *file = is_on_disk && strcmp(input, ".") != 0 ? cli_join(input, place->file)
+                                                       : cli_copy(place->file);
+    char *location = cli_format("%s:%" PRIu32, file, place->line ? place->line : 1);
+    free(file);
+    return location;
+}
+
+static void print_places(const check_result *result, const cli_arguments *arguments,
+                         const finding *found)
+{
+    size_t count = 0;
+    for (size_t i = 0; found->places.count > 1 && i < found->places.count; i++) {
+        const finding_place *place = &found->places.items[i];
+        if (!place->note && strstr(found->message, place->file)) {
+            continue;
+        }
+        if (++count > MOST_PLACES_PRINTED) {
+            cli_print_line("    and %zu more, which --json lists", found->places.count - i);
+            break;
+        }
+        char *location = locate(result, arguments, place);
+        cli_print_line("    %s%s%s", place->note ? location : place->file, place->note ? ": " : "",
+                       place->note ? place->note : "");
+        free(location);
+    }
+}
+
+static void print_summary(const check_summary *summary)
+{
+    char *code = summary->source_files
+                     ? cli_format(", %s", cli_count(summary->source_files, "source file").text)
+                     : cli_copy("");
+    char *traces = summary->traced_names
+                       ? cli_format(", %s", cli_count(summary->traced_names, "traced name").text)
+                       : cli_copy("");
+    cli_print_line("%s, %s, %s (%s, %s%s%s)", cli_count(summary->levels[LEVEL_ERROR], "error").text,
+                   cli_count(summary->levels[LEVEL_WARNING], "warning").text,
+                   cli_count(summary->levels[LEVEL_NOTE], "note").text,
+                   cli_count(summary->files, "file").text,
+                   cli_count(summary->references, "reference").text, code, traces);
+    free(code);
+    free(traces);
+    if (summary->allowed > 0) {
+        cli_print_line("--allow silenced %s.", cli_count(summary->allowed, "finding").text);
+    }
+    if (summary->known > 0) {
+        cli_print_line("The baseline silenced %s.", cli_count(summary->known, "finding").text);
+    }
+    for (size_t i = 0; i < summary->unchecked.count; i++) {
+        cli_print_line("%s", summary->unchecked.items[i]);
+    }
+}
+
+void check_print(const check_result *result, const cli_arguments *arguments)
+{
+    const char *advised = "";
+    for (size_t i = 0; i < result->findings.count; i++) {
+        const finding *found = &result->findings.items[i];
+        char *location = locate(result, arguments, &found->places.items[0]);
+        cli_print_line("%s: %s: %s [%s]", location, finding_level_text(found->level),
+                       found->message, finding_code_text(found->code));
+        free(location);
+        print_places(result, arguments, found);
+        if (strcmp(found->advice, advised) != 0) {
+            advised = found->advice;
+            cli_print_line("    %s", advised);
+        }
+    }
+    print_summary(&result->summary);
+}
+
+/* ---- JSON ------------------------------------------------------------------------------------ */
+
+static json_t *texts_json(const text_list *texts)
+{
+    return cli_json_texts((larder_strings){texts->items, texts->count});
+}
+
+static json_t *finding_json(const finding *found)
+{
+    json_t *places = json_array();
+    for (size_t i = 0; i < found->places.count; i++) {
+        const finding_place *place = &found->places.items[i];
+        json_array_append_new(places,
+                              json_pack("{so so so}", "file", cli_json_text(place->file), "line",
+                                        place->line ? cli_json_number(place->line) : json_null(),
+                                        "note", cli_json_text(place->note)));
+    }
+    json_t *entry = json_object();
+    json_object_set_new(entry, "code", json_string(finding_code_text(found->code)));
+    json_object_set_new(entry, "level", json_string(finding_level_text(found->level)));
+    json_object_set_new(entry, "message", cli_json_text(found->message));
+    json_object_set_new(entry, "advice", cli_json_text(found->advice));
+    json_object_set_new(entry, "bytes", cli_json_number(found->bytes));
+    json_object_set_new(entry, "paths", texts_json(&found->paths));
+    json_object_set_new(entry, "names", texts_json(&found->names));
+    json_object_set_new(entry, "places", places);
+    return entry;
+}
+
+static json_t *summary_json(const check_summary *summary)
+{
+    json_t *entry = json_object();
+    json_object_set_new(entry, "errors", cli_json_number(summary->levels[LEVEL_ERROR]));
+    json_object_set_new(entry, "warnings", cli_json_number(summary->levels[LEVEL_WARNING]));
+    json_object_set_new(entry, "notes", cli_json_number(summary->levels[LEVEL_NOTE]));
+    json_object_set_new(entry, "files", cli_json_number(summary->files));
+    json_object_set_new(entry, "references", cli_json_number(summary->references));
+    json_object_set_new(entry, "source_files", cli_json_number(summary->source_files));
+    json_object_set_new(entry, "traced_names", cli_json_number(summary->traced_names));
+    json_object_set_new(entry, "allowed", cli_json_number(summary->allowed));
+    json_object_set_new(entry, "known", cli_json_number(summary->known));
+    json_object_set_new(entry, "unchecked", texts_json(&summary->unchecked));
+    return entry;
+}
+
+json_t *check_json(const check_result *result)
+{
+    json_t *findings = json_array();
+    for (size_t i = 0; i < result->findings.count; i++) {
+        json_array_append_new(findings, finding_json(&result->findings.items[i]));
+    }
+    return json_pack("{so so}", "findings", findings, "summary", summary_json(&result->summary));
+}

@@ -1,0 +1,192 @@
+/* Findings that the user has accepted: --allow and --baseline. */
+#include "silence.h"
+
+#include <jansson.h>
+#include <string.h>
+
+#include "../../common/error.h"
+#include "../pattern.h"
+#include "../unicode.h"
+#include "text_file.h"
+
+/* ---- Allowances ------------------------------------------------------------------------------ */
+
+static larder_status refuse_code(const char *text, size_t length, larder_error *error)
+{
+    char *codes = cli_copy(finding_code_text(0));
+    for (finding_code code = 1; code < CODE_COUNT; code++) {
+        char *longer = cli_format("%s, %s", codes, finding_code_text(code));
+        free(codes);
+        codes = longer;
+    }
+    larder_describe(error, LARDER_INVALID_ARGUMENT, "--allow",
+                    "no finding is called \"%.*s\"; the codes are %s", (int)length, text, codes);
+    free(codes);
+    return LARDER_INVALID_ARGUMENT;
+}
+
+static larder_status add_allowance(silencer *silent, const char *text, larder_error *error)
+{
+    const size_t length = strcspn(text, ":");
+    if (text[length] && !text[length + 1]) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, "--allow", "a glob must follow \"%s\"",
+                           text);
+    }
+    for (finding_code code = 0; code < CODE_COUNT; code++) {
+        const char *name = finding_code_text(code);
+        if (strlen(name) == length && strncmp(name, text, length) == 0) {
+            LIST_ADD(silent->allowances,
+                     (allowance){code, text[length] ? text + length + 1 : NULL});
+            return LARDER_OK;
+        }
+    }
+    return refuse_code(text, length, error);
+}
+
+static bool glob_matches(const char *glob, const finding *found)
+{
+    bool matches = false;
+    for (size_t i = 0; i < found->paths.count && !matches; i++) {
+        matches = cli_glob_matches(glob, found->paths.items[i]);
+    }
+    for (size_t i = 0; i < found->places.count && !matches; i++) {
+        matches = cli_glob_matches(glob, found->places.items[i].file);
+    }
+    return matches;
+}
+
+bool is_allowed(const silencer *silent, const finding *found)
+{
+    for (size_t i = 0; i < silent->allowances.count; i++) {
+        const allowance *allowed = &silent->allowances.items[i];
+        if (allowed->code == found->code &&
+            (!allowed->glob || glob_matches(allowed->glob, found))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* ---- The baseline ---------------------------------------------------------------------------- */
+
+/* The path is made what JSON would have made of it. Release the key with free(). */
+static char *key_of(const char *code, const char *path)
+{
+    char *repaired = cli_repair_utf8(path);
+    char *key = cli_format("%s:%s", code, repaired);
+    free(repaired);
+    return key;
+}
+
+static bool add_known(silencer *silent, const json_t *entry, size_t number)
+{
+    const char *code = json_string_value(json_object_get(entry, "code"));
+    const json_t *paths = json_object_get(entry, "paths");
+    bool is_sound = code && json_is_array(paths);
+    for (size_t i = 0; is_sound && i < json_array_size(paths); i++) {
+        const char *path = json_string_value(json_array_get(paths, i));
+        is_sound = path != NULL;
+        if (is_sound) {
+            char *key = key_of(code, path);
+            table_add(&silent->known, key, number);
+            free(key);
+        }
+    }
+    return is_sound;
+}
+
+static larder_status add_baseline(silencer *silent, const char *path, const json_t *baseline,
+                                  larder_error *error)
+{
+    const json_t *findings = json_object_get(baseline, "findings");
+    if (!json_is_array(findings)) {
+        return LARDER_FAIL(error, LARDER_WRONG_TYPE, path,
+                           "it has no \"findings\" list; write one with `larder check --json`");
+    }
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        if (!add_known(silent, json_array_get(findings, i), i)) {
+            return LARDER_FAIL(error, LARDER_WRONG_TYPE, path,
+                               "finding %zu needs a \"code\" and a list of \"paths\"", i + 1);
+        }
+    }
+    return LARDER_OK;
+}
+
+static larder_status read_baseline(silencer *silent, const char *path, larder_error *error)
+{
+    larder_bytes bytes;
+    larder_status status = read_text_file(path, &bytes, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    json_error_t fault;
+    json_t *baseline = json_loadb(bytes.data, bytes.size, 0, &fault);
+    free(bytes.data);
+    if (!baseline) {
+        return LARDER_FAIL(error, LARDER_BAD_SYNTAX, path,
+                           "line %d: %s; a baseline is the output of `larder check --json`",
+                           fault.line, fault.text);
+    }
+    status = add_baseline(silent, path, baseline, error);
+    json_decref(baseline);
+    return status;
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    const size_t left = *(const size_t *)a;
+    const size_t right = *(const size_t *)b;
+    return (left > right) - (left < right);
+}
+
+static bool all_hold(const number_list *lists, size_t count, size_t number)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!bsearch(&number, lists[i].items, lists[i].count, sizeof number, compare_numbers)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool is_known(const silencer *silent, const finding *found)
+{
+    if (silent->known.rows.count == 0) {
+        return false;
+    }
+    /* For each path, the baseline's findings that have it. The rarest path has the fewest to try.
+     */
+    number_list *holders = cli_allocate(found->paths.count, sizeof *holders);
+    size_t rarest = 0;
+    for (size_t i = 0; i < found->paths.count; i++) {
+        char *key = key_of(finding_code_text(found->code), found->paths.items[i]);
+        const table_row *row = table_find(&silent->known, key);
+        free(key);
+        holders[i] = row ? row->numbers : (number_list){0};
+        rarest = holders[i].count < holders[rarest].count ? i : rarest;
+    }
+    bool known = false;
+    for (size_t i = 0; found->paths.count > 0 && i < holders[rarest].count && !known; i++) {
+        known = all_hold(holders, found->paths.count, holders[rarest].items[i]);
+    }
+    free(holders);
+    return known;
+}
+
+larder_status silencer_open(const cli_arguments *arguments, silencer *silent, larder_error *error)
+{
+    *silent = (silencer){0};
+    larder_status status = LARDER_OK;
+    for (size_t i = 0; i < arguments->allows.count && status == LARDER_OK; i++) {
+        status = add_allowance(silent, arguments->allows.items[i], error);
+    }
+    return status == LARDER_OK && arguments->baseline
+               ? read_baseline(silent, arguments->baseline, error)
+               : status;
+}
+
+void silencer_release(silencer *silent)
+{
+    free(silent->allowances.items);
+    table_release(&silent->known);
+}

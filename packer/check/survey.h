@@ -1,0 +1,153 @@
+/* What a check learns about a game before it judges anything.
+ *
+ * Code, traces and assets make requests for names. A game does not have one set of rules but one
+ * for each kind of device, so every request is put to the resolver once for each. A request with
+ * its answer is a use, and the findings are drawn from the uses and the inventory. */
+#ifndef LARDER_PACKER_CHECK_SURVEY_H
+#define LARDER_PACKER_CHECK_SURVEY_H
+
+#include "check.h"
+
+#define NO_USE SIZE_MAX
+#define NO_VARIANT SIZE_MAX
+
+/* How sure it is that the game makes a request. Only what is sure can be an error. */
+typedef enum certainty { REACH_NONE, REACH_MAYBE, REACH_SURE } certainty;
+
+typedef enum request_origin { FROM_CODE, FROM_TRACE, FROM_ASSET } request_origin;
+
+typedef struct request {
+    const char *name;
+    finding_place place;
+    request_origin origin;
+    certainty reach;
+    bool is_full_path;   /* the name stands for the root plus itself: no alias and no search */
+    bool is_spelled;     /* somebody chose this spelling; the check did not guess it */
+    bool may_miss;       /* finding nothing is no fault */
+    bool is_replaceable; /* the game runs on after a miss */
+    bool brings_texture; /* the game loads this sheet with a texture of its own choice */
+    bool takes_hints;    /* after a miss, survey.hints may say what was meant */
+
+    /* Of a request from an asset. */
+    size_t referrer;
+    size_t parent; /* the use that loaded the referrer, or NO_USE */
+    reference_role role;
+    const char *home; /* the search path where the file is expected */
+} request;
+
+typedef enum outcome {
+    ANSWER_MISSING,
+    ANSWER_FOUND,
+    ANSWER_WRONG_CASE,   /* only a disk that ignores case finds it */
+    ANSWER_IGNORED_CASE, /* so do the rules, which ignore it too */
+    ANSWER_ELSEWHERE,    /* a file that is not in the inventory */
+    ANSWER_GAP           /* it is missing here, but there for another device */
+} outcome;
+
+typedef struct answer {
+    outcome kind;
+    size_t file; /* or NO_FILE */
+    const char
+        *engine_path; /* the stock engine's full path, which collapses nothing, less the root */
+} answer;
+
+typedef struct use {
+    request asked;
+    answer got;
+    size_t device;
+} use;
+
+/* One choice of variant, with one resolution order. */
+typedef struct device {
+    size_t variant;
+    size_t first_resolution;
+    text_list search_paths;
+} device;
+
+typedef struct file_facts {
+    const char *plain_path; /* without its resolution directory */
+    const char *family;     /* without its variant too: equal for variants of one file */
+    const char *resolution; /* or "" */
+    size_t variant;
+    certainty reach;
+    size_t first_use; /* the first of the surest, or NO_USE */
+} file_facts;
+
+typedef struct survey {
+    const cli_arguments *arguments;
+    check_result *result;
+    const inventory *assets;
+    larder_context *context;
+    file_facts *facts; /* for each file */
+
+    text_list variants;
+    text_list resolutions;
+    LIST_OF(larder_alias) aliases;
+    bool ignores_case;
+    LIST_OF(device) devices;
+    size_t device;       /* the one whose rules are in force */
+    table variant_names; /* name to the files that have it on some devices */
+
+    table stems;  /* a last part, folded and without its extension, to files */
+    table frames; /* sprite frame to the sheets that define it */
+    table hints;  /* name to files that the game finds under it, by ways that the rules lack */
+    table pieces; /* text from which code builds names, to requests */
+
+    LIST_OF(request) requests; /* of code and traces */
+    LIST_OF(use) uses;
+
+    table answered; /* name to answer, on this device */
+    LIST_OF(answer) answers;
+} survey;
+
+static inline const inventory_file *survey_file(const survey *game, size_t number)
+{
+    return &game->assets->files.items[number];
+}
+
+static inline finding_place asset_place(const char *path, uint32_t line)
+{
+    return (finding_place){.file = path, .line = line, .is_asset = true};
+}
+
+/* ---- survey.c -------------------------------------------------------------------------------- */
+
+/* The inventory must be open. Release the survey either way. */
+larder_status survey_run(const cli_arguments *arguments, check_result *result, survey *game,
+                         larder_error *error);
+void survey_release(survey *game);
+
+/* These texts last as long as the result. */
+const char *survey_text(survey *game, const char *format, ...) LARDER_PRINTF(2, 3);
+/* The name, collapsed, inside a directory. */
+const char *survey_clean(survey *game, const char *directory, const char *name);
+/* The key of survey.stems. Release it with free(). */
+char *stem_of(const char *name);
+
+/* ---- devices.c ------------------------------------------------------------------------------- */
+
+/* Works out the devices, and each file's place among its variants. */
+larder_status devices_plan(survey *game, larder_error *error);
+void device_select(survey *game, size_t number);
+/* What follows a directory in a path, or NULL if the path is not in it. "" holds every path. */
+const char *path_inside(const char *directory, const char *path);
+/* The name that a game would most likely use for a file on this device. */
+const char *shortest_name(const survey *game, size_t file);
+
+/* ---- lookup.c -------------------------------------------------------------------------------- */
+
+/* Asks the resolver, under the rules of the selected device. */
+answer look_up(survey *game, const char *name, bool is_full_path);
+/* The target of an alias, or else the name. */
+const char *unaliased(const survey *game, const char *name, bool is_full_path);
+
+/* ---- code.c, trace.c and follow.c ------------------------------------------------------------ */
+
+/* Each adds requests and hints. */
+larder_status read_code(survey *game, larder_error *error);
+larder_status read_trace(survey *game, const char *path, larder_error *error);
+
+/* Turns requests into uses, and follows the references of every asset. */
+void follow_requests(survey *game);
+
+#endif
