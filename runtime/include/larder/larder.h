@@ -12,10 +12,12 @@
  *     larder_load(assets, "ui/logo.png", &logo, NULL);
  *
  * Text      is UTF-8 on every platform.
- * Errors    are returned. The last argument may be NULL; otherwise a failure fills it.
+ * Errors    are returned. The last argument may be NULL; otherwise a failure fills it. After a
+ *           failure, results that would need freeing are NULL, and so is an asset's path.
  * Threads   may call anything at any time, and see the old state or the new one. Only
  *           larder_reclaim and larder_close need the context to themselves. A stream belongs to
  *           one thread at a time. Callbacks run on the calling thread, so on several at once.
+ *           Those that are told of results may call Larder; readers and allocators may not.
  * Lent      pointers (assets, views, rules) last until larder_reclaim or larder_close, even if
  *           their layer is unmounted.
  * Options   start as zeroes, which mean the defaults. Set `struct_size` to sizeof the struct; left
@@ -28,6 +30,8 @@
 #include <stdint.h>
 
 #define LARDER_VERSION "1.0.0"
+#define LARDER_VERSION_MAJOR 1
+#define LARDER_VERSION_MINOR 0
 
 #if defined(_WIN32) && defined(LARDER_BUILDING_SHARED)
 #define LARDER_API __declspec(dllexport)
@@ -42,10 +46,10 @@ extern "C" {
 #endif
 
 enum {
-    LARDER_MAX_NAME = 1024,      /* bytes in a name, or in a path from the root */
-    LARDER_MAX_FULL_PATH = 4096, /* bytes in an absolute path, with its terminator */
-    LARDER_MAX_SEARCH_PATHS = 256,
-    LARDER_MAX_RESOLUTIONS = 64
+    LARDER_MAX_NAME = 1024,        /* bytes in a name, or in a path from the root */
+    LARDER_MAX_FULL_PATH = 4096,   /* bytes in an absolute path, with its terminator */
+    LARDER_MAX_SEARCH_PATHS = 256, /* besides "" */
+    LARDER_MAX_RESOLUTIONS = 64    /* likewise */
 };
 
 /* ---- Errors ---------------------------------------------------------------------------------- */
@@ -94,8 +98,7 @@ typedef struct larder_allocator {
     void *user;
 } larder_allocator;
 
-/* Bytes that the game serves itself. `read` gives all `size` bytes or fails; `close` may be NULL.
- */
+/* Bytes that the game serves. `read` gives all `size` bytes or fails; `close` may be NULL. */
 typedef struct larder_reader {
     uint64_t size;
     larder_status (*read)(void *user, uint64_t offset, void *buffer, size_t size);
@@ -137,6 +140,7 @@ typedef struct larder_options {
     const larder_keyring *keyring;           /* must outlive the context */
 } larder_options;
 
+/* A relative root starts at the working directory; every other relative path, at the root. */
 LARDER_API larder_status larder_open(const larder_options *options, larder_context **context,
                                      larder_error *error);
 /* Close streams and free loaded bytes and listings first. NULL is fine. */
@@ -152,19 +156,20 @@ LARDER_API uint64_t larder_generation(const larder_context *context);
 
 typedef uint32_t larder_layer; /* 0 is no mounted layer */
 
+/* Told each path that a change of layers brought, changed or took away, once that is in force. */
 typedef void (*larder_path_fn)(void *user, const char *path);
 
 typedef struct larder_mount_options {
     size_t struct_size;
     bool behind;              /* behind the mounted layers, not in front of them */
     const char *label;        /* the pack's name in messages, where it has no path */
-    larder_path_fn on_change; /* told each path that a pack brings or a patch changes */
+    larder_path_fn on_change; /* for packs and patches, not directories */
     void *user;
 } larder_mount_options;
 
 /* Mounts a pack, a patch or a directory; a relative path starts at the root. A patch joins the
  * layer of its base, and replaces an earlier patch in one step. A failure changes nothing.
- * `options` and `layer` may be NULL. */
+ * `options`, `layer` and `on_change` may be NULL, here and below. */
 LARDER_API larder_status larder_mount(larder_context *context, const char *path,
                                       const larder_mount_options *options, larder_layer *layer,
                                       larder_error *error);
@@ -188,8 +193,8 @@ LARDER_API larder_status larder_mount_reader(larder_context *context, const lard
                                              const larder_mount_options *options,
                                              larder_layer *layer, larder_error *error);
 LARDER_API larder_status larder_unmount(larder_context *context, larder_layer layer,
-                                        larder_error *error);
-/* Rolls a layer back to its base pack. `on_change` may be NULL. */
+                                        larder_path_fn on_change, void *user, larder_error *error);
+/* Rolls a layer back to its base pack. One without a patch stays as it is. */
 LARDER_API larder_status larder_remove_patch(larder_context *context, larder_layer layer,
                                              larder_path_fn on_change, void *user,
                                              larder_error *error);
@@ -235,6 +240,7 @@ LARDER_API larder_strings larder_search_paths(const larder_context *context);
 LARDER_API larder_strings larder_resolutions(const larder_context *context);
 LARDER_API const char *larder_alias_target(const larder_context *context, const char *name);
 LARDER_API bool larder_ignores_case(const larder_context *context);
+LARDER_API larder_live larder_live_position(const larder_context *context);
 LARDER_API const char *larder_root(const larder_context *context); /* ends in '/' */
 
 /* ---- Finding --------------------------------------------------------------------------------- */
@@ -284,7 +290,8 @@ LARDER_API bool larder_exists(larder_context *context, const char *name, larder_
 LARDER_API larder_status larder_size(larder_context *context, const char *name, uint64_t *size,
                                      larder_error *error);
 
-/* The root plus the path. It resolves to the same asset, but is a real file only if not packed. */
+/* The root plus the path, which resolves to the same asset; for a loose file that a patch carries,
+ * its extracted copy. To open a file yourself, use larder_real_path. */
 LARDER_API void larder_full_path(const larder_context *context, const larder_asset *asset,
                                  larder_path *path);
 /* The name of a companion: the directory of `file`, then `name` or its alias's target. */
@@ -313,6 +320,8 @@ typedef void *(*larder_grow_fn)(void *user, size_t size);
 /* Resolves a name and reads the file into a new allocation. */
 LARDER_API larder_status larder_load(larder_context *context, const char *name, larder_bytes *bytes,
                                      larder_error *error);
+LARDER_API larder_status larder_load_asset(larder_context *context, const larder_asset *asset,
+                                           larder_bytes *bytes, larder_error *error);
 LARDER_API void larder_free(larder_context *context, void *memory);
 /* Reads a whole file. `size`, unless NULL, gets its size, also when the buffer is too small. */
 LARDER_API larder_status larder_read(larder_context *context, const larder_asset *asset,
@@ -361,7 +370,8 @@ LARDER_API uint64_t larder_stream_size(const larder_stream *stream);
 LARDER_API void larder_stream_close(larder_stream *stream); /* NULL is fine */
 
 /* ---- Directories -----------------------------------------------------------------------------
- * A relative directory is merged over all layers and search paths; "" is the top. */
+ * A relative directory is merged over all layers and search paths; "" is the top. Resolutions and
+ * aliases play no part, and a pack holds no empty directories. */
 
 typedef struct larder_entry {
     const char *name; /* from the listed directory, without a final '/' */
@@ -377,13 +387,13 @@ typedef struct larder_listing {
 LARDER_API bool larder_is_directory(larder_context *context, const char *name, larder_error *error);
 LARDER_API larder_status larder_list(larder_context *context, const char *directory,
                                      larder_listing *listing, larder_error *error);
-/* Lists at every depth. */
+/* Lists at every depth. A link to a directory above itself is listed, but not entered. */
 LARDER_API larder_status larder_walk(larder_context *context, const char *directory,
                                      larder_listing *listing, larder_error *error);
 
 /* ---- Writing ---------------------------------------------------------------------------------
- * A relative name starts at the writable directory and cannot leave it. The next lookup sees the
- * change. */
+ * A relative name starts at the writable directory and cannot leave it; an absolute one is taken as
+ * given. The next lookup sees the change. */
 
 /* The absolute name of a save, to load it by; "" gives the directory, ending in '/'. */
 LARDER_API larder_status larder_writable_path(larder_context *context, const char *name,
@@ -403,7 +413,7 @@ LARDER_API larder_status larder_rename(larder_context *context, const char *from
                                        larder_error *error);
 LARDER_API larder_status larder_remove(larder_context *context, const char *name,
                                        larder_error *error);
-/* Removes a link, never what it points to. */
+/* Removes a link, never what it points to. The writable directory needs its absolute name. */
 LARDER_API larder_status larder_remove_tree(larder_context *context, const char *name,
                                             larder_error *error);
 

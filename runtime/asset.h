@@ -1,0 +1,49 @@
+/* What the private fields of a larder_asset mean.
+ *
+ * Packed or loose: `private_place` is the larder_mounted, and `private_number` holds the file's
+ * number with its larder_file_flag in the top byte. Live or outside: `private_place` is the
+ * absolute path, as the disk spells it. */
+#ifndef LARDER_RUNTIME_ASSET_H
+#define LARDER_RUNTIME_ASSET_H
+
+#include "../common/index_probe.h"
+#include "layer.h"
+
+static inline bool larder_asset_is_live(const larder_asset *asset)
+{
+    return asset->origin == LARDER_LIVE || asset->origin == LARDER_OUTSIDE;
+}
+
+static inline uint32_t larder_asset_file_number(const larder_asset *asset)
+{
+    return asset->private_number & ENTRY_FILE_MASK;
+}
+
+static inline bool larder_asset_is_carried(const larder_asset *asset)
+{
+    return (asset->private_number >> 24 & LARDER_FILE_CARRIED) != 0;
+}
+
+/* Whether its bytes come from a pack's blocks, rather than from a file of its own. */
+static inline bool larder_asset_has_blocks(const larder_asset *asset)
+{
+    return asset->origin == LARDER_PACKED || larder_asset_is_carried(asset);
+}
+
+LARDER_INLINE void larder_asset_of_entry(larder_asset *asset, const larder_mounted *mounted,
+                                         larder_index_entry file, const char *resolution)
+{
+    const uint8_t *const facts = larder_entry_facts(file);
+    const uint32_t number = larder_get32(file.head + ENTRY_FILE);
+    asset->path = larder_entry_name(file);
+    asset->resolution = resolution;
+    asset->key = larder_get64(facts + FACTS_KEY);
+    asset->size = larder_get64(facts + FACTS_FILE_SIZE);
+    asset->path_length = (uint32_t)file.length;
+    asset->layer = mounted->id;
+    asset->origin = (number >> 24 & LARDER_FILE_LOOSE) != 0 ? LARDER_LOOSE : LARDER_PACKED;
+    asset->private_number = number;
+    asset->private_place = mounted;
+}
+
+#endif

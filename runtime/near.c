@@ -1,0 +1,111 @@
+/* Guessing which files a name that missed may have meant. */
+#include "context.h"
+#include "listing.h"
+
+enum { MOST_GUESSES = 5, MOST_EDITS = 2, LONGEST_COMPARED = 255, UNLIKE = 100 };
+
+/* The edits that turn one text into the other, case aside; past MOST_EDITS, any larger number. */
+static size_t edit_distance(larder_name a, larder_name b)
+{
+    if (a.length > b.length + MOST_EDITS || b.length > a.length + MOST_EDITS ||
+        b.length > LONGEST_COMPARED) {
+        return UNLIKE;
+    }
+    size_t row[LONGEST_COMPARED + 1];
+    for (size_t j = 0; j <= b.length; j++) {
+        row[j] = j;
+    }
+    for (size_t i = 0; i < a.length; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < b.length; j++) {
+            const size_t replace = diagonal + (larder_fold(a.text[i]) != larder_fold(b.text[j]));
+            const size_t add_or_drop = (row[j] < row[j + 1] ? row[j] : row[j + 1]) + 1;
+            diagonal = row[j + 1];
+            row[j + 1] = replace < add_or_drop ? replace : add_or_drop;
+        }
+    }
+    return row[b.length];
+}
+
+static larder_name base_of(const char *path)
+{
+    const larder_name whole = larder_name_of(path);
+    return larder_name_from(whole, larder_base_start(whole));
+}
+
+static larder_name stem_of(larder_name base)
+{
+    return (larder_name){base.text, (size_t)(larder_extension(base.text) - base.text)};
+}
+
+static bool holds_folded(larder_name text, larder_name piece)
+{
+    for (size_t at = 0; at + piece.length <= text.length; at++) {
+        if (larder_name_equal_folded((larder_name){text.text + at, piece.length}, piece)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Lower is nearer: the same base elsewhere or in another case, another extension, a slip of the
+ * keys. Among equals, a path that holds the name's directory comes first. */
+static size_t remoteness(const char *name, const char *path)
+{
+    const larder_name wanted = base_of(name);
+    const larder_name base = base_of(path);
+    size_t steps = edit_distance(wanted, base);
+    if (steps > 0) {
+        const size_t allowed = stem_of(wanted).length > 4 ? MOST_EDITS : 1;
+        steps = steps <= allowed ? steps + 1 : UNLIKE;
+        steps = larder_name_equal_folded(stem_of(wanted), stem_of(base)) ? 1 : steps;
+    }
+    const larder_name directory = {name, (size_t)(wanted.text - name)};
+    return steps < UNLIKE ? 2 * steps + !holds_folded(larder_name_of(path), directory) : UNLIKE;
+}
+
+typedef struct guess {
+    const char *path;
+    size_t remoteness;
+} guess;
+
+static void keep_if_near(guess guesses[MOST_GUESSES], guess next)
+{
+    size_t place = MOST_GUESSES;
+    while (place > 0 && next.remoteness < guesses[place - 1].remoteness) {
+        place--;
+    }
+    if (place < MOST_GUESSES) {
+        memmove(guesses + place + 1, guesses + place, (MOST_GUESSES - 1 - place) * sizeof next);
+        guesses[place] = next;
+    }
+}
+
+larder_status larder_near_paths(larder_context *context, const char *name, larder_listing *paths,
+                                larder_error *error)
+{
+    *paths = (larder_listing){0};
+    larder_listing all;
+    const larder_status status = larder_walk(context, larder_root(context), &all, error);
+    if (status != LARDER_OK) {
+        return status == LARDER_NOT_FOUND ? LARDER_OK : status;
+    }
+    guess guesses[MOST_GUESSES];
+    for (size_t i = 0; i < MOST_GUESSES; i++) {
+        guesses[i] = (guess){NULL, UNLIKE};
+    }
+    for (size_t i = 0; i < all.count && base_of(name).length > 0; i++) {
+        if (all.entries[i].kind == LARDER_FILE) {
+            keep_if_near(guesses,
+                         (guess){all.entries[i].name, remoteness(name, all.entries[i].name)});
+        }
+    }
+    larder_entries nearest = {.allocator = &context->allocator};
+    for (size_t i = 0; i < MOST_GUESSES && guesses[i].path != NULL; i++) {
+        larder_entries_add(&nearest, larder_name_of(guesses[i].path), LARDER_FILE);
+    }
+    const bool listed = larder_entries_list(&nearest, paths);
+    larder_buffer_release(&nearest);
+    larder_free(context, all.entries);
+    return listed ? LARDER_OK : LARDER_OUT_OF_MEMORY(error, name);
+}

@@ -1,0 +1,42 @@
+/* The calls that only work on names and paths. */
+#include "extract.h"
+
+void larder_full_path(const larder_context *context, const larder_asset *asset, larder_path *path)
+{
+    if (asset->path == NULL) {
+        larder_path_cut(path, 0);
+    } else if (!larder_extracted_path(asset, path)) {
+        (void)larder_path_set(path, asset->origin == LARDER_OUTSIDE
+                                        ? larder_name_of("")
+                                        : larder_current(context)->roots.root);
+        (void)larder_path_append(path, (larder_name){asset->path, asset->path_length});
+    }
+}
+
+larder_status larder_relative_name(const larder_context *context, const char *name,
+                                   const char *file, larder_path *result, larder_error *error)
+{
+    larder_name directory = {file, 0};
+    if (!larder_is_absolute(context, name)) {
+        const char *const target = larder_alias_target(context, name);
+        name = target != NULL ? target : name;
+        directory.length = larder_base_start(larder_name_of(file));
+    }
+    if (!larder_path_set(result, directory) || !larder_path_append(result, larder_name_of(name))) {
+        larder_path_cut(result, 0);
+        return larder_path_too_long(name, error);
+    }
+    return LARDER_OK;
+}
+
+bool larder_is_absolute(const larder_context *context, const char *name)
+{
+    return larder_roots_absolute(&larder_current(context)->roots, larder_name_of(name));
+}
+
+const char *larder_extension(const char *name)
+{
+    const larder_name whole = larder_name_of(name);
+    const char *const dot = strrchr(name + larder_base_start(whole), '.');
+    return dot != NULL ? dot : name + whole.length;
+}
