@@ -12,7 +12,8 @@ void larder_describe(larder_error *error, larder_status status, const char *file
 
 /* Describes a failure and yields its status: LARDER_FAIL(error, status, file, cause, ...). It is a
  * macro so that compilers and analysers see which status comes back. */
-#define LARDER_FAIL(error, status, ...) (larder_describe(error, status, __VA_ARGS__), (status))
+#define LARDER_FAIL(error, status, ...)                                                            \
+    (larder_describe(error, status, __VA_ARGS__), (larder_status)(status))
 
 #define LARDER_OUT_OF_MEMORY(error, file)                                                          \
     LARDER_FAIL(error, LARDER_NO_MEMORY, file, "out of memory")

@@ -86,7 +86,7 @@ static const char *say_alias(larder_context *context, const char *name, larder_b
     say(text, "  is an alias for ", target, "\n");
     /* An alias matches only as typed, so another spelling reaches what is behind it. */
     larder_path other;
-    if (strcmp(name, target) != 0 && larder_path_set(&other, larder_name_of(".//./")) &&
+    if (strcmp(name, target) != 0 && larder_path_set(&other, larder_name_of("./")) &&
         larder_path_append(&other, larder_name_of(name))) {
         (void)larder_each_candidate(context, other.text, say_hidden_by_alias, text, NULL);
     }
