@@ -1,0 +1,52 @@
+/* larder report: a check, as one HTML page. */
+#include "commands.h"
+
+#include "../files.h"
+#include "../json.h"
+#include "../report/report.h"
+
+static void print_summary(const cli_arguments *arguments, const check_summary *summary, size_t size)
+{
+    const size_t *levels = summary->levels;
+    if (arguments->json) {
+        cli_print_json(json_pack(
+            "{so so so so so so}", "output", cli_json_text(arguments->output), "bytes",
+            cli_json_number(size), "files", cli_json_number(summary->files), "errors",
+            cli_json_number(levels[LEVEL_ERROR]), "warnings",
+            cli_json_number(levels[LEVEL_WARNING]), "notes", cli_json_number(levels[LEVEL_NOTE])));
+    } else if (!arguments->quiet) {
+        cli_print_line("%s: %s; %s, %s and %s in %s", arguments->output, cli_size(size).text,
+                       cli_count(levels[LEVEL_ERROR], "error").text,
+                       cli_count(levels[LEVEL_WARNING], "warning").text,
+                       cli_count(levels[LEVEL_NOTE], "note").text,
+                       cli_count(summary->files, "file").text);
+    }
+}
+
+cli_exit command_report(const cli_arguments *arguments)
+{
+    check_result result;
+    larder_error error;
+    larder_buffer page = {.allocator = &cli_allocator};
+    larder_status status = check_run(arguments, &result, &error);
+    if (status == LARDER_OK) {
+        status = report_page(arguments, &result, &page, &error);
+    }
+    if (status == LARDER_OK) {
+        status = cli_write_file(arguments->output, page.data, page.size, &error);
+    }
+
+    cli_exit outcome;
+    if (status == LARDER_OK) {
+        print_summary(arguments, &result.summary, page.size);
+        const size_t *levels = result.summary.levels;
+        const bool faulty =
+            levels[LEVEL_ERROR] > 0 || (arguments->strict && levels[LEVEL_WARNING] > 0);
+        outcome = faulty ? CLI_FOUND_FAULT : CLI_FINE;
+    } else {
+        outcome = cli_fail(&error);
+    }
+    larder_buffer_release(&page);
+    check_release(&result);
+    return outcome;
+}

@@ -1,0 +1,159 @@
+/* Draws a folder as a squarified treemap. The work is bounded by pixels, not by files. */
+"use strict";
+
+const SMALLEST_AREA = 24;
+const HEADING_HEIGHT = 18;
+
+/** Takes as many areas from `start` as make the squarest row along a side of this length. */
+function takeRow(areaAt, start, count, side) {
+  let total = 0;
+  let best = Infinity;
+  let end = start;
+  for (; end < count; end++) {
+    const squaredThickness = ((total + areaAt(end)) / side) ** 2;
+    const worst = Math.max(areaAt(start) / squaredThickness, squaredThickness / areaAt(end));
+    if (worst > best) {
+      break;
+    }
+    best = worst;
+    total += areaAt(end);
+  }
+  return { end, thickness: total / side };
+}
+
+/** Divides a box among a folder's children. Those too small to see share a last tile, `rest`. */
+function layOut(folder, measure, { x, y, width, height }) {
+  const nodes = largestFirst(folder, measure);
+  const scale = (width * height) / folder[measure];
+  const areaAt = (i) => nodes[i][measure] * scale;
+  const tiles = [];
+  let next = 0;
+  while (next < nodes.length && areaAt(next) >= SMALLEST_AREA) {
+    const upright = width >= height;
+    const { end, thickness } = takeRow(areaAt, next, nodes.length, upright ? height : width);
+    for (let along = 0; next < end; next++) {
+      const node = nodes[next];
+      const length = areaAt(next) / thickness;
+      tiles.push(
+        upright
+          ? { node, x, y: y + along, width: thickness, height: length }
+          : { node, x: x + along, y, width: length, height: thickness },
+      );
+      along += length;
+    }
+    if (upright) {
+      x += thickness;
+      width -= thickness;
+    } else {
+      y += thickness;
+      height -= thickness;
+    }
+  }
+  if (next < nodes.length && areaAt(next) > 0) {
+    tiles.push({ node: nodes[next], rest: nodes.length - next, x, y, width, height });
+  }
+  return tiles;
+}
+
+/** Snaps a tile to whole pixels, less a gap on its right and below. */
+function snap(tile, gap) {
+  const x = Math.round(tile.x);
+  const y = Math.round(tile.y);
+  const width = Math.max(Math.round(tile.x + tile.width) - x - gap, 1);
+  const height = Math.max(Math.round(tile.y + tile.height) - y - gap, 1);
+  return { ...tile, x, y, width, height };
+}
+
+class Treemap {
+  constructor(canvas) {
+    this.canvas = canvas;
+    this.pen = canvas.getContext("2d");
+    this.tiles = [];
+  }
+
+  draw(folder, measure) {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    this.canvas.width = Math.round(width * devicePixelRatio);
+    this.canvas.height = Math.round(height * devicePixelRatio);
+    this.pen.scale(devicePixelRatio, devicePixelRatio);
+    this.pen.textBaseline = "middle";
+
+    const style = getComputedStyle(this.canvas);
+    this.ink = style.color;
+    this.fontFamily = style.fontFamily;
+    this.measure = measure;
+    this.tiles = [];
+    if (folder[measure] > 0) {
+      this.drawChildren(folder, { x: 0, y: 0, width, height }, null);
+    }
+  }
+
+  /** The innermost tile at a point. Its `top` is the child of the drawn folder that holds it. */
+  tileAt(x, y) {
+    return this.tiles.findLast(
+      (tile) => x >= tile.x && x <= tile.x + tile.width && y >= tile.y && y <= tile.y + tile.height,
+    );
+  }
+
+  drawChildren(folder, box, top) {
+    for (const exact of layOut(folder, this.measure, box)) {
+      const tile = snap(exact, exact.node.children && !top ? 3 : 1);
+      tile.top = top ?? (tile.rest ? null : tile.node);
+      this.tiles.push(tile);
+      if (tile.rest) {
+        this.fill(tile, `${colourOf(tile.node, this.measure)}99`);
+        this.label(tile, 10, formatCount(tile.rest, "smaller item"), this.ink);
+      } else if (tile.node.children && tile.width * tile.height > 4 * SMALLEST_AREA) {
+        this.drawFolder(tile);
+      } else {
+        this.drawBlock(tile);
+      }
+    }
+  }
+
+  drawFolder(tile) {
+    const { x, y, width, height } = tile;
+    if (width < 56 || height < 3 * HEADING_HEIGHT) {
+      this.drawChildren(tile.node, { x, y, width: width + 1, height: height + 1 }, tile.top);
+      return;
+    }
+    this.fill(tile, "#8882");
+    this.label(tile, HEADING_HEIGHT / 2 + 1, tile.node.name, this.ink, "bold");
+    const inside = {
+      x: x + 3,
+      y: y + HEADING_HEIGHT,
+      width: width - 5,
+      height: height - HEADING_HEIGHT - 2,
+    };
+    this.drawChildren(tile.node, inside, tile.top);
+  }
+
+  drawBlock(tile) {
+    this.fill(tile, colourOf(tile.node, this.measure));
+    this.label(tile, 11, tile.node.name, "#1b1a17");
+    this.label(tile, 25, formatSize(tile.node[this.measure]), "#1b1a17b0");
+  }
+
+  fill({ x, y, width, height }, colour) {
+    this.pen.fillStyle = colour;
+    this.pen.fillRect(x, y, width, height);
+  }
+
+  /** Writes a line `down` from the tile's top, cut to fit. */
+  label(tile, down, text, colour, weight = "normal") {
+    const room = tile.width - 9;
+    if (room < 40 || down + 8 > tile.height) {
+      return;
+    }
+    this.pen.font = `${weight} 11px ${this.fontFamily}`;
+    this.pen.fillStyle = colour;
+    text = visible(text);
+    const needed = this.pen.measureText(text).width;
+    if (needed > room) {
+      const letters = [...text];
+      const kept = Math.max(Math.floor((letters.length * room) / needed) - 2, 1);
+      text = `${letters.slice(0, kept).join("")}…`;
+    }
+    this.pen.fillText(text, tile.x + 5, tile.y + down, room);
+  }
+}

@@ -1,0 +1,25 @@
+/* The page that `larder report` writes, and its parts. */
+#ifndef LARDER_PACKER_REPORT_REPORT_H
+#define LARDER_PACKER_REPORT_REPORT_H
+
+#include "../../common/memory.h"
+#include "../check/check.h"
+
+/* Appends the whole page. The same input gives the same bytes. */
+larder_status report_page(const cli_arguments *arguments, const check_result *result,
+                          larder_buffer *page, larder_error *error);
+
+/* Fills in what each file of the inventory adds to a pack: nothing, for a copy of an earlier one.
+ * For a directory these are estimates. */
+larder_status report_packed_sizes(const inventory *assets, size_t thread_count, uint64_t *sizes,
+                                  larder_error *error);
+
+/* [{"path", "width", "height", "source"}] for the first file of each group of identical images.
+ * `source` is a data: URL, or null once the page's allowance for pictures is spent. */
+json_t *report_thumbnails(const check_result *result);
+
+/* Appends a PNG whose longer side is at most `side`. False if the image does not decode. It exists
+ * only with LARDER_HAVE_PNG. */
+bool report_shrink_png(larder_bytes png, uint32_t side, larder_buffer *small);
+
+#endif
