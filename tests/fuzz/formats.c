@@ -1,0 +1,62 @@
+/* Fuzzes the formats that `larder check` reads. An input is a file's name, a newline, and the file.
+ */
+#include "fuzz.h"
+
+#include "packer/check/formats/format.h"
+#include "packer/check/formats/image.h"
+#include "packer/check/formats/text.h"
+#include "packer/unicode.h"
+
+static void require_text(const char *text)
+{
+    REQUIRE(text[0] != '\0' && cli_is_utf8(text));
+}
+
+static void read_document(const char *path, larder_name file)
+{
+    document result;
+    format_error error;
+    const larder_status status = format_read(path, file.text, file.length, &result, &error);
+    if (status != LARDER_OK) {
+        REQUIRE(status == LARDER_BAD_SYNTAX || status == LARDER_OVER_LIMIT);
+        REQUIRE(error.cause[0] != '\0' && result.kind == DOCUMENT_FOREIGN);
+    }
+    REQUIRE(result.kind != DOCUMENT_FOREIGN ||
+            result.reference_count + result.defined_frame_count + result.used_frame_count == 0);
+
+    for (size_t i = 0; i < result.reference_count; i++) {
+        const reference *link = &result.references[i];
+        require_text(link->text);
+        REQUIRE(link->line <= file.length);
+        larder_path name;
+        (void)reference_name(&name, link->base, link->text, path, path);
+    }
+    for (size_t i = 0; i < result.defined_frame_count; i++) {
+        require_text(result.defined_frames[i].text);
+    }
+    for (size_t i = 0; i < result.used_frame_count; i++) {
+        require_text(result.used_frames[i].text);
+    }
+    document_release(&result);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (size == 0) {
+        return 0;
+    }
+    const larder_name input = {(const char *)data, size};
+    const larder_name name = text_before(input, '\n');
+    const larder_name file = text_after(input, "\n");
+
+    char *path = cli_copy_n(name.text, name.length);
+    read_document(path, file);
+    free(path);
+
+    image_info image;
+    if (image_measure(file.text, file.length, &image)) {
+        REQUIRE(image.width > 0 && image.height > 0);
+    }
+    (void)is_lfs_pointer(file.text, file.length);
+    return 0;
+}
