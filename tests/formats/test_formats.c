@@ -76,6 +76,10 @@ static void fonts_name_their_pages(void **state)
     expect_sample_read_as("font.fnt", "bitmap font; 3 my font.png (asked texture alias)");
     expect_sample_read_as("binary.fnt", "bitmap font; 0 a_0.png (asked texture alias); "
                                         "0 a_1.png (asked texture alias replaceable)");
+    expect_read_as("grid.plist",
+                   "<plist><dict><key>firstChar</key><integer>32</integer>"
+                   "<key>textureFilename</key><string>a.png</string></dict></plist>",
+                   "bitmap font; 1 a.png (found texture)");
     expect_read_as("xml.fnt", "<font><pages><page id='0' file='a.png'/></pages></font>",
                    "bitmap font; 1 a.png (asked texture alias)");
 }

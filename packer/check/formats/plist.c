@@ -76,7 +76,8 @@ static void pass_on_failure(reading *file, const larder_error *error)
 
 static void parse(reading *file, larder_name bytes)
 {
-    static plist_reader *const readers[] = {read_sheet, read_animations, read_particles};
+    static plist_reader *const readers[] = {read_sheet, read_animations, read_particles,
+                                            read_char_map};
     plist_t root;
     larder_error error;
     if (larder_plist_parse(bytes.text, bytes.length, NULL, LARDER_PLIST_ANY, &root, &error) !=

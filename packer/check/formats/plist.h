@@ -1,4 +1,4 @@
-/* The three kinds of property list that name other assets. */
+/* The kinds of property list that name other assets. */
 #ifndef LARDER_PACKER_CHECK_FORMATS_PLIST_H
 #define LARDER_PACKER_CHECK_FORMATS_PLIST_H
 
@@ -9,7 +9,7 @@
 /* Like a format_reader, but of a parsed file. */
 typedef void plist_reader(reading *file, plist_t root);
 
-plist_reader read_animations, read_particles, read_sheet;
+plist_reader read_animations, read_char_map, read_particles, read_sheet;
 
 /* NULL unless `dictionary` is one, and has a value of that type under the key. */
 plist_t member_of_plist(plist_t dictionary, const char *key, plist_type type);

@@ -49,6 +49,8 @@ static void append_character_data(larder_buffer *tidy, larder_name text)
             instead = "&amp;";
         } else if (letter == '<') {
             instead = "&lt;";
+        } else if (letter == '>' && at > 0 && text.text[at - 1] == ']') {
+            instead = "&gt;";
         } else if ((uint8_t)letter < ' ' && letter != '\t' && letter != '\n' && letter != '\r') {
             instead = " ";
         }
