@@ -20,3 +20,4 @@ larder_configure_target(larder_cli)
 target_link_libraries(larder_cli PRIVATE larder_packer)
 
 add_subdirectory(check)
+add_subdirectory(report)

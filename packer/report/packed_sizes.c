@@ -4,7 +4,7 @@
 #include <zstd.h>
 
 #include "../../common/hash.h"
-#include "../message.h"
+#include "../options.h"
 #include "../workers.h"
 
 /* A larger file is judged by its start. */
@@ -26,7 +26,7 @@ static uint64_t estimate(const inventory *assets, const inventory_file *file, ZS
     const size_t room = sample.size * 97 / 100;
     void *compressed = cli_allocate(room, 1);
     const size_t size = ZSTD_compressCCtx(compressor, compressed, room, sample.data, sample.size,
-                                          ZSTD_CLEVEL_DEFAULT);
+                                          CLI_DEFAULT_LEVEL);
     free(compressed);
     free(sample.data);
     if (ZSTD_isError(size)) {

@@ -36,3 +36,4 @@ function(larder_add_fuzzer name)
 endfunction()
 
 larder_add_fuzzer(literals SOURCES literals.c SEEDS literals_seeds.py LINK larder_packer)
+larder_add_fuzzer(formats SOURCES formats.c SEEDS formats_seeds.py LINK larder_packer)
