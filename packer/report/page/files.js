@@ -6,7 +6,7 @@ const TYPES = [
   ["Audio", "#f2a65a", "ogg mp3 wav m4a aac caf flac opus mid aif aiff mod xm bank"],
   ["Video", "#e98b8b", "mp4 webm ogv mov avi mkv m4v"],
   ["Fonts", "#c4a1e8", "ttf otf ttc fnt woff woff2"],
-  ["Maps and scenes", "#7fcba4", "tmx tsx tmj tsj tx map csb csd ccb ccbi exportjson"],
+  ["Scenes", "#7fcba4", "tmx tsx tmj tsj tx map csb csd ccb ccbi exportjson"],
   ["Models", "#ee9fcb", "c3t c3b obj mtl fbx gltf glb material skel"],
   ["Data", "#e5cf62", "plist json xml atlas txt csv tsv cfg ini yaml yml po mo db manifest"],
   ["Code", "#6fd0d3", "lua luac js jsc py nut vsh fsh vert frag glsl"],

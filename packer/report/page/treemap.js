@@ -3,6 +3,7 @@
 
 const SMALLEST_AREA = 24;
 const HEADING_HEIGHT = 18;
+const LABEL_MARGINS = 9;
 
 /** Takes as many areas from `start` as make the squarest row along a side of this length. */
 function takeRow(areaAt, start, count, side) {
@@ -131,7 +132,10 @@ class Treemap {
   drawBlock(tile) {
     this.fill(tile, colourOf(tile.node, this.measure));
     this.label(tile, 11, tile.node.name, "#1b1a17");
-    this.label(tile, 25, formatSize(tile.node[this.measure]), "#1b1a17b0");
+    const size = formatSize(tile.node[this.measure]);
+    if (tile.height > 32 && this.pen.measureText(size).width <= tile.width - LABEL_MARGINS) {
+      this.label(tile, 25, size, "#1b1a17b0");
+    }
   }
 
   fill({ x, y, width, height }, colour) {
@@ -141,7 +145,7 @@ class Treemap {
 
   /** Writes a line `down` from the tile's top, cut to fit. */
   label(tile, down, text, colour, weight = "normal") {
-    const room = tile.width - 9;
+    const room = tile.width - LABEL_MARGINS;
     if (room < 40 || down + 8 > tile.height) {
       return;
     }
