@@ -45,7 +45,7 @@ static void utf16_is_named_as_the_cause(void **state)
     }
 }
 
-static void what_the_engine_lets_through_is_read(void **state)
+static void sloppy_files_are_read(void **state)
 {
     (void)state;
     expect_read_as("a.tmx",
@@ -62,6 +62,8 @@ static void what_the_engine_lets_through_is_read(void **state)
     expect_read_as("a.c3t", "{\"id\": \"\xB5\xD8\", \"id\": \"\\u0000\"}", "model");
     expect_read_as("a.material", "material a {\nvertexShader=a.vert",
                    "material; 2 a.vert (root other)");
+    expect_read_as("a.atlas", "a.png\rsize: 1,1\r\rb.png",
+                   "Spine atlas; 1 a.png (asked texture); 4 b.png (asked texture)");
 }
 
 static void other_programs_files_are_not_ours(void **state)
@@ -187,7 +189,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_byte_order_mark_crlf_and_a_terminator_change_nothing),
         cmocka_unit_test(utf16_is_named_as_the_cause),
-        cmocka_unit_test(what_the_engine_lets_through_is_read),
+        cmocka_unit_test(sloppy_files_are_read),
         cmocka_unit_test(other_programs_files_are_not_ours),
         cmocka_unit_test(a_broken_file_gets_its_line_and_cause),
         cmocka_unit_test(a_file_cut_anywhere_is_broken),

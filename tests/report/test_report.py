@@ -10,7 +10,7 @@ import unittest
 from harness import CliTest, main, noise, prose
 from pictures import png
 
-LFS_POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
+LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{64 * '0'}\nsize 9\n"
 needs_libpng = unittest.skipUnless(os.environ.get("LARDER_HAVE_PNG") == "1", "built without libpng")
 
 

@@ -46,7 +46,7 @@ static void read_resource(reading *file, const json_t *record)
     const text_place place = {.key = "path"};
     if (json_number_value(type) > 0) {
         reading_use_frame(file, path, place);
-    } else if (type != NULL) {
+    } else if (json_is_number(type)) {
         reading_refer(
             file, path, place,
             (reference_rule){BASE_ASKED_DIR, role_by_extension(path), REFERENCE_REPLACEABLE});

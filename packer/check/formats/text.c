@@ -145,8 +145,14 @@ bool text_next_line(text_lines *lines)
     if (lines->rest.length == 0) {
         return false;
     }
-    lines->line = text_trim(text_before(lines->rest, '\n'));
-    lines->rest = text_after(lines->rest, "\n");
+    const larder_name text = lines->rest;
+    size_t end = 0;
+    while (end < text.length && text.text[end] != '\n' && text.text[end] != '\r') {
+        end++;
+    }
+    const larder_name ending = larder_name_from(text, end);
+    lines->line = text_trim((larder_name){text.text, end});
+    lines->rest = larder_name_from(ending, text_starts(ending, "\r\n") ? 2 : ending.length > 0);
     lines->number++;
     return true;
 }
