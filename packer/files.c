@@ -78,6 +78,15 @@ char *cli_parent(const char *path)
     return cli_copy_n(path, length > anchor ? length : anchor);
 }
 
+size_t cli_shared_directories(const char *a, const char *b)
+{
+    size_t length = 0;
+    for (size_t i = 0; a[i] != '\0' && a[i] == b[i]; i++) {
+        length = a[i] == '/' ? i + 1 : length;
+    }
+    return length;
+}
+
 larder_status cli_absolute(const char *path, larder_path *absolute, larder_error *error)
 {
     const larder_name name = larder_name_of(path);

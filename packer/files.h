@@ -19,6 +19,8 @@ larder_status cli_end_draft(larder_os_draft *draft, larder_status status, larder
 char *cli_join(const char *directory, const char *name);
 /* The directory that holds `path`: "." if it names none. Release it with free(). */
 char *cli_parent(const char *path);
+/* The length of the directories that two paths start with alike, up to and with the last '/'. */
+size_t cli_shared_directories(const char *a, const char *b);
 /* On Windows, with '/' for each backslash, as cli_arguments has its paths. Release it with free(). */
 char *cli_native_path(const char *typed);
 /* From the working directory. */

@@ -18,10 +18,7 @@ typedef struct unpacker {
 static larder_status make_directories(const unpacker *self, const char *path, char *target,
                                       larder_error *error)
 {
-    size_t shared = 0;
-    while (path[shared] != '\0' && path[shared] == self->previous[shared]) {
-        shared++;
-    }
+    const size_t shared = cli_shared_directories(path, self->previous);
     larder_status status = LARDER_OK;
     char *slash = strchr(target + strlen(target) - strlen(path) + shared, '/');
     for (; status == LARDER_OK && slash != NULL; slash = strchr(slash + 1, '/')) {

@@ -1,0 +1,27 @@
+/* An archive, seen as a directory tree. Its members' bytes wait in a spool, a temporary file beside
+ * the output, since a pack takes them in its own order. Its links never lead out of it. */
+#ifndef LARDER_PACKER_PACK_ARCHIVE_TREE_H
+#define LARDER_PACKER_PACK_ARCHIVE_TREE_H
+
+#include "../../common/platform/tool.h"
+
+typedef struct archive_tree archive_tree;
+
+/* Close it after a failure too. `output` must outlive it. */
+larder_status archive_tree_open(const char *path, const char *output, archive_tree **tree,
+                                larder_error *error);
+void archive_tree_close(archive_tree *tree); /* NULL is fine */
+
+extern const larder_os_entry archive_tree_top;
+
+/* As larder_os_scan, for the top or a directory that an earlier scan gave. A file's stamp is its
+ * offset in the spool. */
+larder_status archive_tree_scan(const archive_tree *tree, const larder_os_entry *directory,
+                                larder_os_scan_fn add, void *sink);
+/* Frees what only scanning needs. */
+void archive_tree_forget_names(archive_tree *tree);
+
+larder_status archive_tree_read(const archive_tree *tree, uint64_t offset, void *buffer,
+                                size_t size, larder_error *error);
+
+#endif

@@ -1,0 +1,40 @@
+/* The files to pack: a sorted list, and reads that notice a file changing under them.
+ *
+ * One walk serves directories and archives, so the two skip, follow and refuse the same things. */
+#ifndef LARDER_PACKER_PACK_SOURCE_H
+#define LARDER_PACKER_PACK_SOURCE_H
+
+#include "../../common/platform/tool.h"
+#include "../arguments.h"
+
+typedef struct source_file {
+    const char *path;    /* NFC */
+    const char *spelled; /* as the source has it: the same pointer, unless it differs */
+    uint64_t size;
+    uint64_t stamp; /* on disk, as larder_os_entry has it; in an archive, the offset in the spool */
+} source_file;
+
+typedef struct pack_source {
+    const char *label;  /* SOURCE, as typed */
+    source_file *files; /* in the byte order of their paths */
+    size_t count;
+    size_t capacity;
+    cli_arena strings;
+    struct archive_tree *archive; /* NULL for a directory */
+} pack_source;
+
+/* Lists SOURCE without junk, excluded files, or what this run writes. Close it after a failure too. */
+larder_status source_open(const cli_arguments *arguments, pack_source *source, larder_error *error);
+void source_close(pack_source *source);
+
+/* Reads part of a file, from any thread. */
+larder_status source_read(const pack_source *source, const source_file *file, uint64_t offset,
+                          void *buffer, size_t size, larder_error *error);
+/* Describes a file that is no longer what the walk saw. */
+larder_status source_changed(const pack_source *source, const source_file *file,
+                             larder_error *error);
+
+/* Whether any file lies under a directory, which is a path. */
+bool source_has_directory(const pack_source *source, const char *directory);
+
+#endif

@@ -1,0 +1,252 @@
+/* Reading an archive's members through libarchive. Nothing is allocated by a size that the archive
+ * claims, and no member's name reaches the disk. */
+#include "spool.h"
+
+#include <archive_entry.h>
+
+#include "../../common/format.h"
+#include "../../common/names.h"
+#include "../archive_reader.h"
+#include "../files.h"
+#include "../interrupt.h"
+#include "../message.h"
+
+typedef struct spooler {
+    archive_reader *reader;
+    larder_os_draft *spool;
+    spool_contents *contents;
+    uint64_t room; /* on the spool's disk */
+    size_t file_count;
+    uint8_t buffer[ARCHIVE_READER_CHUNK];
+    size_t buffered;
+} spooler;
+
+/* Not "all": that takes an empty file for an archive, and many a text file for an mtree listing. */
+static void enable_formats(struct archive *archive)
+{
+    static const int formats[] = {ARCHIVE_FORMAT_7ZIP, ARCHIVE_FORMAT_AR,      ARCHIVE_FORMAT_CAB,
+                                  ARCHIVE_FORMAT_CPIO, ARCHIVE_FORMAT_ISO9660, ARCHIVE_FORMAT_LHA,
+                                  ARCHIVE_FORMAT_RAR,  ARCHIVE_FORMAT_RAR_V5,  ARCHIVE_FORMAT_TAR,
+                                  ARCHIVE_FORMAT_XAR,  ARCHIVE_FORMAT_ZIP};
+    for (size_t i = 0; i < LARDER_COUNT(formats); i++) {
+        (void)archive_read_support_format_by_code(archive, formats[i]);
+    }
+    (void)archive_read_support_format_warc(archive);
+    (void)archive_read_support_filter_all(archive);
+}
+
+static uint64_t spooled_size(const spooler *self)
+{
+    return self->spool->file.size + self->buffered;
+}
+
+static larder_status flush(spooler *self, larder_error *error)
+{
+    const size_t size = self->buffered;
+    self->buffered = 0;
+    return larder_os_draft_write(self->spool, self->buffer, size, error);
+}
+
+static larder_status fail_member(const spooler *self, const spool_member *member,
+                                 larder_error *error)
+{
+    char *const what = cli_format("cannot read '%s'", member->path);
+    const larder_status status = archive_reader_fail(self->reader, LARDER_IO_ERROR, what, error);
+    free(what);
+    return status;
+}
+
+static larder_status copy_data(spooler *self, struct archive_entry *entry, spool_member *member,
+                               larder_error *error)
+{
+    archive_reader *const reader = self->reader;
+    const uint64_t claimed = (uint64_t)archive_entry_size(entry);
+    const bool has_claim = archive_entry_size_is_set(entry) != 0;
+    member->offset = spooled_size(self);
+    if (has_claim && (claimed > self->room || member->offset > self->room - claimed)) {
+        return LARDER_FAIL(error, LARDER_DISK_FULL, reader->label,
+                           "'%s' claims a size of %s, and the output's disk has only %s free for "
+                           "unpacking the archive",
+                           member->path, cli_size(claimed).text, cli_size(self->room).text);
+    }
+    for (;;) {
+        const la_ssize_t count = archive_read_data(reader->archive, self->buffer + self->buffered,
+                                                   sizeof self->buffer - self->buffered);
+        member->size += count > 0 ? (uint64_t)count : 0;
+        if (count < 0 || (has_claim && (count > 0 ? member->size > claimed : member->size < claimed))) {
+            return fail_member(self, member, error);
+        }
+        self->buffered += (size_t)count;
+        cli_progress("reading the archive", reader->position, reader->source->size);
+        larder_status status = cli_check_interrupt(self->spool->target, error);
+        if (status == LARDER_OK && self->buffered == sizeof self->buffer) {
+            status = flush(self, error);
+        }
+        if (status != LARDER_OK || count == 0) {
+            return status;
+        }
+    }
+}
+
+/* libarchive gives no UTF-8 for a name that is not; the walk refuses its bytes by name. */
+static const char *prefer(const char *utf8, const char *bytes)
+{
+    return utf8 != NULL ? utf8 : bytes;
+}
+
+/* Collapses a name as text. */
+static larder_status clean_name(const spooler *self, const char *name, larder_path *path,
+                                larder_error *error)
+{
+    const char *const label = self->reader->label;
+    const larder_name text = larder_name_of(name);
+    if (text.length >= LARDER_MAX_FULL_PATH - 1 || !larder_path_clean(path, text)) {
+        return LARDER_FAIL(error, LARDER_OVER_LIMIT, label,
+                           "the path of '%.100s...' is over the limit of %s", name,
+                           cli_count(LARDER_MAX_NAME, "byte").text);
+    }
+    if (larder_anchor_length(text) > 0 || larder_climbs_out(larder_name_of_path(path))) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, label,
+                           "the member '%s' climbs out of the archive", name);
+    }
+    if (strchr(name, '\\') != NULL) {
+        return LARDER_FAIL(error, LARDER_BAD_ENCODING, label,
+                           "the name of '%s' holds a backslash; make the archive with '/' between "
+                           "its folders",
+                           name);
+    }
+    return LARDER_OK;
+}
+
+static larder_status read_link(spooler *self, struct archive_entry *entry, spool_member *member,
+                               larder_error *error)
+{
+    const char *link = prefer(archive_entry_hardlink_utf8(entry), archive_entry_hardlink(entry));
+    larder_path path;
+    member->is_hard_link = link != NULL;
+    if (member->is_hard_link) {
+        const larder_status status = clean_name(self, link, &path, error);
+        if (status != LARDER_OK) {
+            return status;
+        }
+        link = path.text;
+    } else if (archive_entry_filetype(entry) == AE_IFLNK) {
+        link = prefer(prefer(archive_entry_symlink_utf8(entry), archive_entry_symlink(entry)), "");
+    }
+    if (link != NULL) {
+        member->link = cli_arena_copy(&self->contents->strings, link, strlen(link));
+    }
+    return LARDER_OK;
+}
+
+static larder_status read_member(spooler *self, struct archive_entry *entry, larder_error *error)
+{
+    const char *const name = prefer(archive_entry_pathname_utf8(entry), archive_entry_pathname(entry));
+    if (name == NULL) {
+        return archive_reader_fail(self->reader, LARDER_BAD_ENCODING,
+                                   "a member's name is not UTF-8", error);
+    }
+    larder_path path;
+    larder_status status = clean_name(self, name, &path, error);
+    if (status != LARDER_OK || path.length == 0) {
+        return status;
+    }
+    const unsigned type = archive_entry_filetype(entry);
+    if (type == AE_IFDIR) {
+        (void)larder_path_end_directory(&path);
+    } else if (++self->file_count > LARDER_MAX_FILES) {
+        return LARDER_FAIL(error, LARDER_OVER_LIMIT, self->reader->label,
+                           "is over the limit of %s in a pack; split it into several",
+                           cli_count(LARDER_MAX_FILES, "file").text);
+    }
+    spool_contents *const contents = self->contents;
+    spool_member member = {.path = cli_arena_copy(&contents->strings, path.text, path.length)};
+    status = read_link(self, entry, &member, error);
+    member.is_special = type != AE_IFREG && type != AE_IFDIR && member.link == NULL;
+    if (status == LARDER_OK && type == AE_IFREG) {
+        status = copy_data(self, entry, &member, error);
+    }
+    contents->members =
+        cli_grow(contents->members, &contents->capacity, contents->count + 1, sizeof member);
+    contents->members[contents->count++] = member;
+    return status;
+}
+
+static larder_status read_members(spooler *self, larder_error *error)
+{
+    enable_formats(self->reader->archive);
+    if (!archive_reader_open(self->reader)) {
+        return archive_reader_fail(self->reader, LARDER_IO_ERROR,
+                                   "is neither a directory nor an archive that can be read", error);
+    }
+    for (;;) {
+        struct archive_entry *entry = NULL;
+        const int result = archive_read_next_header(self->reader->archive, &entry);
+        if (result == ARCHIVE_EOF) {
+            return flush(self, error);
+        }
+        /* A warning is about the encoding of a name, or about attributes that a pack drops. */
+        if (result != ARCHIVE_OK && result != ARCHIVE_WARN) {
+            return archive_reader_fail(self->reader, LARDER_IO_ERROR, "the archive is damaged",
+                                       error);
+        }
+        const larder_status status = read_member(self, entry, error);
+        if (status != LARDER_OK) {
+            return status;
+        }
+    }
+}
+
+static larder_status refuse_pack(const larder_source *source, const char *path, larder_error *error)
+{
+    uint8_t head[LARDER_HEAD_SIZE];
+    const size_t size = source->size < sizeof head ? (size_t)source->size : sizeof head;
+    const larder_status status = larder_source_read(source, path, 0, head, size, error);
+    if (status == LARDER_OK && size == sizeof head && larder_starts_like_pack(head, size)) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, path,
+                           "is a pack already; 'larder unpack' gives its files back");
+    }
+    return status;
+}
+
+static larder_status spool_source(spooler *self, const larder_source *source, const char *path,
+                                  larder_error *error)
+{
+    larder_os_entry before;
+    larder_os_entry after;
+    larder_status status = larder_os_examine(&source->file, path, &before, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    self->reader = archive_reader_new(source, path);
+    status = read_members(self, error);
+    archive_reader_free(self->reader);
+    if (larder_os_examine(&source->file, path, &after, NULL) == LARDER_OK &&
+        after.stamp != before.stamp) {
+        return LARDER_FAIL(error, LARDER_IO_ERROR, path, "changed while it was being packed");
+    }
+    return status;
+}
+
+larder_status spool_archive(const char *path, larder_os_draft *spool, spool_contents *contents,
+                            larder_error *error)
+{
+    larder_source source;
+    larder_status status = larder_source_open(&source, path, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    status = refuse_pack(&source, path, error);
+    if (status == LARDER_OK) {
+        char *const directory = cli_parent(spool->target);
+        spooler *const self = cli_allocate(1, sizeof *self);
+        self->spool = spool;
+        self->contents = contents;
+        self->room = larder_os_free_space(directory);
+        status = spool_source(self, &source, path, error);
+        free(self);
+        free(directory);
+    }
+    larder_source_close(&source);
+    return status;
+}

@@ -1,0 +1,236 @@
+/* The walk. A directory is listed to its end before any of its subdirectories is opened, so depth
+ * costs no descriptors. Whatever gets a message waits in sorted order, so messages do not depend on
+ * the order in which the disk lists things. */
+#include "walk.h"
+
+#include "../../common/format.h"
+#include "../../common/names.h"
+#include "../interrupt.h"
+#include "../message.h"
+#include "../pattern.h"
+#include "../unicode.h"
+#include "archive_tree.h"
+
+typedef enum own_role { OWN_OUTPUT, OWN_LOOSE_TO, OWN_SECRET, OWN_KEY, OWN_ROLES } own_role;
+
+typedef struct walker {
+    const cli_arguments *arguments;
+    pack_source *source;
+    larder_os_info own[OWN_ROLES]; /* of kind 0 where there is none */
+    larder_path spelled;           /* of the entry in hand; a directory's ends in '/' */
+    larder_path full;
+    larder_error *error;
+} walker;
+
+typedef struct waiting_entry {
+    char *spelled;
+    larder_os_entry entry;
+} waiting_entry;
+
+typedef struct folder {
+    walker *walk;
+    const struct folder *parent;
+    const larder_os_entry *entry;
+    size_t length; /* of its spelled path */
+    waiting_entry *waiting;
+    size_t waiting_count;
+    size_t waiting_capacity;
+} folder;
+
+larder_status walk_full_path(const pack_source *source, const char *spelled, larder_path *path,
+                             larder_error *error)
+{
+    if (larder_path_set(path, larder_name_of(source->label)) && larder_path_end_directory(path) &&
+        larder_path_append(path, larder_name_of(spelled))) {
+        return LARDER_OK;
+    }
+    return LARDER_FAIL(error, LARDER_OVER_LIMIT, spelled,
+                       "its full path is over the limit of %d bytes", LARDER_MAX_FULL_PATH - 1);
+}
+
+static own_role role_of(const walker *walk, const larder_os_entry *entry)
+{
+    own_role role = OWN_OUTPUT;
+    while (role < OWN_ROLES && (walk->own[role].kind == 0 || walk->own[role].inode != entry->inode ||
+                                walk->own[role].device != entry->device)) {
+        role++;
+    }
+    return role;
+}
+
+/* What is wrong with a file's path, or NULL. */
+static const char *find_fault(const char *path, bool is_ascii)
+{
+    if (!is_ascii && !cli_is_utf8(path)) {
+        return "its name is not UTF-8; rename it, or leave it out with --exclude";
+    }
+    if (strchr(path, '\\') != NULL) {
+        return "its name holds a backslash, which a game would take for a separator; rename it, or "
+               "leave it out with --exclude";
+    }
+    return NULL;
+}
+
+static larder_status add_file(walker *walk, const char *path, const larder_os_entry *entry)
+{
+    pack_source *const source = walk->source;
+    if (source->count == LARDER_MAX_FILES) {
+        return LARDER_FAIL(walk->error, LARDER_OVER_LIMIT, source->label,
+                           "is over the limit of %s in a pack; split it into several",
+                           cli_count(LARDER_MAX_FILES, "file").text);
+    }
+    source_file file = {.size = entry->size, .stamp = entry->stamp};
+    file.path = file.spelled = cli_arena_copy(&source->strings, path, strlen(path));
+    if (strcmp(path, walk->spelled.text) != 0) {
+        file.spelled = cli_arena_copy(&source->strings, walk->spelled.text, walk->spelled.length);
+    }
+    source->files = cli_grow(source->files, &source->capacity, source->count + 1, sizeof file);
+    source->files[source->count++] = file;
+    cli_progress("finding files", source->count, 0);
+    return LARDER_OK;
+}
+
+static larder_status admit(folder *parent, const char *path, bool is_ascii,
+                           const larder_os_entry *entry)
+{
+    walker *const walk = parent->walk;
+    const own_role role = role_of(walk, entry);
+    if (role == OWN_OUTPUT || role == OWN_LOOSE_TO ||
+        cli_any_glob_matches(walk->arguments->excludes, path)) {
+        return LARDER_OK;
+    }
+    if (strlen(path) > LARDER_MAX_NAME) {
+        return LARDER_FAIL(walk->error, LARDER_OVER_LIMIT, path,
+                           "its path is over the limit of %s; shorten it",
+                           cli_count(LARDER_MAX_NAME, "byte").text);
+    }
+    if (entry->type == LARDER_OS_REGULAR && role == OWN_ROLES && !find_fault(path, is_ascii)) {
+        return add_file(walk, path, entry);
+    }
+    parent->waiting = cli_grow(parent->waiting, &parent->waiting_capacity,
+                               parent->waiting_count + 1, sizeof *parent->waiting);
+    parent->waiting[parent->waiting_count++] =
+        (waiting_entry){cli_copy(walk->spelled.text), *entry};
+    return LARDER_OK;
+}
+
+static larder_status see_entry(void *sink, const char *name, const larder_os_entry *entry)
+{
+    folder *const parent = sink;
+    walker *const walk = parent->walk;
+    larder_status status = cli_check_interrupt(walk->arguments->output, walk->error);
+    if (status != LARDER_OK || cli_is_junk(name)) {
+        return status;
+    }
+    walk->spelled.length = parent->length;
+    if (!larder_path_append(&walk->spelled, larder_name_of(name)) ||
+        (entry->type == LARDER_OS_DIRECTORY && !larder_path_end_directory(&walk->spelled))) {
+        return LARDER_FAIL(walk->error, LARDER_OVER_LIMIT, name, "its path is over the limit of %s",
+                           cli_count(LARDER_MAX_NAME, "byte").text);
+    }
+    if (larder_name_is_ascii(larder_name_of_path(&walk->spelled))) {
+        return admit(parent, walk->spelled.text, true, entry);
+    }
+    char *const path = cli_nfc(walk->spelled.text);
+    status = admit(parent, path, false, entry);
+    free(path);
+    return status;
+}
+
+static larder_status walk_folder(folder *self);
+
+static larder_status refuse_loop(const walker *walk)
+{
+    return LARDER_FAIL(walk->error, LARDER_INVALID_ARGUMENT, walk->full.text,
+                       "is a link loop; remove the link, or leave it out with --exclude");
+}
+
+static larder_status descend(folder *parent, const waiting_entry *child)
+{
+    walker *const walk = parent->walk;
+    for (const folder *above = parent; above != NULL; above = above->parent) {
+        if (above->entry->inode == child->entry.inode &&
+            above->entry->device == child->entry.device) {
+            walk->full.text[--walk->full.length] = '\0';
+            return refuse_loop(walk);
+        }
+    }
+    (void)larder_path_set(&walk->spelled, larder_name_of(child->spelled));
+    folder below = {walk, parent, &child->entry, walk->spelled.length, NULL, 0, 0};
+    return walk_folder(&below);
+}
+
+static larder_status attend_to(folder *parent, const waiting_entry *child)
+{
+    walker *const walk = parent->walk;
+    const char *const full = walk->full.text;
+    const larder_status status =
+        walk_full_path(walk->source, child->spelled, &walk->full, walk->error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    switch (child->entry.type) {
+    case LARDER_OS_DIRECTORY:
+        return descend(parent, child);
+    case LARDER_OS_LOOP:
+        return refuse_loop(walk);
+    case LARDER_OS_DANGLING:
+        cli_warning("%s: left out, since it is a dangling link", full);
+        break;
+    case LARDER_OS_SPECIAL:
+        cli_warning("%s: left out, since it is not a regular file", full);
+        break;
+    case LARDER_OS_REGULAR:
+        if (role_of(walk, &child->entry) == OWN_ROLES) {
+            return LARDER_FAIL(walk->error, LARDER_BAD_ENCODING, full, "%s",
+                               find_fault(child->spelled, false));
+        }
+        cli_warning("%s: left out, since it is your key; keep it outside the source", full);
+        break;
+    }
+    return LARDER_OK;
+}
+
+static int compare_waiting(const void *a, const void *b)
+{
+    return strcmp(((const waiting_entry *)a)->spelled, ((const waiting_entry *)b)->spelled);
+}
+
+/* Expects the folder's path in `walk->spelled`, and its full path in `walk->full`. */
+static larder_status walk_folder(folder *self)
+{
+    walker *const walk = self->walk;
+    larder_status status =
+        walk->source->archive != NULL
+            ? archive_tree_scan(walk->source->archive, self->entry, see_entry, self)
+            : larder_os_scan(walk->full.text, see_entry, self, walk->error);
+    if (self->waiting_count > 0) {
+        qsort(self->waiting, self->waiting_count, sizeof *self->waiting, compare_waiting);
+    }
+    for (size_t i = 0; i < self->waiting_count; i++) {
+        if (status == LARDER_OK) {
+            status = attend_to(self, &self->waiting[i]);
+        }
+        free(self->waiting[i].spelled);
+    }
+    free(self->waiting);
+    return status;
+}
+
+larder_status walk_source(const cli_arguments *arguments, const larder_os_entry *top,
+                          pack_source *source, larder_error *error)
+{
+    walker walk = {.arguments = arguments, .source = source, .error = error};
+    const char *const own[OWN_ROLES] = {[OWN_OUTPUT] = arguments->output,
+                                        [OWN_LOOSE_TO] = arguments->loose_to,
+                                        [OWN_SECRET] = arguments->sign,
+                                        [OWN_KEY] = arguments->key};
+    for (size_t i = 0; source->archive == NULL && i < OWN_ROLES; i++) {
+        if (own[i] != NULL && larder_os_stat(own[i], &walk.own[i], NULL) != LARDER_OK) {
+            walk.own[i] = (larder_os_info){0};
+        }
+    }
+    folder root = {.walk = &walk, .entry = top};
+    const larder_status status = walk_full_path(source, "", &walk.full, error);
+    return status == LARDER_OK ? walk_folder(&root) : status;
+}

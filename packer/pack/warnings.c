@@ -1,0 +1,178 @@
+/* The packer's warnings about paths and rules. */
+#include "warnings.h"
+
+#include <larder/inspect.h>
+
+#include "../../common/hash.h"
+#include "../../common/names.h"
+#include "../files.h"
+#include "../input.h"
+#include "../message.h"
+#include "../unicode.h"
+#include "treatment.h"
+
+/* ---- Rules ----------------------------------------------------------------------------------- */
+
+static bool is_variant(const char *path, larder_name resolution)
+{
+    const size_t base = larder_base_start(larder_name_of(path));
+    if (base <= resolution.length) {
+        return false;
+    }
+    const size_t start = base - 1 - resolution.length;
+    return (start == 0 || path[start - 1] == '/') &&
+           memcmp(path + start, resolution.text, resolution.length) == 0;
+}
+
+static bool has_variants(const pack_source *source, const char *resolution)
+{
+    const larder_name name = larder_name_of(resolution);
+    for (size_t i = 0; i < source->count; i++) {
+        if (is_variant(source->files[i].path, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void warn_about_rules(const pack_source *source, const larder_index_plan *rules)
+{
+    for (size_t i = 0; i < rules->search_paths.count; i++) {
+        const char *const path = rules->search_paths.items[i];
+        if (*path != '\0' && !source_has_directory(source, path)) {
+            cli_warning("the search path '%s' matches nothing: %s has no files under it", path,
+                        source->label);
+        }
+    }
+    for (size_t i = 0; i < rules->resolutions.count; i++) {
+        const char *const resolution = rules->resolutions.items[i];
+        if (*resolution != '\0' && !has_variants(source, resolution)) {
+            cli_warning("the resolution '%s' matches nothing: %s has no files in a folder of that "
+                        "name",
+                        resolution, source->label);
+        }
+    }
+}
+
+static void warn_if_dangling(void *context, const larder_alias *alias)
+{
+    larder_asset asset;
+    if (larder_resolve(context, alias->name, &asset, NULL) == LARDER_NOT_FOUND) {
+        cli_warning("the alias '%s' leads to nothing: no file is found for '%s'", alias->name,
+                    alias->target);
+    }
+}
+
+void warn_about_aliases(const cli_arguments *arguments)
+{
+    const cli_arguments as_packed = {.key = arguments->key};
+    cli_input input;
+    larder_error error;
+    if (cli_input_open(&as_packed, arguments->output, &input, &error) != LARDER_OK) {
+        cli_warning("the aliases went unchecked: %s", error.message);
+        return;
+    }
+    larder_each_alias(input.context, warn_if_dangling, input.context);
+    cli_input_close(&input);
+}
+
+/* ---- Case ------------------------------------------------------------------------------------ */
+
+/* A file or a directory: the start of a file's path. Its hash has only its last part folded, so that
+ * two folders give one warning, and not one for each file that they both hold. */
+typedef struct node {
+    uint64_t hash;
+    uint32_t file;
+    uint32_t length;
+} node;
+
+static uint64_t folded_hash(larder_name path)
+{
+    const size_t base = larder_base_start(path);
+    char text[LARDER_MAX_NAME + 1];
+    size_t length = path.length - base;
+    for (size_t i = 0; i < length; i++) {
+        text[i] = larder_fold(path.text[base + i]);
+    }
+    text[length] = '\0';
+    const uint64_t above = larder_hash64(path.text, base) * 31;
+    if (larder_name_is_ascii((larder_name){text, length})) {
+        return above + larder_hash64(text, length);
+    }
+    char *const folded = cli_fold_case(text);
+    const uint64_t hash = above + larder_hash64(folded, strlen(folded));
+    free(folded);
+    return hash;
+}
+
+static int compare_nodes(const void *left, const void *right)
+{
+    const node *const a = left;
+    const node *const b = right;
+    if (a->hash != b->hash) {
+        return a->hash < b->hash ? -1 : 1;
+    }
+    return (a->file > b->file) - (a->file < b->file);
+}
+
+static node *list_nodes(const pack_source *source, size_t *count)
+{
+    size_t capacity = 0;
+    node *nodes = cli_grow(NULL, &capacity, source->count, sizeof *nodes);
+    const char *previous = "";
+    for (uint32_t i = 0; i < source->count; i++) {
+        const char *const path = source->files[i].path;
+        size_t length = cli_shared_directories(path, previous);
+        do {
+            length += strcspn(path + length, "/");
+            nodes = cli_grow(nodes, &capacity, *count + 1, sizeof *nodes);
+            nodes[(*count)++] = (node){folded_hash((larder_name){path, length}), i, (uint32_t)length};
+        } while (path[length++] != '\0');
+        previous = path;
+    }
+    return nodes;
+}
+
+static void warn_about_case(const pack_source *source)
+{
+    size_t count = 0;
+    node *const nodes = list_nodes(source, &count);
+    qsort(nodes, count, sizeof *nodes, compare_nodes);
+    for (size_t i = 1; i < count; i++) {
+        const node *const a = &nodes[i - 1];
+        const node *const b = &nodes[i];
+        if (a->hash == b->hash) {
+            cli_warning("'%.*s' and '%.*s' differ only in case, and are one on Windows and macOS",
+                        (int)a->length, source->files[a->file].path, (int)b->length,
+                        source->files[b->file].path);
+        }
+    }
+    free(nodes);
+}
+
+/* ---- All together ---------------------------------------------------------------------------- */
+
+static void warn_about_loose_spellings(const cli_arguments *arguments, const pack_source *source)
+{
+    for (size_t i = 0; i < source->count; i++) {
+        const source_file *const file = &source->files[i];
+        if (file->spelled != file->path && treatment_of(arguments, file->path) == TREAT_LEAVE_LOOSE) {
+            cli_warning("the name of the loose file '%s' is not in Unicode form NFC, in which the "
+                        "game will open it; rename it, or copy it with --loose-to",
+                        file->spelled);
+        }
+    }
+}
+
+void warn_about_source(const cli_arguments *arguments, const pack_source *source,
+                       const larder_index_plan *rules)
+{
+    if (source->count == 0) {
+        cli_warning("%s: holds no files to pack", source->label);
+    }
+    warn_about_rules(source, rules);
+    warn_about_case(source);
+    if (arguments->loose_to == NULL) {
+        warn_about_loose_spellings(arguments, source);
+    }
+}
