@@ -1,0 +1,83 @@
+"""The same tree gives the same bytes: on any number of threads, and with or without an earlier pack."""
+
+import os
+import random
+
+from harness import CliTest, main, noise, prose
+
+
+def mixed_files():
+    chance = random.Random(1)
+    files = {}
+    for n in range(700):
+        make = chance.choice([noise, prose])
+        files[f"d{n % 7}/{n}.{n % 5}"] = make(chance.choice([0, 40, 3000, 20_000]), n % 400)
+    return {**files, "large": prose(1_500_000), "large copy": prose(1_500_000), "raw": noise(5_000_000)}
+
+
+class Reproducible(CliTest):
+    def test_threads_times_order_and_locale_change_nothing(self):
+        files = mixed_files()
+        options = ["--store", "*.1", "--loose", "*.2"]
+        wanted = self.read(self.pack(files, *options, "--jobs", 1))
+        self.tree("other", dict(reversed(files.items())))
+        os.utime(self.dir / "other/large", (1e9, 1e9))
+        for jobs, zone, locale in [(2, "Asia/Tokyo", "C"), (3, "UTC", "C.UTF-8"), (40, "EST5", "tr_TR")]:
+            env = {"TZ": zone, "LC_ALL": locale}
+            self.larder("pack", "other", "-o", f"{jobs}.lpak", *options, "--jobs", jobs, env=env)
+            self.assertTrue(self.read(f"{jobs}.lpak") == wanted, jobs)
+
+
+class Repack(CliTest):
+    def repack(self, *options):
+        """Packs over game.lpak, compares with a clean pack, and returns the summary."""
+        summary = self.larder("pack", "game", "-o", "game.lpak", "--json", *options).json
+        self.larder("pack", "game", "-o", "clean.lpak", *options)
+        self.assertTrue(self.read("game.lpak") == self.read("clean.lpak"))
+        os.remove(self.dir / "clean.lpak")
+        return summary
+
+    def test_only_new_blocks_are_compressed(self):
+        self.tree("game", mixed_files())
+        self.assertEqual(self.repack("--jobs", 3)["reused_blocks"], 0)
+        self.write("game/new", prose(999, 999))
+        os.rename(self.dir / "game/d1", self.dir / "game/moved")
+        summary = self.repack("--jobs", 3)
+        self.assertEqual(summary["reused_blocks"], summary["blocks"] - 1)
+
+    def test_an_insertion_keeps_most_blocks_of_a_large_file(self):
+        large = noise(4_000_000)
+        self.pack({"large": large})
+        self.write("game/large", large[:1000] + b"inserted" + large[1000:])
+        summary = self.repack()
+        self.assertIn(summary["blocks"] - summary["reused_blocks"], (1, 2))
+
+    def test_an_edit_is_seen_whatever_the_file_time(self):
+        self.pack({"a": "before"})
+        times = (self.dir / "game/a").stat()
+        self.write("game/a", "after!")
+        os.utime(self.dir / "game/a", ns=(times.st_atime_ns, times.st_mtime_ns))
+        self.repack()
+        self.assertEqual(self.larder("cat", "game.lpak", "a").out, "after!")
+
+    def test_blocks_made_in_another_way_are_not_reused(self):
+        self.pack({"a": prose(9000)}, "--level", 1)
+        for options in [["--level", 9], ["--level", 9, "--store", "a"], ["--level", 9]]:
+            self.assertEqual(self.repack(*options)["reused_blocks"], 0)
+        self.assertEqual(self.repack("--level", 9)["reused_blocks"], 1)
+
+    def test_a_damaged_earlier_pack_leaves_no_trace(self):
+        wanted = self.read(self.pack({"a": prose(300), "b": noise(50)}))
+        frame = wanted.index(b"\x28\xb5\x2f\xfd")
+        damaged = [b"", b"not a pack", wanted[:-1], wanted[: len(wanted) // 2]]
+        # No decoder looks at that bit of a zstd frame's fifth byte.
+        for at in [frame + 4, *range(0, len(wanted), 61)]:
+            damaged.append(wanted[:at] + bytes([wanted[at] ^ 0x10]) + wanted[at + 1 :])
+        for data in damaged:
+            self.write("game.lpak", data)
+            self.larder("pack", "game", "-o", "game.lpak")
+            self.assertEqual(self.read("game.lpak"), wanted)
+
+
+if __name__ == "__main__":
+    main()
