@@ -15,7 +15,7 @@ target_link_libraries(larder_packer PUBLIC
   larder_crypto_internal larder_plist_internal larder_internal
   larder_deps::plist larder_deps::archive larder_deps::jansson larder_deps::utf8proc larder_deps::zstd)
 
-add_executable(larder_cli EXCLUDE_FROM_ALL main.c)
+add_executable(larder_cli main.c)
 larder_configure_target(larder_cli)
 target_link_libraries(larder_cli PRIVATE larder_packer)
 
