@@ -15,7 +15,7 @@
 #include "../workers.h"
 #include "encoder.h"
 #include "number_table.h"
-#include "survey.h"
+#include "large.h"
 #include "treatment.h"
 
 enum { MOST_FILES_A_JOB = 256 };
@@ -46,7 +46,7 @@ typedef struct packer {
     const pack_source *source;
     cli_writer *writer;
     pack_contents *contents;
-    pack_survey survey;
+    large_files large;
     pack_encoder *encoder;
     number_table originals; /* the stored file of each content */
 
@@ -140,7 +140,7 @@ static void plan_file(packer *self, uint32_t number, pack_treatment treatment)
         self->order[self->small_count++] = number;
         return;
     }
-    const file_cuts *const cuts = survey_find(&self->survey, number);
+    const file_cuts *const cuts = large_files_find(&self->large, number);
     file->content = cuts->content;
     if (treatment == TREAT_LEAVE_LOOSE || original_of(self, number) != number) {
         return;
@@ -317,7 +317,7 @@ larder_status contents_write(const cli_arguments *arguments, const pack_source *
         .originals = number_table_for(source->count),
         .order = cli_allocate(source->count, sizeof *self.order),
     };
-    larder_status status = survey_large_files(arguments, source, &self.survey, error);
+    larder_status status = large_files_survey(arguments, source, &self.large, error);
     if (status == LARDER_OK) {
         plan_jobs(&self);
         status = run_jobs(&self, error);
@@ -325,7 +325,7 @@ larder_status contents_write(const cli_arguments *arguments, const pack_source *
     if (status == LARDER_OK) {
         share_blocks_and_tally(&self);
     }
-    survey_release(&self.survey);
+    large_files_release(&self.large);
     free(self.jobs);
     free(self.order);
     free(self.originals.slots);

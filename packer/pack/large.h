@@ -1,7 +1,7 @@
 /* A first read of each large file, for its content hash and its cuts. With those, a copy is known
  * before any of it is written, and threads can share the compressing of one file. */
-#ifndef LARDER_PACKER_PACK_SURVEY_H
-#define LARDER_PACKER_PACK_SURVEY_H
+#ifndef LARDER_PACKER_PACK_LARGE_H
+#define LARDER_PACKER_PACK_LARGE_H
 
 #include "../../common/index.h"
 #include "source.h"
@@ -16,15 +16,15 @@ typedef struct file_cuts {
     size_t count;
 } file_cuts;
 
-typedef struct pack_survey {
+typedef struct large_files {
     file_cuts *files; /* by rising number */
     size_t count;
-} pack_survey;
+} large_files;
 
 /* Release it after a failure too. */
-larder_status survey_large_files(const cli_arguments *arguments, const pack_source *source,
-                                 pack_survey *survey, larder_error *error);
-const file_cuts *survey_find(const pack_survey *survey, uint32_t number);
-void survey_release(pack_survey *survey);
+larder_status large_files_survey(const cli_arguments *arguments, const pack_source *source,
+                                 large_files *large, larder_error *error);
+const file_cuts *large_files_find(const large_files *large, uint32_t number);
+void large_files_release(large_files *large);
 
 #endif

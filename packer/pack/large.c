@@ -1,5 +1,5 @@
 /* Hashing and cutting large files, one file a job, through a window of fixed size. */
-#include "survey.h"
+#include "large.h"
 
 #include <string.h>
 
@@ -13,7 +13,7 @@ enum { WINDOW_SIZE = 3 * LARDER_MAX_BLOCK };
 typedef struct surveyor {
     const char *output;
     const pack_source *source;
-    pack_survey *survey;
+    large_files *large;
     larder_os_mutex progress_mutex;
     uint64_t bytes_done;
     uint64_t bytes_total;
@@ -46,7 +46,7 @@ static size_t cut_window(file_cuts *cuts, size_t *capacity, uint8_t *window, siz
 static larder_status survey_file(void *user, const cli_job *job, larder_error *error)
 {
     surveyor *const self = user;
-    file_cuts *const cuts = &self->survey->files[job->number];
+    file_cuts *const cuts = &self->large->files[job->number];
     const source_file *const file = &self->source->files[cuts->number];
     uint8_t *const window = cli_require(malloc(WINDOW_SIZE));
     larder_hasher hasher;
@@ -72,20 +72,20 @@ static larder_status survey_file(void *user, const cli_job *job, larder_error *e
     return status;
 }
 
-larder_status survey_large_files(const cli_arguments *arguments, const pack_source *source,
-                                 pack_survey *survey, larder_error *error)
+larder_status large_files_survey(const cli_arguments *arguments, const pack_source *source,
+                                 large_files *large, larder_error *error)
 {
-    surveyor self = {.output = arguments->output, .source = source, .survey = survey};
+    surveyor self = {.output = arguments->output, .source = source, .large = large};
     size_t capacity = 0;
-    *survey = (pack_survey){0};
+    *large = (large_files){0};
     for (uint32_t i = 0; i < source->count; i++) {
         if (source->files[i].size > PACK_JOB_SIZE) {
-            survey->files = cli_grow(survey->files, &capacity, survey->count + 1, sizeof(file_cuts));
-            survey->files[survey->count++] = (file_cuts){.number = i};
+            large->files = cli_grow(large->files, &capacity, large->count + 1, sizeof(file_cuts));
+            large->files[large->count++] = (file_cuts){.number = i};
             self.bytes_total += source->files[i].size;
         }
     }
-    const cli_work work = {survey->count, (size_t)arguments->jobs, survey_file, NULL, &self};
+    const cli_work work = {large->count, (size_t)arguments->jobs, survey_file, NULL, &self};
     larder_os_mutex_init(&self.progress_mutex);
     const larder_status status = cli_run_jobs(&work, error);
     larder_os_mutex_destroy(&self.progress_mutex);
@@ -99,15 +99,15 @@ static int compare_numbers(const void *key, const void *cuts)
     return (a > b) - (a < b);
 }
 
-const file_cuts *survey_find(const pack_survey *survey, uint32_t number)
+const file_cuts *large_files_find(const large_files *large, uint32_t number)
 {
-    return bsearch(&number, survey->files, survey->count, sizeof(file_cuts), compare_numbers);
+    return bsearch(&number, large->files, large->count, sizeof(file_cuts), compare_numbers);
 }
 
-void survey_release(pack_survey *survey)
+void large_files_release(large_files *large)
 {
-    for (size_t i = 0; i < survey->count; i++) {
-        free(survey->files[i].sizes);
+    for (size_t i = 0; i < large->count; i++) {
+        free(large->files[i].sizes);
     }
-    free(survey->files);
+    free(large->files);
 }
