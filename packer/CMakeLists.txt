@@ -21,3 +21,4 @@ target_link_libraries(larder_cli PRIVATE larder_packer)
 
 add_subdirectory(check)
 add_subdirectory(report)
+add_subdirectory(patch)

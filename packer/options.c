@@ -27,6 +27,13 @@ const cli_command cli_commands[] = {
     {"report", "INPUT -o FILE.html", "Write the check and a map of sizes as one HTML page",
      command_report, 1, 1, CLI_OUTPUT | CLI_INPUT | CLI_EXCLUDE | CLI_CHECKING | CLI_JOBS | CLI_JSON |
                            CLI_STRICT | CLI_QUIET},
+    {"diff", "OLD NEW", "List the files and rules that differ between two packs",
+     command_diff, 2, 2, CLI_TRUST | CLI_KEY | CLI_JSON},
+    {"patch", "OLD NEW -o PATCH", "Make the update that turns one pack into another",
+     command_patch, 2, 2, CLI_OUTPUT | CLI_ROOT | CLI_SIGN | CLI_TRUST | CLI_KEY | CLI_JSON |
+                          CLI_STRICT | CLI_QUIET},
+    {"keygen", "-o NAME", "Write new keys: NAME.secret, NAME.public and NAME.key",
+     command_keygen, 0, 0, CLI_OUTPUT | CLI_QUIET},
     {0},
 };
 

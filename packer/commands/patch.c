@@ -1,0 +1,72 @@
+/* larder patch OLD NEW -o PATCH */
+#include "../patch/patch.h"
+#include "../json.h"
+#include "commands.h"
+
+static bool is_same_file(const char *a, const char *b)
+{
+    larder_os_info first;
+    larder_os_info second;
+    return larder_os_stat(a, &first, NULL) == LARDER_OK &&
+           larder_os_stat(b, &second, NULL) == LARDER_OK && first.device == second.device &&
+           first.inode == second.inode;
+}
+
+static larder_status spare_inputs(const cli_arguments *arguments, larder_error *error)
+{
+    for (size_t i = 0; i < arguments->operands.count; i++) {
+        if (is_same_file(arguments->operands.items[i], arguments->output)) {
+            return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, arguments->output,
+                               "the patch would replace a pack that it is made from");
+        }
+    }
+    return LARDER_OK;
+}
+
+static void report(const cli_arguments *arguments, const cli_versions *versions,
+                   const cli_changes *changes, const cli_written *written)
+{
+    if (arguments->sign == NULL && larder_pack_has(versions->before.pack, LARDER_FEATURE_SIGNED)) {
+        cli_warning("%s is signed and the patch is not, so a game that trusts a key will refuse "
+                    "it; add --sign",
+                    versions->before.pack->label);
+    }
+    if (arguments->json) {
+        json_t *const result = json_object();
+        json_object_set_new(result, "patch", cli_json_text(arguments->output));
+        json_object_set_new(result, "size", cli_json_number(written->size));
+        json_object_set_new(result, "base_id", cli_json_hash(&versions->before.pack->index.id));
+        json_object_set_new(result, "id", cli_json_hash(&written->id));
+        for (cli_change_kind kind = CLI_ADDED; kind < CLI_VACATED; kind++) {
+            json_object_set_new(result, cli_change_name(kind),
+                                cli_json_number(changes->counts[kind]));
+        }
+        json_object_set_new(result, "warnings", cli_json_texts(cli_warnings()));
+        cli_print_json(result);
+    } else if (!arguments->quiet) {
+        char *const summary = cli_summarise_changes(changes);
+        cli_print_line("%s: %s; %s", arguments->output, cli_size(written->size).text, summary);
+        free(summary);
+    }
+}
+
+cli_exit command_patch(const cli_arguments *arguments)
+{
+    larder_error error;
+    if (spare_inputs(arguments, &error) != LARDER_OK) {
+        return cli_fail(&error);
+    }
+    cli_versions versions;
+    larder_status status = cli_versions_open(arguments, &versions, &error);
+    if (status == LARDER_OK) {
+        cli_changes changes = cli_find_changes(&versions);
+        cli_written written;
+        status = cli_write_patch(arguments, &versions, &changes, &written, &error);
+        if (status == LARDER_OK) {
+            report(arguments, &versions, &changes, &written);
+        }
+        cli_release_changes(&changes);
+    }
+    cli_versions_close(&versions);
+    return status == LARDER_OK ? CLI_FINE : cli_fail(&error);
+}

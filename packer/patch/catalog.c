@@ -1,0 +1,151 @@
+/* Reading two packs' indexes into arrays. */
+#include "catalog.h"
+
+#include "../../common/names.h"
+
+#include <string.h>
+
+int cli_compare_contents(const larder_file *a, const larder_file *b)
+{
+    if (a->size != b->size) {
+        return a->size < b->size ? -1 : 1;
+    }
+    const int order = memcmp(a->content.bytes, b->content.bytes, sizeof a->content.bytes);
+    return order != 0 ? order : (int)cli_is_loose(a) - (int)cli_is_loose(b);
+}
+
+static int by_content_then_path(const void *left, const void *right)
+{
+    const larder_file *const a = *(const larder_file *const *)left;
+    const larder_file *const b = *(const larder_file *const *)right;
+    const int order = cli_compare_contents(a, b);
+    return order != 0 ? order : (a > b) - (a < b);
+}
+
+const larder_file *cli_find_content(const cli_catalog *catalog, const larder_file *like)
+{
+    uint32_t low = 0;
+    uint32_t high = catalog->file_count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (cli_compare_contents(catalog->by_content[middle], like) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    const bool found =
+        low < catalog->file_count && cli_compare_contents(catalog->by_content[low], like) == 0;
+    return found ? catalog->by_content[low] : NULL;
+}
+
+larder_status cli_find_block(const cli_catalog *catalog, const larder_file *file, uint32_t nth,
+                             larder_block_ref *ref, larder_error *error)
+{
+    *ref = (larder_block_ref){
+        .pack = catalog->pack, .number = file->first_block + nth, .path = file->path};
+    if (!larder_index_block(&catalog->pack->index, ref->number, &ref->block)) {
+        return larder_pack_damaged(catalog->pack, error);
+    }
+    return LARDER_OK;
+}
+
+bool cli_is_kept(const cli_catalog *catalog, const larder_file *file)
+{
+    larder_block_ref first;
+    return file->block_count > 0 && cli_find_block(catalog, file, 0, &first, NULL) == LARDER_OK &&
+           first.block.codec == LARDER_CODEC_KEPT;
+}
+
+static bool load_files(cli_catalog *catalog, const larder_index *index)
+{
+    catalog->file_count = index->file_count;
+    catalog->files = cli_allocate(index->file_count, sizeof(larder_file));
+    catalog->by_content = cli_allocate(index->file_count, sizeof(const larder_file *));
+    for (uint32_t i = 0; i < index->file_count; i++) {
+        larder_file *const file = &catalog->files[i];
+        if (!larder_index_file(index, i, file) || !larder_is_path(larder_name_of(file->path)) ||
+            (i > 0 && strcmp(file[-1].path, file->path) >= 0)) {
+            return false;
+        }
+        catalog->by_content[i] = file;
+    }
+    qsort(catalog->by_content, index->file_count, sizeof(const larder_file *),
+          by_content_then_path);
+    return true;
+}
+
+static bool load_map(cli_catalog *catalog, const larder_index *index, larder_map map)
+{
+    larder_alias *const pairs = cli_allocate(index->map_sizes[map], sizeof *pairs);
+    catalog->maps[map] = pairs;
+    for (uint32_t i = 0; i < index->map_sizes[map]; i++) {
+        if (!larder_index_pair(index, map, i, &pairs[i]) || pairs[i].target == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool load_rules(cli_catalog *catalog, const larder_index *index)
+{
+    const uint32_t paths = index->search_path_count;
+    const uint32_t count = paths + index->resolution_count;
+    catalog->rules = cli_allocate(count, sizeof *catalog->rules);
+    catalog->search_paths = (larder_strings){catalog->rules, paths};
+    catalog->resolutions = (larder_strings){catalog->rules + paths, index->resolution_count};
+    for (uint32_t i = 0; i < count; i++) {
+        catalog->rules[i] = i < paths ? larder_index_search_path(index, i)
+                                      : larder_index_resolution(index, i - paths);
+        if (catalog->rules[i] == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static larder_status open_catalog(const cli_arguments *arguments, const char *path,
+                                  cli_catalog *catalog, larder_error *error)
+{
+    const larder_status status = cli_pack_open(arguments, path, &catalog->opened, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    catalog->pack = catalog->opened.pack;
+    if (larder_pack_has(catalog->pack, LARDER_FEATURE_PATCH)) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, path,
+                           "is a patch; OLD and NEW are whole packs, as patches do not stack");
+    }
+    const larder_index *const index = &catalog->pack->index;
+    if (!load_files(catalog, index) || !load_map(catalog, index, LARDER_ALIASES) ||
+        !load_map(catalog, index, LARDER_SPELLINGS) || !load_rules(catalog, index)) {
+        return larder_pack_damaged(catalog->pack, error);
+    }
+    return LARDER_OK;
+}
+
+static void close_catalog(cli_catalog *catalog)
+{
+    free(catalog->files);
+    free(catalog->by_content);
+    free(catalog->maps[LARDER_ALIASES]);
+    free(catalog->maps[LARDER_SPELLINGS]);
+    free(catalog->rules);
+    cli_pack_close(&catalog->opened);
+}
+
+larder_status cli_versions_open(const cli_arguments *arguments, cli_versions *versions,
+                                larder_error *error)
+{
+    *versions = (cli_versions){0};
+    const char *const *const paths = arguments->operands.items;
+    const larder_status status = open_catalog(arguments, paths[0], &versions->before, error);
+    return status == LARDER_OK ? open_catalog(arguments, paths[1], &versions->after, error)
+                               : status;
+}
+
+void cli_versions_close(cli_versions *versions)
+{
+    close_catalog(&versions->before);
+    close_catalog(&versions->after);
+}
