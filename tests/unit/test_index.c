@@ -1,0 +1,121 @@
+/* Building an index and reading it back. */
+#include "support/testing.h"
+
+#include "common/hash.h"
+#include "common/index_build.h"
+#include "common/index_probe.h"
+#include "common/memory.h"
+#include "common/names.h"
+
+#include <stdio.h>
+
+static larder_index build(const larder_index_plan *plan, uint8_t **bytes)
+{
+    size_t size;
+    larder_index index;
+    assert_int_equal(larder_index_build(plan, &larder_malloc_allocator, NULL, bytes, &size, NULL),
+                     LARDER_OK);
+    assert_true(larder_index_open(&index, *bytes, size));
+    return index;
+}
+
+static larder_hash id_of(const larder_index_plan *plan)
+{
+    uint8_t *bytes;
+    const larder_hash id = build(plan, &bytes).id;
+    free(bytes);
+    return id;
+}
+
+static void every_name_is_found_though_buckets_spill(void **state)
+{
+    (void)state;
+    enum { COUNT = 5000 };
+    static char paths[COUNT][8];
+    static larder_file files[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++) {
+        (void)snprintf(paths[i], sizeof paths[i], "%04u", (unsigned)i);
+        files[i] = (larder_file){.path = paths[i], .path_length = 4, .size = (uint64_t)i << 32};
+    }
+    uint8_t *bytes;
+    const larder_index index =
+        build(&(larder_index_plan){.files = files, .file_count = COUNT}, &bytes);
+
+    size_t spilled = 0;
+    for (uint32_t i = 0; i < index.bucket_count; i++) {
+        spilled += larder_get32(larder_index_bucket(&index, i) + BUCKET_SPILLED) != 0;
+    }
+    assert_true(spilled > 0);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        larder_file file;
+        assert_true(larder_index_file(&index, i, &file));
+        assert_true(file.size == files[i].size);
+        assert_ptr_equal(
+            larder_entry_name(larder_index_find_file(&index, larder_name_of(paths[i]))), file.path);
+        paths[i][0] = 'x';
+        assert_null(larder_index_find_file(&index, larder_name_of(paths[i])).head);
+    }
+    free(bytes);
+}
+
+static void one_name_can_mean_everything_at_once(void **state)
+{
+    (void)state;
+    const larder_file files[] = {{.path = "a", .path_length = 1},
+                                 {.path = "hd/a", .path_length = 4}};
+    const larder_alias aliases[] = {{"a", "first"}, {"gone", "x"}, {"a", "last"}, {"gone", NULL}};
+    const larder_alias spellings[] = {{"a", "respelled"}};
+    const char *const resolutions[] = {"hd/"};
+    const larder_index_plan plan = {.files = files,
+                                    .file_count = 2,
+                                    .resolutions = {resolutions, 1},
+                                    .maps = {aliases, spellings},
+                                    .map_sizes = {4, 1}};
+    uint8_t *bytes;
+    const larder_index index = build(&plan, &bytes);
+    const larder_name name = {"a", 1};
+    const uint64_t hash = larder_hash64("a", 1);
+    assert_int_equal(larder_get16(larder_index_find_file(&index, name).head + ENTRY_VARIANT_COUNT),
+                     1);
+    assert_string_equal(larder_index_map_value(&index, LARDER_ALIASES, name, hash), "last");
+    assert_string_equal(larder_index_map_value(&index, LARDER_SPELLINGS, name, hash), "respelled");
+    assert_int_equal(index.map_sizes[LARDER_ALIASES], 1);
+    assert_string_equal(larder_index_resolution(&index, 0), "hd");
+    assert_string_equal(larder_index_resolution(&index, 1), "");
+    free(bytes);
+}
+
+static void the_id_follows_what_a_game_sees_and_not_the_storage(void **state)
+{
+    (void)state;
+    larder_file file = {.path = "a", .path_length = 1};
+    larder_index_plan plan = {.files = &file, .file_count = 1};
+    const larder_hash plain = id_of(&plan);
+
+    plan.level = 19;
+    file.first_block = 3;
+    const larder_hash restored = id_of(&plan);
+    assert_true(larder_hash_equal(&plain, &restored));
+
+    const char *const rule[] = {"res"};
+    plan.search_paths = (larder_strings){rule, 1};
+    const larder_hash with_search_path = id_of(&plan);
+    plan.search_paths.count = 0;
+    plan.resolutions = (larder_strings){rule, 1};
+    const larder_hash with_resolution = id_of(&plan);
+    file.flags = LARDER_FILE_LOOSE;
+    const larder_hash loose = id_of(&plan);
+    assert_false(larder_hash_equal(&plain, &with_search_path));
+    assert_false(larder_hash_equal(&with_search_path, &with_resolution));
+    assert_false(larder_hash_equal(&with_resolution, &loose));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_name_is_found_though_buckets_spill),
+        cmocka_unit_test(one_name_can_mean_everything_at_once),
+        cmocka_unit_test(the_id_follows_what_a_game_sees_and_not_the_storage),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
