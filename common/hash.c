@@ -1,6 +1,8 @@
 /* The hashes of the format, from xxHash's header. */
 #include "hash.h"
 
+#include "platform/cpu.h"
+
 #include <string.h>
 
 #define XXH_INLINE_ALL
@@ -13,6 +15,11 @@ _Static_assert(sizeof(larder_hasher) >= sizeof(XXH3_state_t) + STATE_ALIGNMENT,
 
 uint64_t larder_hash64(const void *data, size_t size)
 {
+#if LARDER_MAY_HAVE_AVX2
+    if (size > XXH3_MIDSIZE_MAX && LARDER_HAS_AVX2()) {
+        return larder_hash64_avx2(data, size);
+    }
+#endif
     return XXH3_64bits(data, size);
 }
 

@@ -8,6 +8,8 @@ enum { LARDER_HASH_HEX_SIZE = 33 };
 
 /* Keys, and the checks on blocks and on the index. */
 uint64_t larder_hash64(const void *data, size_t size);
+/* The same, where platform/cpu.h allows it. */
+uint64_t larder_hash64_avx2(const void *data, size_t size);
 
 /* Content hashes and pack ids, in pieces. Once begun, a hasher must not be moved. */
 typedef struct larder_hasher {

@@ -124,6 +124,7 @@ larder_status larder_mount(larder_context *context, const char *path,
                            larder_error *error)
 {
     larder_path located;
+    larder_path_cut(&located, 0);
     larder_mount_options chosen;
     larder_status status = read_options(&chosen, options, located.text, layer, error);
     if (status != LARDER_OK) {

@@ -1,0 +1,156 @@
+"""Reads a pack by docs/format.md alone, so that the page and the packer cannot drift apart."""
+
+import ctypes
+import ctypes.util
+import struct
+import unicodedata
+import zipfile
+
+from harness import CliTest, alias_plist, main, noise, prose
+
+XXHASH = ctypes.CDLL(ctypes.util.find_library("xxhash"))
+XXHASH.XXH3_64bits.restype = ctypes.c_uint64
+ZSTD = ctypes.CDLL(ctypes.util.find_library("zstd"))
+
+
+class Hash128(ctypes.Structure):
+    _fields_ = [("low", ctypes.c_uint64), ("high", ctypes.c_uint64)]
+
+
+XXHASH.XXH3_128bits.restype = Hash128
+
+
+def short_hash(data):
+    return XXHASH.XXH3_64bits(data, ctypes.c_size_t(len(data)))
+
+
+def long_hash(data):
+    value = XXHASH.XXH3_128bits(data, ctypes.c_size_t(len(data)))
+    return struct.pack(">QQ", value.high, value.low)
+
+
+def decompress(data, size):
+    out = ctypes.create_string_buffer(size)
+    ZSTD.ZSTD_decompress(out, ctypes.c_size_t(size), data, ctypes.c_size_t(len(data)))
+    return out.raw
+
+
+class Reader:
+    def __init__(self, pack):
+        self.pack = pack
+        end = pack.rindex(b"\x89Larder\n", max(0, len(pack) - 1024)) + 8
+        self.trailer = pack[end - 176 : end]
+        self.offset, size, self.index_hash = struct.unpack_from("<3Q", self.trailer)
+        self.index = pack[self.offset : self.offset + size]
+        counts = struct.unpack_from("<8I", self.index, 32)
+        self.bucket_count, _, self.file_count, _, _, _, _, _ = counts
+        sections, at = [], 128
+        for count, width in zip(counts, (64, 1, 28, 32, 8, 8, 4, 4)):
+            sections.append(self.index[at : at + count * width])
+            at += count * width
+        self.left_over = size - at
+        self.buckets, self.entries, self.files, self.blocks = sections[:4]
+        self.aliases, self.spellings, self.search_paths, self.resolutions = (
+            [self.text(offset) for (offset,) in struct.iter_unpack("<I", section)]
+            for section in sections[4:]
+        )
+
+    def text(self, offset):
+        return self.entries[offset : self.entries.index(b"\0", offset)]
+
+    def find(self, name):
+        value = short_hash(name)
+        number = (value >> 32) * self.bucket_count >> 32
+        while True:
+            tags, spilled, *offsets = struct.unpack_from("<12s13I", self.buckets, 64 * number)
+            for tag, offset in zip(tags, offsets):
+                if tag == (value & 255 or 1) and self.text(offset + 8) == name:
+                    return offset
+            if not spilled >> (value >> 8 & 31) & 1:
+                return None
+            number = (number + 1) % self.bucket_count
+
+    def variants(self, name):
+        entry = self.find(name)
+        length, count, word = struct.unpack_from("<HHI", self.entries, entry)
+        is_file = word >> 24 & 16
+        found = {(b"", b""): name} if is_file else {}
+        start = entry + 8 + length + 1 + (16 if is_file else 0)
+        for file, rule in struct.iter_unpack("<IH", self.entries[start : start + 6 * count]):
+            search_path, resolution = divmod(rule, len(self.resolutions))
+            found[self.search_paths[search_path], self.resolutions[resolution]] = self.text(file + 8)
+        return found
+
+    def file(self, number):
+        entry, first, count, content = struct.unpack_from("<3I16s", self.files, 28 * number)
+        path = self.text(entry + 8)
+        key, size = struct.unpack_from("<2Q", self.entries, entry + 8 + len(path) + 1)
+        blocks = struct.iter_unpack("<3Q2I", self.blocks[32 * first : 32 * (first + count)])
+        return path, key, size, self.entries[entry + 7] & 1, content, list(blocks)
+
+
+class FormatTest(CliTest):
+    FILES = {
+        "a.txt": b"plain",
+        "café/empty": b"",
+        "res/a.txt": prose(400_000),
+        "res/hd/a.txt": noise(300_000),
+        "res/song.ogg": b"loose",
+        "z.bin": prose(1000),
+        **{f"many/{number}": b"same" for number in range(300)},
+    }
+
+    def setUp(self):
+        super().setUp()
+        self.write("lookup.plist", alias_plist({"other": "a.txt"}))
+        rules = ["--search-path", "res", "--resolution", "hd", "--aliases", "lookup.plist"]
+        self.name = self.pack(self.FILES, *rules, "--loose", "*.ogg", "--store", "z.bin")
+        self.reader = Reader(self.read(self.name))
+
+    def test_container_and_trailer(self):
+        reader = self.reader
+        with zipfile.ZipFile(self.dir / self.name) as archive:
+            self.assertEqual(archive.namelist(), ["larder.data", "larder.index"])
+            self.assertTrue(archive.read("larder.index").endswith(reader.index + reader.trailer))
+        self.assertEqual(reader.trailer[24:160], bytes(64) + b"\1" + bytes(71))
+        self.assertEqual(reader.trailer[160:168], struct.pack("<Q", short_hash(reader.trailer[:160])))
+        self.assertEqual(reader.index_hash, short_hash(reader.index))
+        self.assertEqual((reader.offset % 64, reader.left_over), (0, 0))
+
+    def test_names(self):
+        self.assertEqual(
+            self.reader.variants(b"a.txt"),
+            {(b"", b""): b"a.txt", (b"res", b""): b"res/a.txt", (b"res", b"hd"): b"res/hd/a.txt"},
+        )
+        self.assertIsNone(self.reader.find(b"absent"))
+        self.assertEqual(self.reader.aliases, [b"other", b"a.txt"])
+        forms = [unicodedata.normalize(form, "café").encode() for form in ("NFD", "NFC")]
+        self.assertEqual(self.reader.spellings, forms)
+
+    def test_contents(self):
+        for number, (name, expected) in enumerate(sorted(self.FILES.items())):
+            path, key, size, loose, content, blocks = self.reader.file(number)
+            self.assertEqual((path, key, size), (name.encode(), short_hash(path), len(expected)))
+            self.assertEqual(content, long_hash(expected))
+            self.assertIsNotNone(self.reader.find(path))
+            data = b""
+            for offset, start, check, stored_size, word in blocks:
+                stored = self.reader.pack[offset : offset + stored_size]
+                decoded = decompress(stored, word & 0xFFFFFF) if word >> 24 == 1 else stored
+                self.assertEqual((start, check), (len(data), short_hash(decoded)))
+                data += decoded
+            self.assertEqual(data, b"" if loose else expected)
+
+    def test_id(self):
+        reader = self.reader
+        text = struct.pack("<Q", reader.file_count)
+        for path, _, size, loose, content, _ in map(reader.file, range(reader.file_count)):
+            text += path + b"\0" + struct.pack("<2Q", size, loose) + content
+        for rules in (reader.search_paths, reader.resolutions):
+            text += struct.pack("<Q", len(rules)) + b"\0".join(rules) + b"\0"
+        text += bytes(8) + b"\0".join(reader.aliases) + b"\0"
+        self.assertEqual(reader.index[:16], long_hash(text))
+
+
+if __name__ == "__main__":
+    main()
