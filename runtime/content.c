@@ -38,7 +38,7 @@ static larder_status open_blocks(const larder_asset *asset, larder_content *cont
     larder_block last = {0};
     content->base = mounted->base;
     content->owner = larder_asset_is_carried(asset) ? mounted->patch : mounted->base;
-    if (content->owner == NULL ||
+    if ((larder_asset_is_carried(asset) && mounted->patch == NULL) ||
         !larder_index_file(&mounted->index, larder_asset_file_number(asset), &file)) {
         return larder_pack_damaged(mounted->base, error);
     }
