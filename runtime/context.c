@@ -2,32 +2,7 @@
 #include "context.h"
 
 #include "../common/memory.h"
-
-/* Where larder_options ended in version 1.0. */
-#define FIRST_OPTIONS_SIZE (offsetof(larder_options, keyring) + sizeof(void *))
-
-larder_status larder_copy_options(void *options, size_t size, size_t first_size, const void *given,
-                                  larder_error *error)
-{
-    memset(options, 0, size);
-    if (given == NULL) {
-        return LARDER_OK;
-    }
-    const size_t stated = *(const size_t *)given;
-    const size_t given_size = stated != 0 ? stated : first_size;
-    if (given_size < first_size) {
-        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL,
-                           "struct_size is not the size of the options");
-    }
-    for (size_t i = size; i < given_size; i++) {
-        if (((const uint8_t *)given)[i] != 0) {
-            return LARDER_FAIL(error, LARDER_UNSUPPORTED, NULL,
-                               "an option is set that needs a newer Larder than " LARDER_VERSION);
-        }
-    }
-    memcpy(options, given, given_size < size ? given_size : size);
-    return LARDER_OK;
-}
+#include "options.h"
 
 static larder_status check_options(const larder_options *options, larder_error *error)
 {
@@ -112,8 +87,7 @@ larder_status larder_open(const larder_options *options, larder_context **contex
 {
     *context = NULL;
     larder_options chosen;
-    larder_status status =
-        larder_copy_options(&chosen, sizeof chosen, FIRST_OPTIONS_SIZE, options, error);
+    larder_status status = larder_copy_open_options(&chosen, options, error);
     if (status == LARDER_OK) {
         status = check_options(&chosen, error);
     }

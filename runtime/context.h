@@ -44,10 +44,6 @@ larder_status larder_publish(larder_context *context, const larder_settings *set
 larder_status larder_end_change(larder_context *context, const larder_settings *settings,
                                 larder_error *error);
 
-/* Copies a caller's options, of whatever version, into ours. `given` may be NULL. */
-larder_status larder_copy_options(void *options, size_t size, size_t first_size, const void *given,
-                                  larder_error *error);
-
 /* These give absolute directories that end in '/'. */
 
 /* A root, which must exist unless the live fallback is off. NULL gives the default. */

@@ -4,9 +4,7 @@
 #include "../common/hash.h"
 #include "../common/memory.h"
 #include "extract.h"
-
-/* Where larder_mount_options ended in version 1.0. */
-#define FIRST_OPTIONS_SIZE (offsetof(larder_mount_options, user) + sizeof(void *))
+#include "options.h"
 
 static larder_status read_options(larder_mount_options *options, const larder_mount_options *given,
                                   const char *default_label, larder_layer *layer,
@@ -15,8 +13,7 @@ static larder_status read_options(larder_mount_options *options, const larder_mo
     if (layer != NULL) {
         *layer = 0;
     }
-    const larder_status status =
-        larder_copy_options(options, sizeof *options, FIRST_OPTIONS_SIZE, given, error);
+    const larder_status status = larder_copy_mount_options(options, given, error);
     options->label = options->label != NULL ? options->label : default_label;
     return status;
 }
