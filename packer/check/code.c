@@ -103,15 +103,10 @@ static bool looks_like_asset(const char *text)
 
 static request request_at(const code_reader *reader, const literal *found, const char *name)
 {
-    return (request){.name = name,
-                     .place = {.file = reader->path, .line = found->line},
-                     .origin = FROM_CODE,
-                     .reach = REACH_MAYBE,
-                     .may_miss = true,
-                     .takes_hints = true,
-                     .referrer = NO_FILE,
-                     .parent = NO_USE,
-                     .home = ""};
+    const finding_place place = {.file = reader->path, .line = found->line};
+    request asked = game_request(name, FROM_CODE, place);
+    asked.may_miss = asked.takes_hints = true;
+    return asked;
 }
 
 /* The engine tries "a/b.luac" and "a/b.lua" for "a.b". It may be a native module, so may miss. */
@@ -129,9 +124,7 @@ static void add_module(const code_reader *reader, const literal *found)
     static const char *const endings[] = {".luac", ".lua", "/init.lua"};
     for (size_t i = 0; i < LARDER_COUNT(endings); i++) {
         request asked = request_at(reader, found, survey_text(game, "%s%s", module, endings[i]));
-        asked.reach = REACH_SURE;
-        asked.is_spelled = true;
-        LIST_ADD(game->requests, asked);
+        asked.is_spelled = true; LIST_ADD(game->requests, asked);
     }
     free(module);
 }
@@ -171,8 +164,9 @@ static void add_literal(void *user, const literal *found)
         return;
     }
     request asked = request_at(reader, found, survey_text(game, "%s", text));
-    if (!is_piece && meant != PURPOSE_PROBE && !table_find(&game->frames, text)) {
-        asked.reach = REACH_SURE;
+    if (is_piece || meant == PURPOSE_PROBE || table_find(&game->frames, text)) {
+        asked.reach = REACH_MAYBE;
+    } else {
         asked.is_spelled = true;
         asked.may_miss = !is_alias && !looks_like_asset(text);
     }

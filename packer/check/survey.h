@@ -105,6 +105,12 @@ static inline const inventory_file *survey_file(const survey *game, size_t numbe
     return &game->assets->files.items[number];
 }
 
+static inline request game_request(const char *name, request_origin origin, finding_place place)
+{
+    return (request){.name = name, .place = place, .origin = origin, .reach = REACH_SURE,
+                     .referrer = NO_FILE, .parent = NO_USE, .home = ""};
+}
+
 static inline finding_place asset_place(const char *path, uint32_t line)
 {
     return (finding_place){.file = path, .line = line, .is_asset = true};

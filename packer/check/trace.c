@@ -1,20 +1,33 @@
 /* Turning a trace into requests. Each line is a name that the game looked up and, after a tab, the
- * path that it found. The game ran elsewhere, so its full paths start with another root. */
+ * path that it found. The game ran elsewhere, so its full paths start with a root of its own. */
 #include "../../common/names.h"
 #include "survey.h"
 #include "text_file.h"
 
-static bool ends_with(const char *text, const char *ending)
+typedef struct trace_reader {
+    survey *game;
+    const char *root;
+    finding_place place;
+} trace_reader;
+
+static const char *after(const char *prefix, const char *text)
 {
-    const size_t length = strlen(text);
-    return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
+    const size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
-/* The engine looks for these beside every script and ETC image, and seldom finds them. */
+/* The engine tries several of these for every script and ETC image, and most miss. */
 static bool is_engine_probe(const char *name)
 {
-    return ends_with(name, ".luac") || ends_with(name, ".lua") || ends_with(name, ".jsc") ||
-           ends_with(name, "@alpha");
+    static const char *const endings[] = {".luac", ".lua", ".jsc", "@alpha"};
+    const size_t length = strlen(name);
+    for (size_t i = 0; i < LARDER_COUNT(endings); i++) {
+        const size_t ending = strlen(endings[i]);
+        if (length >= ending && strcmp(name + length - ending, endings[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_absolute_anywhere(const char *name)
@@ -22,50 +35,24 @@ static bool is_absolute_anywhere(const char *name)
     return larder_is_separator(name[0]) || (name[0] && name[1] == ':');
 }
 
-/* What follows the root in a full path that found `path`, or NULL if the name is no such thing. */
-static const char *after_root(survey *game, const char *name, const char *path)
+static void add_lookup(const trace_reader *reader, const char *name, const char *path)
 {
-    const char *root = larder_root(game->context);
-    if (strncmp(name, root, strlen(root)) == 0) {
-        return name + strlen(root);
-    }
-    const char *rest = name;
-    while (*path && (rest = strpbrk(rest, "/\\")) != NULL) {
-        const larder_name clean = larder_name_of(survey_clean(game, "", ++rest));
-        if (larder_name_equal_folded(clean, larder_name_of(path))) {
-            return rest;
-        }
-    }
-    return NULL;
-}
-
-static void add_lookup(survey *game, finding_place place, const char *name, const char *path)
-{
-    request asked = {.name = survey_text(game, "%s", name),
-                     .place = place,
-                     .origin = FROM_TRACE,
-                     .reach = REACH_SURE,
-                     .takes_hints = true,
-                     .referrer = NO_FILE,
-                     .parent = NO_USE,
-                     .home = ""};
+    survey *game = reader->game;
     game->result->summary.traced_names++;
-    const outcome here = look_up(game, name, false).kind;
-    const bool is_absolute = is_absolute_anywhere(name);
-    /* Android's root is "assets/", which does not look absolute. */
-    const char *inside =
-        is_absolute || here == ANSWER_MISSING ? after_root(game, asked.name, path) : NULL;
-    if (is_absolute_anywhere(path) || (is_absolute && !inside)) {
+    const char *inside = after(reader->root, name);
+    if (!inside && is_absolute_anywhere(name)) {
+        inside = path;
+    }
+    if (is_absolute_anywhere(path) || (inside && !*inside)) {
         return; /* a save, or a downloaded update */
     }
     const size_t file = inventory_find(game->assets, path);
-    if (inside) {
-        asked.name = inside;
-        asked.is_full_path = true;
-    } else if (here == ANSWER_MISSING && file != NO_FILE) {
+    if (!inside && file != NO_FILE && look_up(game, name, false).kind == ANSWER_MISSING) {
         table_add(&game->hints, name, file); /* the game has added a search path */
     }
-    asked.is_spelled = !inside;
+    request asked = game_request(survey_text(game, "%s", inside ? inside : name), FROM_TRACE, reader->place);
+    asked.is_full_path = inside != NULL;
+    asked.is_spelled = asked.takes_hints = !inside;
     asked.may_miss = !*path && is_engine_probe(name);
     LIST_ADD(game->requests, asked);
 }
@@ -80,15 +67,18 @@ static char *trim(char *text)
     return text;
 }
 
-static void add_line(survey *game, finding_place place, char *line)
+static void add_line(trace_reader *reader, char *line)
 {
     char *name = trim(line);
-    char *path = name + strcspn(name, "\t");
-    if (*path) {
-        *path++ = '\0';
-    }
-    if (*name && *name != '#') {
-        add_lookup(game, place, trim(name), trim(path));
+    const char *root = after("# root: ", name);
+    if (root) {
+        reader->root = root;
+    } else if (*name && *name != '#') {
+        char *path = name + strcspn(name, "\t");
+        if (*path) {
+            *path++ = '\0';
+        }
+        add_lookup(reader, trim(name), trim(path));
     }
 }
 
@@ -99,13 +89,14 @@ larder_status read_trace(survey *game, const char *path, larder_error *error)
     if (status != LARDER_OK) {
         return status;
     }
-    char *rest = text.data;
-    for (uint32_t number = 1; *rest; number++) {
+    trace_reader reader = {game, larder_root(game->context), {.file = path}};
+    for (char *rest = text.data; *rest;) {
         char *line = rest;
         char *end = line + strcspn(line, "\r\n");
         rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
         *end = '\0';
-        add_line(game, (finding_place){.file = path, .line = number}, line);
+        reader.place.line++;
+        add_line(&reader, line);
     }
     free(text.data);
     return LARDER_OK;
