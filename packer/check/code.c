@@ -124,7 +124,8 @@ static void add_module(const code_reader *reader, const literal *found)
     static const char *const endings[] = {".luac", ".lua", "/init.lua"};
     for (size_t i = 0; i < LARDER_COUNT(endings); i++) {
         request asked = request_at(reader, found, survey_text(game, "%s%s", module, endings[i]));
-        asked.is_spelled = true; LIST_ADD(game->requests, asked);
+        asked.is_spelled = true;
+        LIST_ADD(game->requests, asked);
     }
     free(module);
 }

@@ -73,6 +73,9 @@ static void ask_for_reference(follower *walk, const use *load, request asked, co
 {
     survey *game = walk->game;
     const char *text = unaliased(game, link->text, !(link->flags & REFERENCE_BARE_ALIAS));
+    if (text != link->text) {
+        table_insert(&game->bare_aliases, link->text);
+    }
     const char *found = load->got.engine_path ? load->got.engine_path : asked.place.file;
     larder_path name;
     const bool fits = reference_name(&name, link->base, text, load->asked.name, found);

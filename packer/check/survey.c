@@ -96,5 +96,6 @@ void survey_release(survey *game)
     table_release(&game->frames);
     table_release(&game->hints);
     table_release(&game->pieces);
+    table_release(&game->bare_aliases);
     table_release(&game->answered);
 }

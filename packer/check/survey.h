@@ -93,6 +93,8 @@ typedef struct survey {
     table hints;  /* name to files that the game finds under it, by ways that the rules lack */
     table pieces; /* text from which code builds names, to requests */
 
+    table bare_aliases; /* those that an asset applies before it adds its own folder */
+
     LIST_OF(request) requests; /* of code and traces */
     LIST_OF(use) uses;
 
@@ -107,8 +109,13 @@ static inline const inventory_file *survey_file(const survey *game, size_t numbe
 
 static inline request game_request(const char *name, request_origin origin, finding_place place)
 {
-    return (request){.name = name, .place = place, .origin = origin, .reach = REACH_SURE,
-                     .referrer = NO_FILE, .parent = NO_USE, .home = ""};
+    return (request){.name = name,
+                     .place = place,
+                     .origin = origin,
+                     .reach = REACH_SURE,
+                     .referrer = NO_FILE,
+                     .parent = NO_USE,
+                     .home = ""};
 }
 
 static inline finding_place asset_place(const char *path, uint32_t line)

@@ -50,7 +50,8 @@ static void add_lookup(const trace_reader *reader, const char *name, const char 
     if (!inside && file != NO_FILE && look_up(game, name, false).kind == ANSWER_MISSING) {
         table_add(&game->hints, name, file); /* the game has added a search path */
     }
-    request asked = game_request(survey_text(game, "%s", inside ? inside : name), FROM_TRACE, reader->place);
+    request asked =
+        game_request(survey_text(game, "%s", inside ? inside : name), FROM_TRACE, reader->place);
     asked.is_full_path = inside != NULL;
     asked.is_spelled = asked.takes_hints = !inside;
     asked.may_miss = !*path && is_engine_probe(name);
