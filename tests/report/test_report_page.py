@@ -138,6 +138,8 @@ class Page(CliTest):
         self.larder("pack", "game.zip", "-o", "game.lpak")
         page = self.show_input("game.lpak")
         page.click("#entries .entry")
+        page.point_at("canvas")
+        self.assertRegex(page.texts("#tip .path")[0], "^33,33. smaller items$")
         self.assertEqual(page.texts("#totals .figure")[0], "100,000")
         self.assertLess(page.evaluate("document.querySelectorAll('*').length"), 2000)
         page.click("#duplicates .list > .more")

@@ -148,7 +148,7 @@ class Sizes {
       return;
     }
     tip.replaceChildren(
-      element("p", "path", tile.rest ? formatCount(tile.rest, "smaller item") : tile.node.path),
+      element("p", "path", nameOfTile(tile)),
       element("p", "", tile.rest ? "Zoom in or search to see them." : this.describe(tile.node)),
     );
     const place = (box, left, top) => Object.assign(box.style, { left: `${left}px`, top: `${top}px` });

@@ -51,7 +51,7 @@ function layOut(folder, measure, { x, y, width, height }) {
     }
   }
   if (next < nodes.length && areaAt(next) > 0) {
-    tiles.push({ node: nodes[next], rest: nodes.length - next, x, y, width, height });
+    tiles.push({ rest: nodes.slice(next), x, y, width, height });
   }
   return tiles;
 }
@@ -64,6 +64,8 @@ function snap(tile, gap) {
   const height = Math.max(Math.round(tile.y + tile.height) - y - gap, 1);
   return { ...tile, x, y, width, height };
 }
+
+const nameOfTile = ({ node, rest }) => (rest ? formatCount(rest.length, "smaller item") : node.path);
 
 class Treemap {
   constructor(canvas) {
@@ -98,12 +100,11 @@ class Treemap {
 
   drawChildren(folder, box, top) {
     for (const exact of layOut(folder, this.measure, box)) {
-      const tile = snap(exact, exact.node.children && !top ? 3 : 1);
+      const tile = snap(exact, exact.node?.children && !top ? 3 : 1);
       tile.top = top ?? (tile.rest ? null : tile.node);
       this.tiles.push(tile);
       if (tile.rest) {
-        this.fill(tile, `${colourOf(tile.node, this.measure)}99`);
-        this.label(tile, 10, formatCount(tile.rest, "smaller item"), this.ink);
+        this.drawRest(tile);
       } else if (tile.node.children && tile.width * tile.height > 4 * SMALLEST_AREA) {
         this.drawFolder(tile);
       } else {
@@ -136,6 +137,13 @@ class Treemap {
     if (tile.height > 32 && this.pen.measureText(size).width <= tile.width - LABEL_MARGINS) {
       this.label(tile, 25, size, "#1b1a17b0");
     }
+  }
+
+  drawRest(tile) {
+    const colour = colourOf(tile.rest[0], this.measure);
+    const alike = tile.rest.every((node) => colourOf(node, this.measure) === colour);
+    this.fill(tile, alike ? `${colour}99` : "#8885");
+    this.label(tile, 10, nameOfTile(tile), this.ink);
   }
 
   fill({ x, y, width, height }, colour) {
