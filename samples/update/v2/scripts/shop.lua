@@ -1,0 +1,1 @@
+apple_price = 3
