@@ -101,6 +101,17 @@ static void list_unchecked(const cli_arguments *arguments, check_summary *summar
     }
 }
 
+static void note_loose_files(check_result *result)
+{
+    for (size_t i = 0; i < result->assets.files.count; i++) {
+        if (result->assets.files.items[i].is_out_of_reach) {
+            LIST_ADD(result->summary.unchecked,
+                     "Without --root, the references in the pack's loose files went unchecked.");
+            return;
+        }
+    }
+}
+
 static larder_status judge(const cli_arguments *arguments, check_result *result,
                            larder_error *error)
 {
@@ -128,6 +139,7 @@ larder_status check_run(const cli_arguments *arguments, check_result *result, la
     if (status == LARDER_OK) {
         settle_findings(result, &silent);
         list_unchecked(arguments, &result->summary);
+        note_loose_files(result);
     }
     silencer_release(&silent);
     return status;

@@ -1,25 +1,20 @@
 /* Turning the literals under --code into requests. A literal is sure to be loaded only if nothing
  * around it suggests a sprite frame, a fragment, a message or a file to be written. */
 #include "../../common/names.h"
-#include "../../common/platform/platform.h"
-#include "../message.h"
-#include "../pattern.h"
-#include "findings/findings.h"
 #include "formats/image.h"
 #include "literals.h"
-#include "text_file.h"
+#include "survey.h"
 
 enum { SHORTEST_PIECE = 3 };
 
 typedef struct code_reader {
     survey *game;
-    table seen;    /* the identities of the files and folders read, so that links cannot loop */
     table folders; /* literals that may name a folder */
+    table members; /* the words that follow a dot */
+    table entries; /* the key of a literal in a table, to requests */
     const char *path;
     language syntax;
 } code_reader;
-
-/* ---- Judging a literal ----------------------------------------------------------------------- */
 
 static bool contains_folded(larder_name text, const char *word)
 {
@@ -175,6 +170,36 @@ static void add_literal(void *user, const literal *found)
     LIST_ADD(game->requests, asked);
     if (is_piece) {
         add_piece(game, text);
+    } else if (found->key.length > 0 && !asked.may_miss) {
+        char *key = cli_copy_n(found->key.text, found->key.length);
+        table_add(&reader->entries, key, game->requests.count - 1);
+        free(key);
+    }
+}
+
+static void add_member(void *user, larder_name name)
+{
+    code_reader *reader = user;
+    char *member = cli_copy_n(name.text, name.length);
+    table_insert(&reader->members, member);
+    free(member);
+}
+
+/* Scripts list their assets in tables: res = {hero: "hero.png"}. Where the code picks entries by
+ * their keys, one that it never picks is probably left over. */
+static void doubt_dead_entries(const code_reader *reader)
+{
+    const table *entries = &reader->entries;
+    size_t picked = 0;
+    for (size_t i = 0; i < entries->rows.count; i++) {
+        picked += table_find(&reader->members, entries->rows.items[i].key) != NULL;
+    }
+    for (size_t i = 0; 2 * picked > entries->rows.count && i < entries->rows.count; i++) {
+        const table_row *entry = &entries->rows.items[i];
+        for (size_t j = 0; j < entry->numbers.count && !table_find(&reader->members, entry->key);
+             j++) {
+            reader->game->requests.items[entry->numbers.items[j]].reach = REACH_MAYBE;
+        }
     }
 }
 
@@ -192,106 +217,25 @@ static void add_hints(const code_reader *reader, size_t file)
     }
 }
 
-/* ---- Reading the sources --------------------------------------------------------------------- */
-
-static void report_unreadable(survey *game, const char *path, const char *cause)
+static void scan_source(void *user, const char *path, const larder_bytes *text)
 {
-    finding *found = finding_begin(game, CODE_UNREADABLE, LEVEL_WARNING);
-    found->message = survey_text(game, "names in the code went unchecked: %s", cause);
-    found->advice = "Make it readable, or leave it out with --exclude.";
-    LIST_ADD(found->paths, path);
-    LIST_ADD(found->places, (finding_place){.file = path});
-}
-
-static void read_source(code_reader *reader, const char *path)
-{
+    code_reader *reader = user;
+    reader->path = path;
     reader->syntax = language_of(path);
-    larder_bytes source;
-    larder_error error;
-    if (read_text_file(path, &source, &error) != LARDER_OK) {
-        report_unreadable(reader->game, path, error.message);
-        return;
-    }
-    /* Tiled shares ".tsx" with TypeScript. */
-    if (source.data[strspn(source.data, " \t\r\n")] != '<') {
-        reader->path = path;
-        scan_literals(reader->syntax, source.data, source.size, add_literal, reader);
-        cli_progress("scanning code", ++reader->game->result->summary.source_files, 0);
-    }
-    free(source.data);
-}
-
-static larder_status add_entry(void *sink, const char *name, larder_kind kind)
-{
-    text_list *names = sink;
-    if (!cli_is_junk(name) && strcmp(name, "node_modules") != 0 &&
-        (kind == LARDER_DIRECTORY || language_of(name) != LANGUAGE_NONE)) {
-        LIST_ADD(*names, cli_copy(name));
-    }
-    return LARDER_OK;
-}
-
-/* Globs see the path from byte `top` on. */
-static larder_status read_tree(code_reader *reader, const char *path, size_t top,
-                               larder_error *error)
-{
-    survey *game = reader->game;
-    larder_os_info info;
-    larder_status status = larder_os_stat(path, &info, error);
-    if (status != LARDER_OK) {
-        return status;
-    }
-    const bool is_file = info.kind == LARDER_FILE;
-    const char *inner = strlen(path) > top ? path + top : "";
-    if (cli_any_glob_matches(game->arguments->excludes,
-                             survey_text(game, "%s%s", inner, is_file ? "" : "/")) ||
-        !table_insert(&reader->seen, survey_text(game, "%llu:%llu", (unsigned long long)info.device,
-                                                 (unsigned long long)info.inode))) {
-        return LARDER_OK;
-    }
-    if (is_file) {
-        if (language_of(path) != LANGUAGE_NONE) {
-            read_source(reader, path);
-        }
-        return LARDER_OK;
-    }
-    text_list names = {0};
-    status = larder_os_list(path, add_entry, &names, error);
-    text_list_sort(&names);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *child = survey_text(game, "%s/%s", path, names.items[i]);
-        larder_error fault;
-        if (read_tree(reader, child, top, &fault) != LARDER_OK) {
-            report_unreadable(game, child, fault.message);
-        }
-        free((char *)names.items[i]);
-    }
-    free(names.items);
-    return status;
+    scan_literals(reader->syntax, text->data, text->size,
+                  (literal_visitor){add_literal, add_member, reader});
 }
 
 larder_status read_code(survey *game, larder_error *error)
 {
     code_reader reader = {.game = game};
-    larder_status status = LARDER_OK;
-    for (size_t i = 0; i < game->arguments->code.count && status == LARDER_OK; i++) {
-        const char *given = game->arguments->code.items[i];
-        size_t length = strlen(given);
-        while (length > 1 && given[length - 1] == '/') {
-            length--;
-        }
-        status =
-            read_tree(&reader, survey_text(game, "%.*s", (int)length, given), length + 1, error);
-    }
-    cli_progress_end();
-    if (status == LARDER_OK && game->arguments->code.count > 0 &&
-        game->result->summary.source_files == 0) {
-        cli_warning("--code: found no C, C++, Objective-C, Lua, JavaScript or TypeScript source");
-    }
+    const larder_status status = each_source(game, scan_source, &reader, error);
     for (size_t i = 0; reader.folders.rows.count > 0 && i < game->assets->files.count; i++) {
         add_hints(&reader, i);
     }
-    table_release(&reader.seen);
+    doubt_dead_entries(&reader);
     table_release(&reader.folders);
+    table_release(&reader.members);
+    table_release(&reader.entries);
     return status;
 }

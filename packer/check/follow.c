@@ -27,14 +27,14 @@ static void add_use(survey *game, const request *asked, answer got)
     LIST_ADD(game->uses, (use){*asked, got, game->device});
 }
 
-/* A file that the game may load, by a name that the check can only guess. */
+/* A file that the game loads in some way that the rules lack. Only a trace can be sure of that. */
 static void add_guessed_use(survey *game, request asked, size_t file)
 {
-    asked.name = shortest_name(game, file);
-    asked.is_full_path = false;
-    asked.is_spelled = false;
-    asked.reach = asked.reach == REACH_SURE ? REACH_MAYBE : asked.reach;
-    add_use(game, &asked, (answer){ANSWER_FOUND, file, NULL});
+    const bool is_seen = asked.origin == FROM_TRACE;
+    asked.is_guess = true;
+    asked.reach = is_seen || asked.reach == REACH_NONE ? asked.reach : REACH_MAYBE;
+    add_use(game, &asked,
+            (answer){ANSWER_FOUND, file, is_seen ? survey_file(game, file)->path : NULL});
 }
 
 static void ask(follower *walk, const request *asked)
@@ -86,7 +86,7 @@ static void ask_for_reference(follower *walk, const use *load, request asked, co
     asked.is_replaceable = (link->flags & REFERENCE_REPLACEABLE) != 0;
     asked.may_miss = (link->flags & (REFERENCE_EMBEDDED | REFERENCE_OPTIONAL)) != 0 ||
                      (load->asked.brings_texture && link->role == ROLE_TEXTURE);
-    if (asked.may_miss && asked.reach == REACH_SURE) {
+    if ((asked.may_miss || asked.is_guess) && asked.reach == REACH_SURE) {
         asked.reach = REACH_MAYBE;
     }
     if (link->base == BASE_ROOT) {
@@ -106,7 +106,12 @@ static void follow_references(follower *walk, use load, size_t parent)
 {
     survey *game = walk->game;
     const inventory_file *file = survey_file(game, load.got.file);
-    const request asked = {.place = asset_place(file->path, 0),
+    if (load.asked.is_guess && !load.asked.is_full_path) {
+        load.asked.name = shortest_name(game, load.got.file);
+        load.asked.is_spelled = false;
+    }
+    const request asked = {.is_guess = load.asked.is_guess,
+                           .place = asset_place(file->path, 0),
                            .origin = FROM_ASSET,
                            .reach = load.asked.reach,
                            .referrer = load.got.file,
@@ -126,7 +131,8 @@ static bool is_new_load(follower *walk, size_t number)
         &table_row_for(&walk->loads, survey_file(game, load->got.file)->path)->numbers;
     for (size_t i = 0; i < loads->count; i++) {
         const request *earlier = &game->uses.items[loads->items[i]].asked;
-        if (strcmp(earlier->name, load->asked.name) == 0 && earlier->reach >= load->asked.reach &&
+        if (!earlier->is_guess && strcmp(earlier->name, load->asked.name) == 0 &&
+            earlier->reach >= load->asked.reach &&
             earlier->is_full_path == load->asked.is_full_path &&
             earlier->brings_texture == load->asked.brings_texture) {
             return false;
@@ -222,7 +228,9 @@ static void follow_unreached(follower *walk, turn now)
     for (size_t i = 0; i < game->assets->files.count; i++) {
         if (!walk->was_followed[i] && survey_file(game, i)->document.reference_count > 0 &&
             has_turn(game, i, now)) {
-            const use load = {.asked.name = shortest_name(game, i), .got.file = i};
+            const use load = {
+                .asked = {.name = shortest_name(game, i), .is_guess = now == TURN_HIDDEN},
+                .got.file = i};
             follow_references(walk, load, NO_USE);
             follow_new_uses(walk);
         }

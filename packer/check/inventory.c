@@ -1,29 +1,16 @@
-/* Listing the files of an INPUT, and reading no more of them than the findings need. */
+/* Listing the files of an INPUT. */
 #include "inventory.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "../../common/hash.h"
-#include "../message.h"
 #include "../pattern.h"
 #include "../unicode.h"
-
-/* A pointer holds a version line, a SHA-256 in hex and a size; few have more. */
-enum { SHORTEST_LFS_POINTER = 100, LONGEST_USUAL_LFS_POINTER = 400 };
+#include "contents.h"
 
 static const char *keep(inventory *assets, const char *text)
 {
     return cli_arena_copy(&assets->strings, text, strlen(text));
-}
-
-/* Keeps the cause alone: a finding names the file itself. */
-static void set_fault(inventory *assets, inventory_file *file, const larder_error *error)
-{
-    const char *name = error->file[0] ? strstr(error->message, error->file) : NULL;
-    const char *rest = name ? name + strlen(error->file) : "";
-    file->fault = keep(assets, strncmp(rest, ": ", 2) == 0 ? rest + 2 : error->message);
 }
 
 /* ---- Listing --------------------------------------------------------------------------------- */
@@ -43,7 +30,7 @@ static void add_file(inventory *assets, const char *path)
     } else {
         file.asset.path = NULL;
         if (status != LARDER_OK && status != LARDER_NOT_FOUND) {
-            set_fault(assets, &file, &error);
+            set_fault(&file, &error);
         }
     }
     LIST_ADD(assets->files, file);
@@ -70,7 +57,7 @@ static larder_status add_folder(inventory *assets, const char *folder, larder_er
             add_file(assets, path);
         } else if (is_wanted && !is_whole && add_folder(assets, path, error) != LARDER_OK) {
             inventory_file unlisted = {.path = keep(assets, path)};
-            set_fault(assets, &unlisted, error);
+            set_fault(&unlisted, error);
             LIST_ADD(assets->files, unlisted);
         }
         free(path);
@@ -98,6 +85,8 @@ static void index_files(inventory *assets, larder_strings excludes)
             free(folded);
             file.excluded = cli_any_glob_matches(excludes, file.path);
             assets->files.items[count++] = file;
+        } else {
+            free(file.fault);
         }
     }
     assets->files.count = count;
@@ -109,101 +98,7 @@ size_t inventory_find(const inventory *assets, const char *path)
     return row ? (size_t)(row - assets->by_path.rows.items) : NO_FILE;
 }
 
-/* ---- Reading --------------------------------------------------------------------------------- */
-
-larder_status inventory_read(const inventory *assets, const inventory_file *file, size_t limit,
-                             larder_bytes *bytes, larder_error *error)
-{
-    larder_context *context = assets->input.context;
-    const size_t size = file->size < limit ? (size_t)file->size : limit;
-    *bytes = (larder_bytes){cli_allocate(size + 1, 1), 0};
-    larder_status status = LARDER_OK;
-    if (size > 0) {
-        larder_stream *stream = NULL;
-        status = larder_stream_open(context, &file->asset, &stream, error);
-        if (status == LARDER_OK) {
-            status = larder_stream_read(stream, bytes->data, size, &bytes->size, error);
-            larder_stream_close(stream);
-        }
-    }
-    if (status != LARDER_OK) {
-        free(bytes->data);
-        *bytes = (larder_bytes){0};
-    }
-    return status;
-}
-
-static bool can_read(const inventory_file *file)
-{
-    return file->asset.path && !file->excluded && !file->fault;
-}
-
-static void parse(inventory *assets, inventory_file *file, const char *data, uint64_t size)
-{
-    format_error fault;
-    const larder_status status = format_read(file->path, data, size, &file->document, &fault);
-    if (status != LARDER_OK) {
-        file->fault = keep(assets, fault.cause);
-        file->fault_line = fault.line;
-        file->is_over_limit = status == LARDER_OVER_LIMIT;
-    }
-}
-
-static void examine(inventory *assets, inventory_file *file)
-{
-    const bool is_known = format_is_known(file->path);
-    if (!is_known &&
-        (file->size < SHORTEST_LFS_POINTER || file->size > LONGEST_USUAL_LFS_POINTER)) {
-        return;
-    }
-    larder_bytes bytes = {0};
-    larder_error error;
-    const bool fits = file->size <= FORMAT_MAX_SIZE;
-    if (fits && inventory_read(assets, file, FORMAT_MAX_SIZE, &bytes, &error) != LARDER_OK) {
-        set_fault(assets, file, &error);
-    } else if (fits && is_lfs_pointer(bytes.data, bytes.size)) {
-        file->is_lfs_pointer = true;
-        file->fault = "it is a Git LFS pointer, not the asset";
-    } else if (is_known) {
-        parse(assets, file, bytes.data, fits ? bytes.size : file->size);
-    }
-    free(bytes.data);
-}
-
-static void hash_file(inventory *assets, inventory_file *file)
-{
-    larder_error error;
-    file->has_content = larder_content_hash(assets->input.context, &file->asset, &file->content,
-                                            &error) == LARDER_OK;
-    if (!file->has_content && !file->fault) {
-        set_fault(assets, file, &error);
-    }
-}
-
-/* A pack knows its hashes. A live file is read for one only if another file has its size. */
-static void hash_files(inventory *assets)
-{
-    table by_size = {0};
-    for (size_t i = 0; i < assets->files.count; i++) {
-        const inventory_file *file = &assets->files.items[i];
-        if (file->asset.path && !file->excluded) {
-            char size[24];
-            (void)snprintf(size, sizeof size, "%" PRIu64, file->size);
-            table_add(&by_size, size, i);
-        }
-    }
-    for (size_t i = 0; i < by_size.rows.count; i++) {
-        const number_list *same_size = &by_size.rows.items[i].numbers;
-        for (size_t j = 0; j < same_size->count; j++) {
-            inventory_file *file = &assets->files.items[same_size->items[j]];
-            if (same_size->count > 1 || file->asset.origin != LARDER_LIVE) {
-                hash_file(assets, file);
-            }
-        }
-        cli_progress("comparing", i, by_size.rows.count);
-    }
-    table_release(&by_size);
-}
+/* ---- Opening --------------------------------------------------------------------------------- */
 
 static uint64_t stored_size_of(const larder_index *index, const larder_file *file)
 {
@@ -251,20 +146,14 @@ larder_status inventory_open(const cli_arguments *arguments, inventory *assets, 
         return status;
     }
     index_files(assets, arguments->excludes);
-    for (size_t i = 0; i < assets->files.count; i++) {
-        if (can_read(&assets->files.items[i])) {
-            examine(assets, &assets->files.items[i]);
-        }
-        cli_progress("reading", i, assets->files.count);
-    }
-    hash_files(assets);
-    cli_progress_end();
+    examine_contents(arguments, assets);
     return input.is_pack ? read_stored_sizes(arguments, assets, error) : LARDER_OK;
 }
 
 void inventory_close(inventory *assets)
 {
     for (size_t i = 0; i < assets->files.count; i++) {
+        free(assets->files.items[i].fault);
         document_release(&assets->files.items[i].document);
     }
     free(assets->files.items);

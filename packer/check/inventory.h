@@ -17,10 +17,11 @@ typedef struct inventory_file {
     bool has_content; /* known for all files of a pack; in a directory, only where sizes collide */
     bool excluded;    /* names still find it, but it is neither read nor reported */
     document document;
-    const char *fault; /* why it could not be read or parsed, or NULL */
+    char *fault; /* why it could not be read or parsed, or NULL */
     uint32_t fault_line;
     bool is_lfs_pointer;
-    bool is_over_limit; /* too much for the check, though perhaps not for the game */
+    bool is_out_of_reach; /* a loose file that is not beside its pack, so went unread */
+    bool is_over_limit;   /* too much for the check, though perhaps not for the game */
 } inventory_file;
 
 typedef struct inventory {

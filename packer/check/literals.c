@@ -135,21 +135,20 @@ static void add_string(decoded *out, token string, language syntax)
 
 typedef struct scanner {
     lexer input;
-    token before[2]; /* the last token, and the one before it */
+    token before[3]; /* the last tokens, the latest first */
     size_t depth;
     larder_name callees[MAX_NESTING]; /* of each open bracket */
-    literal_fn visit;
-    void *user;
+    literal_visitor visitor;
 } scanner;
 
-static const larder_name no_callee = {"", 0};
+static const larder_name no_word = {"", 0};
 
 static void track_brackets(scanner *scan, token sign)
 {
     const bool is_call = token_is_sign(sign, '(') && scan->before[0].kind == TOKEN_WORD;
     if (token_is_sign(sign, '(') || token_is_sign(sign, '{')) {
         if (scan->depth < MAX_NESTING) {
-            scan->callees[scan->depth] = is_call ? scan->before[0].text : no_callee;
+            scan->callees[scan->depth] = is_call ? scan->before[0].text : no_word;
         }
         scan->depth++;
     } else if ((token_is_sign(sign, ')') || token_is_sign(sign, '}')) && scan->depth > 0) {
@@ -168,7 +167,18 @@ static larder_name current_callee(const scanner *scan)
         return scan->before[1].text; /* [Sprite spriteWithFile:@"hero.png"] */
     }
     const bool is_known = scan->depth > 0 && scan->depth <= MAX_NESTING;
-    return is_known ? scan->callees[scan->depth - 1] : no_callee;
+    return is_known ? scan->callees[scan->depth - 1] : no_word;
+}
+
+static larder_name current_key(const scanner *scan)
+{
+    const language syntax = scan->input.syntax;
+    const bool is_entry =
+        syntax != LANGUAGE_C && scan->depth > 0 &&
+        token_is_sign(scan->before[0], syntax == LANGUAGE_LUA ? '=' : ':') &&
+        scan->before[1].kind == TOKEN_WORD &&
+        (token_is_sign(scan->before[2], '{') || token_is_sign(scan->before[2], ','));
+    return is_entry ? scan->before[1].text : no_word;
 }
 
 /* In C, a word next to a string is a macro that holds the rest of it. */
@@ -187,7 +197,10 @@ static token scan_literal(scanner *scan, token next)
     decoded string;
     string.length = 0;
     string.is_no_name = false;
-    literal found = {.text = string.text, .line = next.line, .callee = current_callee(scan)};
+    literal found = {.text = string.text,
+                     .line = next.line,
+                     .callee = current_callee(scan),
+                     .key = current_key(scan)};
     do {
         add_string(&string, next, syntax);
         next = lexer_next(&scan->input);
@@ -196,21 +209,25 @@ static token scan_literal(scanner *scan, token next)
     found.is_operand = joins(scan, scan->before[0]) || joins(scan, next);
     found.more_arguments = token_is_sign(next, ',');
     if (string.length > 0 && !string.is_no_name) {
-        scan->visit(scan->user, &found);
+        scan->visitor.on_literal(scan->visitor.user, &found);
     }
     return next;
 }
 
-void scan_literals(language syntax, const char *source, size_t size, literal_fn visit, void *user)
+void scan_literals(language syntax, const char *source, size_t size, literal_visitor visitor)
 {
     scanner scan = {.input = {.syntax = syntax, .at = source, .end = source + size},
-                    .visit = visit,
-                    .user = user};
+                    .visitor = visitor};
     for (token next = lexer_next(&scan.input); next.kind != TOKEN_END;) {
         const token current = next;
         track_brackets(&scan, current);
+        if (syntax != LANGUAGE_C && current.kind == TOKEN_WORD &&
+            token_is_sign(scan.before[0], '.')) {
+            visitor.on_member(visitor.user, current.text);
+        }
         next =
             current.kind == TOKEN_STRING ? scan_literal(&scan, current) : lexer_next(&scan.input);
+        scan.before[2] = scan.before[1];
         scan.before[1] = scan.before[0];
         scan.before[0] = current;
     }

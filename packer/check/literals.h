@@ -16,17 +16,22 @@ typedef struct literal {
     const char *text; /* with its escapes undone */
     uint32_t line;
     larder_name callee;  /* the function that it is passed to; empty if there is none */
+    larder_name key;     /* its name in an object or a table; likewise */
     bool is_operand;     /* joined to something or compared with it, so not a name by itself */
     bool more_arguments; /* a comma follows it */
 } literal;
 
-typedef void (*literal_fn)(void *user, const literal *found);
+typedef struct literal_visitor {
+    void (*on_literal)(void *user, const literal *found);
+    void (*on_member)(void *user, larder_name name); /* a word after a dot, in a script */
+    void *user;
+} literal_visitor;
 
 /* Judged by the extension alone. */
 language language_of(const char *path);
 
 /* Visits the literals outside comments, #include lines and "#if 0" blocks, but for those that
  * cannot be names: empty, too long, or with control characters. Any bytes may be given. */
-void scan_literals(language syntax, const char *source, size_t size, literal_fn visit, void *user);
+void scan_literals(language syntax, const char *source, size_t size, literal_visitor visitor);
 
 #endif

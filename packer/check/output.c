@@ -25,23 +25,32 @@ static char *locate(const check_result *result, const cli_arguments *arguments,
     return location;
 }
 
+static bool places_add_to_message(const finding *found)
+{
+    bool adds = false;
+    for (size_t i = 0; found->places.count > 1 && i < found->places.count && !adds; i++) {
+        adds = found->places.items[i].note || !strstr(found->message, found->places.items[i].file);
+    }
+    return adds;
+}
+
 static void print_places(const check_result *result, const cli_arguments *arguments,
                          const finding *found)
 {
-    size_t count = 0;
-    for (size_t i = 0; found->places.count > 1 && i < found->places.count; i++) {
+    const size_t count = found->places.count;
+    const size_t shown = count > MOST_PLACES_PRINTED ? MOST_PLACES_PRINTED - 1 : count;
+    for (size_t i = 0; i < shown; i++) {
         const finding_place *place = &found->places.items[i];
-        if (!place->note && strstr(found->message, place->file)) {
-            continue;
+        if (place->note) {
+            char *location = locate(result, arguments, place);
+            cli_print_line("    %s: %s", location, place->note);
+            free(location);
+        } else {
+            cli_print_line("    %s", place->file);
         }
-        if (++count > MOST_PLACES_PRINTED) {
-            cli_print_line("    and %zu more, which --json lists", found->places.count - i);
-            break;
-        }
-        char *location = locate(result, arguments, place);
-        cli_print_line("    %s%s%s", place->note ? location : place->file, place->note ? ": " : "",
-                       place->note ? place->note : "");
-        free(location);
+    }
+    if (shown < count) {
+        cli_print_line("    and %zu more, which --json lists", count - shown);
     }
 }
 
@@ -80,7 +89,10 @@ void check_print(const check_result *result, const cli_arguments *arguments)
         cli_print_line("%s: %s: %s [%s]", location, finding_level_text(found->level),
                        found->message, finding_code_text(found->code));
         free(location);
-        print_places(result, arguments, found);
+        if (places_add_to_message(found)) {
+            print_places(result, arguments, found);
+        }
+        /* A run of findings shares its advice. */
         if (strcmp(found->advice, advised) != 0) {
             advised = found->advice;
             cli_print_line("    %s", advised);

@@ -23,6 +23,7 @@ typedef struct request {
     certainty reach;
     bool is_full_path;   /* the name stands for the root plus itself: no alias and no search */
     bool is_spelled;     /* somebody chose this spelling; the check did not guess it */
+    bool is_guess;       /* the rules do not lead to this file, or to its referrer */
     bool may_miss;       /* finding nothing is no fault */
     bool is_replaceable; /* the game runs on after a miss */
     bool brings_texture; /* the game loads this sheet with a texture of its own choice */
@@ -123,7 +124,7 @@ static inline finding_place asset_place(const char *path, uint32_t line)
     return (finding_place){.file = path, .line = line, .is_asset = true};
 }
 
-/* ---- survey.c -------------------------------------------------------------------------------- */
+/* ---- The survey ------------------------------------------------------------------------------ */
 
 /* The inventory must be open. Release the survey either way. */
 larder_status survey_run(const cli_arguments *arguments, check_result *result, survey *game,
@@ -137,7 +138,7 @@ const char *survey_clean(survey *game, const char *directory, const char *name);
 /* The key of survey.stems. Release it with free(). */
 char *stem_of(const char *name);
 
-/* ---- devices.c ------------------------------------------------------------------------------- */
+/* ---- Devices --------------------------------------------------------------------------------- */
 
 /* Works out the devices, and each file's place among its variants. */
 larder_status devices_plan(survey *game, larder_error *error);
@@ -147,14 +148,20 @@ const char *path_inside(const char *directory, const char *path);
 /* The name that a game would most likely use for a file on this device. */
 const char *shortest_name(const survey *game, size_t file);
 
-/* ---- lookup.c -------------------------------------------------------------------------------- */
+/* ---- Lookups --------------------------------------------------------------------------------- */
 
 /* Asks the resolver, under the rules of the selected device. */
 answer look_up(survey *game, const char *name, bool is_full_path);
 /* The target of an alias, or else the name. */
 const char *unaliased(const survey *game, const char *name, bool is_full_path);
 
-/* ---- code.c, trace.c and follow.c ------------------------------------------------------------ */
+/* ---- Requests -------------------------------------------------------------------------------- */
+
+/* The path lasts as long as the result. */
+typedef void (*source_fn)(void *user, const char *path, const larder_bytes *text);
+
+/* Visits the sources under --code in order. One that cannot be read is a finding. */
+larder_status each_source(survey *game, source_fn visit, void *user, larder_error *error);
 
 /* Each adds requests and hints. */
 larder_status read_code(survey *game, larder_error *error);

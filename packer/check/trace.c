@@ -70,11 +70,13 @@ static char *trim(char *text)
 
 static void add_line(trace_reader *reader, char *line)
 {
+    const bool has_tab = strchr(line, '\t') != NULL;
     char *name = trim(line);
+    const bool is_comment = name[0] == '#' && (!has_tab || name[1] == ' ' || name[1] == '\t');
     const char *root = after("# root: ", name);
     if (root) {
         reader->root = root;
-    } else if (*name && *name != '#') {
+    } else if (*name && !is_comment) {
         char *path = name + strcspn(name, "\t");
         if (*path) {
             *path++ = '\0';

@@ -54,6 +54,19 @@ class Inputs(CheckTest):
         self.one("missing-reference")
         self.assertClean("--mount", self.tree("update", ["f.png"]))
 
+    def test_loose_files_need_their_root(self):
+        self.game({"f.fnt": font("gone.png")})
+        self.larder("pack", "Resources", "-o", "game.lpak", "--loose=*.fnt")
+        self.assertEqual(self.check(source="game.lpak"), [])
+        self.assertIn("Without --root", self.larder("check", "game.lpak").out)
+        for root, code in [("Resources", "missing-reference"), (self.tree("empty", []), "unreadable")]:
+            found = self.check("--root", root, source="game.lpak")
+            self.assertEqual([f["code"] for f in found], [code])
+
+    def test_any_number_of_jobs_gives_one_result(self):
+        self.game({f"{n}.fnt": font(f"{n % 70}.png") for n in range(300)})
+        self.assertEqual(self.check("--jobs=4"), self.check("--jobs=1"))
+
     def test_a_damaged_block_is_one_finding(self):
         contents = b"<map>" + noise(3000)
         data = self.read(self.pack({"m.tmx": contents, "f.fnt": font("gone.png")}))

@@ -98,6 +98,13 @@ class Judging(CheckTest):
         self.game(cpp='addSearchPath("fx"); load("smoke.png");')
         self.assertEqual(self.check("--unused"), [])
 
+    def test_a_table_entry_that_nothing_picks_causes_no_error(self):
+        self.game("a.png", "b.png", {"old.plist": ""})
+        table = "res = {a: 'a.png', b: 'b.png', old: 'old.plist'};"
+        for uses, level in [("res.a, res.b", "warning"), ("res.a, res.old", "error"), ("res", "error")]:
+            self.game(js=f"{table} load({uses});")
+            self.one("unreadable", level=level)
+
     def test_lua_modules(self):
         source = 'require "app.menu"\nrequire("app.Shop")\nrequire "socket"\n'
         self.game("src/app/menu.luac", "src/app/shop.lua", lua=source)

@@ -25,6 +25,11 @@ class MissingReference(CheckTest):
             found["message"], "maps/a.tmx -> sets/t.tsx -> sets/grass.png", "mean sets/gras.png?"
         )
 
+    def test_the_nearest_name_alone_is_suggested(self):
+        self.game(*(f"res/audio/{folder}/dead.mp3" for folder in ("bat", "cat", "elf", "rat")))
+        self.loads("aduio/rat/dead.mp3")
+        self.assertIn("mean res/audio/rat/dead.mp3?", self.one("missing-reference")["message"])
+
     def test_code_makes_it_an_error(self):
         self.broken_map()
         self.loads("maps/a.tmx")
@@ -186,6 +191,15 @@ class Traces(CheckTest):
         self.assertClean("--search-path=res", "--trace", self.write("t", lines))
         self.write("t", lines + "assets/res/x/../a.png\tres/a.png\n")
         self.one("duplicate-key", "--search-path=res", "--trace=t", bytes=16)
+
+    def test_names_that_only_the_games_own_rules_join(self):
+        self.game("res/a.png")
+        trace = self.write("t", "a.png\tres/a.png\nres/a.png\tres/a.png\n")
+        self.one("duplicate-key", "--trace", trace, names=["a.png", "res/a.png"])
+
+    def test_a_name_that_looks_like_a_comment(self):
+        self.game("#a.png")
+        self.one("case-mismatch", "--trace", self.write("t", "#A.png\t\n#b.png\n# c\td\n"))
 
     def test_a_miss_is_a_warning(self):
         self.game("a.png")

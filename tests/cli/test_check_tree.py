@@ -66,6 +66,12 @@ class Variants(CheckTest):
         self.game(sheets, "sd/s.png")
         self.one("variant-gap", *HD_SD, paths=["hd/s.plist", "sd/s.png"])
 
+    def test_a_sheet_that_no_device_loads_mixes_nothing(self):
+        for folder in ("", "hd/", "sd/"):
+            self.game({f"{folder}s.plist": sheet("s.png", "f", tag=folder)}, f"{folder}s.png")
+        self.game("sd/a.png", "sd/b.png", "sd/c.png")
+        self.assertEqual(self.check(*HD_SD), [])
+
     def test_each_size_may_have_images_of_its_own(self):
         self.game({"hd/f.fnt": font("big.png"), "sd/f.fnt": font("small.png")})
         self.game("hd/big.png", "sd/small.png")

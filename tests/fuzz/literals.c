@@ -10,6 +10,13 @@ typedef struct source {
     uint32_t line;
 } source;
 
+static void check_word(void *user, larder_name word)
+{
+    const source *scanned = user;
+    REQUIRE(word.length == 0 || (word.text >= scanned->text &&
+                                 word.text + word.length <= scanned->text + scanned->size));
+}
+
 static void check_literal(void *user, const literal *found)
 {
     source *scanned = user;
@@ -20,16 +27,16 @@ static void check_literal(void *user, const literal *found)
     }
     REQUIRE(found->line >= scanned->line && found->line <= scanned->size);
     scanned->line = found->line;
-    REQUIRE(found->callee.length == 0 ||
-            (found->callee.text >= scanned->text &&
-             found->callee.text + found->callee.length <= scanned->text + scanned->size));
+    check_word(user, found->callee);
+    check_word(user, found->key);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     for (language syntax = LANGUAGE_C; size > 0 && syntax <= LANGUAGE_JAVASCRIPT; syntax++) {
         source scanned = {(const char *)data, size, 1};
-        scan_literals(syntax, scanned.text, size, check_literal, &scanned);
+        scan_literals(syntax, scanned.text, size,
+                      (literal_visitor){check_literal, check_word, &scanned});
     }
     return 0;
 }

@@ -168,9 +168,9 @@ static void report_collision(survey *game, const number_list *frames)
         }
         LIST_ADD(found->places, (finding_place){sheet->path, frame->line, true, note});
     }
-    found->message = survey_text(
-        game, "%s define %s alike: %s", list_in_words(game, &found->paths, ""),
-        cli_count(frames->count, "frame name").text, list_in_words(game, &found->names, "\""));
+    found->message = survey_text(game, "%s share %s: %s", list_in_words(game, &found->paths, ""),
+                                 cli_count(frames->count, "frame name").text,
+                                 list_in_words(game, &found->names, "\""));
     found->advice =
         "Rename the frames if these sheets can be loaded together: the engine keeps one "
         "frame for each name.";

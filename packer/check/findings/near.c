@@ -1,6 +1,7 @@
 /* Near names for many misses at once, in one pass over the files. Two stems are near if they are
  * equal once at most one byte is dropped from each, which covers one slip of any kind. */
 #include "../../../common/names.h"
+#include "../formats/image.h"
 #include "findings.h"
 
 enum { SHORTEST_MISTYPED = 4, MOST_STEMS = 8, MOST_FILES = 32, MOST_SUGGESTED = 3 };
@@ -64,21 +65,34 @@ typedef struct ranking {
     } best[MOST_SUGGESTED];
 } ranking;
 
-/* A near name keeps two of stem, extension and folder, or else the stem and its kind of file. */
+/* How many bytes the two names' folders end in alike. */
+static unsigned shared_folder(const char *name, const char *path)
+{
+    const size_t name_end = larder_base_start(larder_name_of(name));
+    const size_t path_end = larder_base_start(larder_name_of(path));
+    unsigned length = 0;
+    while (length < name_end && length < path_end &&
+           name[name_end - length - 1] == path[path_end - length - 1]) {
+        length++;
+    }
+    return length;
+}
+
+/* A near name has two of the stem, the extension and the folder, and is the same kind of file. */
 static unsigned score_of(const ranking *rank, const char *path, bool same_stem)
 {
-    const larder_name name = larder_name_of(rank->name);
-    const size_t folder = larder_base_start(name);
-    const size_t end = larder_base_start(larder_name_of(path));
-    const bool same_folder = folder <= end && memcmp(path + end - folder, name.text, folder) == 0;
-    const bool same_extension = larder_name_equal_folded(
-        larder_name_of(larder_extension(path)), larder_name_of(larder_extension(name.text)));
-    const bool same_kind = same_extension || !*larder_extension(name.text) ||
-                           (same_folder && !format_is_known(path) && !format_is_known(name.text));
-    if (!same_kind || (!same_stem && !(same_folder && same_extension))) {
+    const char *name = rank->name;
+    const unsigned shared = shared_folder(name, path);
+    const bool same_folder = shared == larder_base_start(larder_name_of(name));
+    const bool same_extension = larder_name_equal_folded(larder_name_of(larder_extension(path)),
+                                                         larder_name_of(larder_extension(name)));
+    const bool same_kind =
+        !*larder_extension(name) || (is_image_path(path) == is_image_path(name) &&
+                                     format_is_known(path) == format_is_known(name));
+    if (!same_kind || same_stem + same_extension + same_folder < 2) {
         return 0;
     }
-    return 4U * same_stem + 2U * same_extension + same_folder;
+    return (2U * same_stem + same_extension) * LARDER_MAX_FULL_PATH + shared;
 }
 
 static void rank_path(ranking *rank, const char *path, unsigned score)
@@ -122,10 +136,9 @@ const char *near_suggestion(const near_index *near, survey *game, const char *na
     free(stem);
 
     const char *words = "";
-    /* Beside a file of the very name, those that are merely like it are noise. */
-    for (size_t i = 0; i < MOST_SUGGESTED && rank.best[i].path &&
-                       rank.best[i].score / 2 == rank.best[0].score / 2;
-         i++) {
+    /* Beside the best, all but its equals are noise. */
+    for (size_t i = 0;
+         i < MOST_SUGGESTED && rank.best[i].path && rank.best[i].score == rank.best[0].score; i++) {
         words = survey_text(game, "%s%s%s", words, i ? " or " : "", rank.best[i].path);
     }
     return *words ? survey_text(game, "; did you mean %s?", words) : "";

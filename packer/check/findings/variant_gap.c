@@ -122,7 +122,8 @@ static bool mixes_sizes(const survey *game, const use *one)
 {
     const request *asked = &one->asked;
     if (asked->origin != FROM_ASSET || asked->role != ROLE_TEXTURE || asked->is_full_path ||
-        asked->may_miss || one->got.file == NO_FILE || survey_file(game, one->got.file)->excluded) {
+        asked->may_miss || asked->is_guess || one->got.file == NO_FILE ||
+        survey_file(game, one->got.file)->excluded) {
         return false;
     }
     const document_kind kind = survey_file(game, asked->referrer)->document.kind;

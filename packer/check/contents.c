@@ -1,0 +1,152 @@
+/* Reading the files of an inventory, on all processors. */
+#include "contents.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "../message.h"
+#include "../workers.h"
+
+/* A pointer holds a version line, a SHA-256 in hex and a size; few have more. */
+enum { SHORTEST_LFS_POINTER = 100, LONGEST_USUAL_LFS_POINTER = 400 };
+enum { FILES_PER_JOB = 32 };
+
+typedef struct examination {
+    inventory *assets;
+    bool knows_root; /* whether loose files must be there */
+    bool *needs_hash;
+} examination;
+
+void set_fault(inventory_file *file, const larder_error *error)
+{
+    const char *name = error->file[0] ? strstr(error->message, error->file) : NULL;
+    const char *rest = name ? name + strlen(error->file) : "";
+    file->fault = cli_copy(strncmp(rest, ": ", 2) == 0 ? rest + 2 : error->message);
+}
+
+larder_status inventory_read(const inventory *assets, const inventory_file *file, size_t limit,
+                             larder_bytes *bytes, larder_error *error)
+{
+    larder_context *context = assets->input.context;
+    const size_t size = file->size < limit ? (size_t)file->size : limit;
+    *bytes = (larder_bytes){cli_allocate(size + 1, 1), 0};
+    larder_status status = LARDER_OK;
+    if (size > 0) {
+        larder_stream *stream = NULL;
+        status = larder_stream_open(context, &file->asset, &stream, error);
+        if (status == LARDER_OK) {
+            status = larder_stream_read(stream, bytes->data, size, &bytes->size, error);
+            larder_stream_close(stream);
+        }
+    }
+    if (status != LARDER_OK) {
+        free(bytes->data);
+        *bytes = (larder_bytes){0};
+    }
+    return status;
+}
+
+static void parse(inventory_file *file, const char *data, uint64_t size)
+{
+    format_error fault;
+    const larder_status status = format_read(file->path, data, size, &file->document, &fault);
+    if (status != LARDER_OK) {
+        file->fault = cli_copy(fault.cause);
+        file->fault_line = fault.line;
+        file->is_over_limit = status == LARDER_OVER_LIMIT;
+    }
+}
+
+static void read_file(const examination *work, inventory_file *file)
+{
+    larder_bytes bytes;
+    larder_error error;
+    const larder_status status =
+        inventory_read(work->assets, file, FORMAT_MAX_SIZE, &bytes, &error);
+    if (status == LARDER_NOT_FOUND && file->asset.origin == LARDER_LOOSE && !work->knows_root) {
+        file->is_out_of_reach = format_is_known(file->path);
+    } else if (status != LARDER_OK) {
+        set_fault(file, &error);
+    } else if (is_lfs_pointer(bytes.data, bytes.size)) {
+        file->is_lfs_pointer = true;
+        file->fault = cli_copy("it is a Git LFS pointer, not the asset");
+    } else if (format_is_known(file->path)) {
+        parse(file, bytes.data, bytes.size);
+    }
+    free(bytes.data);
+}
+
+static void examine(const examination *work, size_t number)
+{
+    inventory_file *file = &work->assets->files.items[number];
+    if (!file->asset.path || file->excluded) {
+        return;
+    }
+    if (format_is_known(file->path) && file->size > FORMAT_MAX_SIZE) {
+        parse(file, NULL, file->size);
+    } else if (format_is_known(file->path) ||
+               (file->size >= SHORTEST_LFS_POINTER && file->size <= LONGEST_USUAL_LFS_POINTER)) {
+        read_file(work, file);
+    }
+    if (work->needs_hash[number] || file->asset.origin != LARDER_LIVE) {
+        larder_error error;
+        file->has_content = larder_content_hash(work->assets->input.context, &file->asset,
+                                                &file->content, &error) == LARDER_OK;
+        if (!file->has_content && !file->fault) {
+            set_fault(file, &error);
+        }
+    }
+}
+
+static larder_status examine_some(void *user, const cli_job *job, larder_error *error)
+{
+    const examination *work = user;
+    const size_t first = job->number * FILES_PER_JOB;
+    for (size_t i = first; i < first + FILES_PER_JOB && i < work->assets->files.count; i++) {
+        examine(work, i);
+    }
+    (void)error;
+    return LARDER_OK;
+}
+
+static larder_status show_progress(void *user, const cli_job *job, larder_error *error)
+{
+    const examination *work = user;
+    cli_progress("reading", job->number * FILES_PER_JOB, work->assets->files.count);
+    (void)error;
+    return LARDER_OK;
+}
+
+/* A pack knows its hashes. A live file is read for one only if another file has its size. */
+static bool *find_equal_sizes(const inventory *assets)
+{
+    bool *is_shared = cli_allocate(assets->files.count, sizeof *is_shared);
+    table by_size = {0};
+    for (size_t i = 0; i < assets->files.count; i++) {
+        char size[24];
+        (void)snprintf(size, sizeof size, "%" PRIu64, assets->files.items[i].size);
+        const table_row *earlier = table_find(&by_size, size);
+        if (earlier) {
+            is_shared[i] = is_shared[earlier->numbers.items[0]] = true;
+        } else {
+            table_add(&by_size, size, i);
+        }
+    }
+    table_release(&by_size);
+    return is_shared;
+}
+
+void examine_contents(const cli_arguments *arguments, inventory *assets)
+{
+    examination work = {assets, arguments->root != NULL, find_equal_sizes(assets)};
+    const cli_work jobs = {.job_count = (assets->files.count + FILES_PER_JOB - 1) / FILES_PER_JOB,
+                           .thread_count = (size_t)arguments->jobs,
+                           .run = examine_some,
+                           .take = show_progress,
+                           .user = &work};
+    larder_error error;
+    (void)cli_run_jobs(&jobs, &error); /* no job fails */
+    cli_progress_end();
+    free(work.needs_hash);
+}
