@@ -51,10 +51,11 @@ void check_text(call_site site, const char *name, const char *text)
 
 void check_finds(call_site site, const char *name, const char *answer)
 {
-    larder_asset asset = {0};
+    larder_asset asset = {.path = "not written"};
     check_status(site, name, larder_resolve(game.context, name, &asset, &game.error),
                  answer ? LARDER_OK : LARDER_NOT_FOUND);
     if (!answer) {
+        assert_null(asset.path);
         return;
     }
     assert_non_null(asset.path);

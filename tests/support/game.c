@@ -4,12 +4,10 @@
 #include "expect.h"
 
 test_game game;
-const char *game_suite;
 
-int game_set_up(void **state)
+void start_game(const char *suite)
 {
-    (void)state;
-    scratch_begin(game_suite);
+    scratch_begin(suite);
     put_directory("root");
     memset(&game, 0, sizeof game);
     game.allocator = counting_allocator(&game.heap);
@@ -19,15 +17,12 @@ int game_set_up(void **state)
                                     .cache_directory = scratch_path("cache"),
                                     .allocator = &game.allocator};
     reopen_game();
-    return 0;
 }
 
-int game_tear_down(void **state)
+void end_game(void)
 {
-    (void)state;
     close_game();
     scratch_end();
-    return 0;
 }
 
 void close_game(void)
@@ -86,7 +81,7 @@ larder_layer mount_directory(const char *directory, larder_strings paths)
 
 void unmount(larder_layer layer)
 {
-    expect_ok(larder_unmount(game.context, layer, &game.error));
+    expect_ok(larder_unmount(game.context, layer, NULL, NULL, &game.error));
 }
 
 void set_search_paths(larder_strings paths)

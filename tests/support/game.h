@@ -20,22 +20,8 @@ typedef struct test_game {
 
 extern test_game game;
 
-/* TEST(name) { ... } defines a test, and GAME_TEST(name) is its row in the table for RUN_TESTS. */
-#define TEST(name)                                                                                 \
-    static void name##_body(void);                                                                 \
-    static void name(void **state)                                                                 \
-    {                                                                                              \
-        (void)state;                                                                               \
-        name##_body();                                                                             \
-    }                                                                                              \
-    static void name##_body(void)
-#define GAME_TEST(name) cmocka_unit_test_setup_teardown(name, game_set_up, game_tear_down)
-#define RUN_TESTS(suite, tests)                                                                    \
-    (game_suite = (suite), cmocka_run_group_tests_name(suite, tests, NULL, NULL) != 0)
-
-extern const char *game_suite;
-int game_set_up(void **state);
-int game_tear_down(void **state);
+void start_game(const char *suite);
+void end_game(void);
 
 /* Closes the context, and checks that it left nothing allocated. */
 void close_game(void);

@@ -1,6 +1,7 @@
-/* Builds packs in memory as blocks, then an index, then a trailer. */
+/* Builds packs in memory as blocks, then an index, a trailer and a zip's empty end record. */
 #include "pack_builder.h"
 
+#include "common/bytes.h"
 #include "common/hash.h"
 #include "common/memory.h"
 
@@ -30,13 +31,14 @@ larder_bytes seal_pack(larder_bytes blocks, larder_bytes index, unsigned feature
                                     .index_size = index.size,
                                     .index_hash = larder_hash64(index.data, index.size),
                                     .features = features};
-    const size_t size = blocks.size + index.size + LARDER_TRAILER_SIZE;
+    const size_t size = blocks.size + index.size + LARDER_TRAILER_SIZE + ZIP_END_SIZE;
     char *data = zeroed_array(size, 1);
     if (blocks.size > 0) {
         memcpy(data, blocks.data, blocks.size);
     }
     memcpy(data + blocks.size, index.data, index.size);
     larder_trailer_encode(&trailer, (uint8_t *)data + blocks.size + index.size);
+    larder_put32((uint8_t *)data + size - ZIP_END_SIZE, ZIP_END_SIGNATURE);
     return (larder_bytes){data, size};
 }
 
@@ -60,14 +62,15 @@ static int by_path(const void *a, const void *b)
     return strcmp(((const larder_file *)a)->path, ((const larder_file *)b)->path);
 }
 
-/* Appends the file's contents to `data` as its one block. */
-static larder_block store(larder_file *file, const char *place, larder_buffer *data)
+/* Appends the file's contents to `data`, and its larder_blocks to `blocks`. */
+static void store(larder_file *file, const pack_recipe *recipe, larder_buffer *data,
+                  larder_buffer *blocks)
 {
     const size_t offset = data->size;
-    larder_buffer_append_text(data, place);
+    larder_buffer_append_text(data, recipe->place);
     larder_buffer_append_text(data, ":");
     larder_buffer_append_text(data, file->path);
-    if (data->failed) {
+    if (data->failed || blocks->failed) {
         abort();
     }
     const char *contents = (const char *)data->data + offset;
@@ -75,9 +78,19 @@ static larder_block store(larder_file *file, const char *place, larder_buffer *d
     file->path_length = (uint32_t)strlen(file->path);
     file->size = size;
     file->content = content_hash_of(contents, size);
-    file->block_count = 1;
-    return (larder_block){
-        .offset = offset, .hash = larder_hash64(contents, size), .stored_size = size, .size = size};
+    file->first_block = (uint32_t)(blocks->size / sizeof(larder_block));
+
+    const uint32_t step = recipe->block_size ? recipe->block_size : size;
+    for (uint32_t start = 0; start < size; start += step) {
+        const uint32_t length = size - start < step ? size - start : step;
+        const larder_block block = {.offset = offset + start,
+                                    .start = start,
+                                    .hash = larder_hash64(contents + start, length),
+                                    .stored_size = length,
+                                    .size = length};
+        larder_buffer_append(blocks, &block, sizeof block);
+        file->block_count++;
+    }
 }
 
 larder_status build_pack(const pack_recipe *recipe, larder_bytes *pack, larder_error *error)
@@ -89,11 +102,10 @@ larder_status build_pack(const pack_recipe *recipe, larder_bytes *pack, larder_e
     }
     qsort(files, count, sizeof *files, by_path);
 
-    larder_block *blocks = zeroed_array(count, sizeof *blocks);
+    larder_buffer blocks = {.allocator = &larder_malloc_allocator};
     larder_buffer data = {.allocator = &larder_malloc_allocator};
     for (size_t i = 0; i < count; i++) {
-        files[i].first_block = (uint32_t)i;
-        blocks[i] = store(&files[i], recipe->place, &data);
+        store(&files[i], recipe, &data, &blocks);
     }
 
     const size_t alias_count = recipe->aliases.count / 2;
@@ -104,8 +116,8 @@ larder_status build_pack(const pack_recipe *recipe, larder_bytes *pack, larder_e
 
     const larder_index_plan plan = {.files = files,
                                     .file_count = count,
-                                    .blocks = blocks,
-                                    .block_count = count,
+                                    .blocks = blocks.data,
+                                    .block_count = blocks.size / sizeof(larder_block),
                                     .search_paths = recipe->search_paths,
                                     .resolutions = recipe->resolutions,
                                     .ignore_case = recipe->ignore_case,
@@ -114,8 +126,8 @@ larder_status build_pack(const pack_recipe *recipe, larder_bytes *pack, larder_e
     const larder_status status =
         build_pack_from_plan(&plan, (larder_bytes){data.data, data.size}, pack, error);
     larder_buffer_release(&data);
+    larder_buffer_release(&blocks);
     free(aliases);
-    free(blocks);
     free(files);
     return status;
 }

@@ -10,6 +10,8 @@
     ((larder_strings){(const char *const[]){__VA_ARGS__},                                          \
                       sizeof((const char *const[]){__VA_ARGS__}) / sizeof(const char *)})
 
+enum { ZIP_END_SIZE = 22, ZIP_END_SIGNATURE = 0x06054B50 };
+
 /* Each file holds "PLACE:PATH", so its contents tell which file of which layer was read. */
 typedef struct pack_recipe {
     const char *place;
@@ -18,6 +20,7 @@ typedef struct pack_recipe {
     larder_strings resolutions;
     larder_strings aliases; /* name, target, name, target... */
     bool ignore_case;
+    uint32_t block_size; /* to cut files finer than the packer would */
 } pack_recipe;
 
 /* In all of these, free `pack->data` with free(). */

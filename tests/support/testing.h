@@ -12,9 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The exit status that CTest reports as a skipped test. */
-enum { TEST_SKIPPED = 77 };
-
 /* Analysers cannot see that a failed assertion does not return. */
 #ifdef __clang_analyzer__
 #undef assert_non_null

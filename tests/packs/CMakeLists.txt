@@ -1,0 +1,7 @@
+include(../support/Suites.cmake)
+file(COPY format-1 DESTINATION fixtures NO_SOURCE_PERMISSIONS)
+larder_add_suites(packs SUITES format_1)
+if(TARGET larder_crypto_internal)
+  target_link_libraries(test_packs PRIVATE larder_crypto_internal)
+  target_compile_definitions(test_packs PRIVATE WITH_CRYPTO)
+endif()

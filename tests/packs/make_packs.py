@@ -1,0 +1,43 @@
+"""Makes a small pack of each kind, and the keys that they need if those are not there.
+
+Usage: LARDER=build/larder PYTHONPATH=tests/support python3 tests/packs/make_packs.py DIRECTORY
+
+The packs in format-1/ stand for those that games have shipped. Never make them again: give a new
+format a directory of its own.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from fixtures import aliases_option, labelled, larder, pack
+
+
+def make_packs(directory: Path, lines: int) -> None:
+    """`lines` sizes the one file that compresses."""
+    directory.mkdir(parents=True, exist_ok=True)
+    keys = directory / "test-only"
+    if not keys.with_suffix(".secret").exists():
+        larder("keygen", "-o", keys)
+    sign = ["--sign", keys.with_suffix(".secret")]
+    encrypt = ["--key", keys.with_suffix(".key")]
+
+    old = labelled("old", ["res/a.png", "res/hd/a.png", "res/caf\u00e9.txt", "gone.txt", "kept.raw"])
+    old |= {"empty.txt": b"", "long.txt": b"larder\n" * lines, "sound.ogg": b"loose"}
+    new = old | labelled("new", ["res/hd/a.png", "added.txt"])
+    new |= {"moved.txt": new.pop("gone.txt"), "long.txt": old["long.txt"] + b"end\n"}
+
+    with tempfile.TemporaryDirectory() as name:
+        work = Path(name)
+        rules = ["--search-path", "res", "--resolution", "hd", "--store", "*.raw", "--loose", "*.ogg"]
+        old_rules = rules + aliases_option(work / "old.plist", {"hero": "a.png", "ex": "gone.txt"})
+        new_rules = rules + aliases_option(work / "new.plist", {"hero": "added.txt"})
+        old_pack = pack(work / "old", old, *old_rules)
+        new_pack = pack(work / "new", new, *new_rules)
+        for kind, options in ("plain", []), ("signed", sign), ("encrypted", encrypt):
+            larder("pack", work / "old", "-o", directory / f"{kind}.lpak", *old_rules, *options)
+            larder("patch", old_pack, new_pack, "-o", directory / f"{kind}.patch.lpak", *options)
+
+
+if __name__ == "__main__":
+    make_packs(Path(sys.argv[1]), lines=50_000)

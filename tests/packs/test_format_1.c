@@ -1,0 +1,69 @@
+/* The committed packs of format 1 still open, and give every byte. */
+#include "support/suite.h"
+
+#ifdef WITH_CRYPTO
+#include "support/keys.h"
+#endif
+
+enum { LINES = 50000 };
+
+static void expect_unchanged_files(void)
+{
+    expect_strings(larder_search_paths(game.context), "res|");
+    expect_strings(larder_resolutions(game.context), "hd|");
+    expect_finds(scratch_path("root/res/a.png"), "old:res/a.png");
+    expect_finds("caf\xC3\xA9.txt", "old:res/caf\xC3\xA9.txt");
+    expect_finds("cafe\xCC\x81.txt", "old:res/caf\xC3\xA9.txt");
+    expect_finds("kept.raw", "old:kept.raw");
+    expect_text("empty.txt", "");
+    expect_text("sound.ogg", "loose");
+}
+
+static void expect_pack_and_patch(const char *kind)
+{
+    put_text("root/sound.ogg", "loose");
+    set_live(LARDER_LIVE_OFF);
+
+    mount_fixture(text_of("format-1/%s.lpak", kind));
+    expect_list(scratch_path("root"), "empty.txt|gone.txt|kept.raw|long.txt|res/|sound.ogg");
+    expect_unchanged_files();
+    expect_finds("hero", "old:res/hd/a.png");
+    expect_finds("ex", "old:gone.txt");
+    expect_text("long.txt", repeated("larder\n", LINES));
+
+    mount_fixture(text_of("format-1/%s.patch.lpak", kind));
+    expect_list(scratch_path("root"),
+                "added.txt|empty.txt|kept.raw|long.txt|moved.txt|res/|sound.ogg");
+    expect_unchanged_files();
+    expect_finds("a.png", "new:res/hd/a.png");
+    expect_finds("hero", "new:added.txt");
+    expect_misses("ex");
+    expect_text("moved.txt", "old:gone.txt");
+    expect_text("long.txt", text_of("%send\n", repeated("larder\n", LINES)));
+}
+
+TEST(plain_packs_open)
+{
+    expect_pack_and_patch("plain");
+}
+
+TEST(signed_packs_open_without_a_keyring)
+{
+    expect_pack_and_patch("signed");
+}
+
+#ifdef WITH_CRYPTO
+TEST(signed_packs_are_trusted)
+{
+    use_keys("format-1/test-only.public", NULL);
+    expect_pack_and_patch("signed");
+    use_keys(NULL, NULL);
+}
+
+TEST(encrypted_packs_open)
+{
+    use_keys(NULL, "format-1/test-only.key");
+    expect_pack_and_patch("encrypted");
+    use_keys(NULL, NULL);
+}
+#endif

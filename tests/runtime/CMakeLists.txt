@@ -1,0 +1,35 @@
+# The runtime, through its public headers. All of it also runs in cross builds, but for the suites
+# that are added below.
+include(../support/Suites.cmake)
+
+set(suites
+  case context damage directories failures huge inspect keys layers limits memory mount names outside
+  patches paths property read remembered rules streams unicode virtual_root write)
+set(libraries "")
+if(NOT EMSCRIPTEN)
+  list(APPEND suites threads)
+endif()
+if(NOT WIN32 AND NOT EMSCRIPTEN)
+  list(APPEND suites posix_files posix_saves)
+endif()
+if(TARGET larder_crypto_internal)
+  list(APPEND suites trust)
+  list(APPEND libraries larder_crypto_internal)
+endif()
+if(NOT CMAKE_CROSSCOMPILING AND NOT LARDER_SANITIZE AND NOT LARDER_COVERAGE)
+  list(APPEND suites many_files) # It takes a gigabyte and several seconds as it is.
+endif()
+
+# These linkers cannot put seam.c between the runtime and the platform.
+if(APPLE OR MSVC)
+  return()
+endif()
+
+larder_add_suites(runtime SUITES ${suites} FIXTURE_SCRIPT make_fixtures.py
+  SOURCES damage.c seam.c served.c sweep.c LINK ${libraries})
+foreach(call stat list open read map lock draft_begin draft_write draft_commit make_directories)
+  target_link_options(test_runtime PRIVATE "LINKER:--wrap=larder_os_${call}")
+endforeach()
+if(threads IN_LIST suites)
+  set_tests_properties(runtime_threads PROPERTIES LABELS threads)
+endif()
