@@ -35,5 +35,16 @@ function(larder_add_fuzzer name)
     LABELS fuzz)
 endfunction()
 
+# The runtime's targets need the linker's --wrap.
+if(NOT APPLE AND NOT MSVC)
+  foreach(name index patch names)
+    larder_add_fuzzer(${name} SOURCES ${name}.c no_disk.c session.c SEEDS runtime_seeds.py)
+    foreach(call stat list open make_directories draft_begin)
+      target_link_options(fuzz_${name} PRIVATE "LINKER:--wrap=larder_os_${call}")
+    endforeach()
+  endforeach()
+  target_link_options(fuzz_patch PRIVATE "LINKER:--wrap=larder_hash_equal")
+endif()
+
 larder_add_fuzzer(literals SOURCES literals.c SEEDS literals_seeds.py LINK larder_packer)
 larder_add_fuzzer(formats SOURCES formats.c SEEDS formats_seeds.py LINK larder_packer)

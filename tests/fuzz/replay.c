@@ -18,7 +18,7 @@ static void replay(const char *path)
 int main(int count, char **arguments)
 {
     for (int i = 1; i < count; i++) {
-        printf("%s\n", arguments[i]);
+        printf("%s\n", arguments[i]); /* The last one printed is the one that failed. */
         fflush(stdout);
         replay(arguments[i]);
     }

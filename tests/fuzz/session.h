@@ -1,0 +1,26 @@
+/* What the runtime's fuzz targets share: a context with a cap on memory, and packs made of input.
+ */
+#ifndef LARDER_TESTS_FUZZ_SESSION_H
+#define LARDER_TESTS_FUZZ_SESSION_H
+
+#include "fuzz.h"
+#include "support/counting_heap.h"
+#include "support/pack_builder.h"
+
+typedef struct fuzz_session {
+    counting_heap heap;
+    larder_context *context;
+} fuzz_session;
+
+void open_session(fuzz_session *session, bool skip_checks);
+/* Requires that nothing leaked. */
+void close_session(fuzz_session *session);
+
+/* Takes a pack from the front of the input: its blocks and then its index, each after a length of
+ * two bytes. It gets a sound trailer, so that mutations reach what lies behind the hash. Free it.
+ */
+larder_bytes take_pack(larder_bytes *input, unsigned features);
+/* Makes every call that reads, on the seeds' names and on the first paths that are listed. */
+void survey_mounted(larder_context *context);
+
+#endif
