@@ -18,7 +18,7 @@ static void print_changed(const cli_versions *versions, const cli_change *change
 
 static void print_file(const cli_versions *versions, const cli_change *change)
 {
-    const larder_file *const file = change->after != NULL ? change->after : change->before;
+    const larder_file *const file = change->kind == CLI_REMOVED ? change->before : change->after;
     if (change->kind == CLI_CHANGED) {
         print_changed(versions, change);
     } else if (change->kind == CLI_MOVED) {
