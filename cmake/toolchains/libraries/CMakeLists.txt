@@ -63,6 +63,7 @@ endif()
 
 file(GLOB top "${SOURCES}/jansson-*")
 if(top)
+  file(TOUCH "${top}/src/jansson_private_config.h")
   library(jansson FILES src/*.c HEADERS src/jansson.h android/jansson_config.h INCLUDES src android
     DEFINES HAVE_STDINT_H HAVE_UNISTD_H)
 endif()
