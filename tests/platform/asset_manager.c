@@ -50,20 +50,20 @@ AAssetManager *asset_manager_of(const char *apk)
 
     const uint8_t *end = manager->apk + bytes.size - 22;
     assert_memory_equal(end, "PK\5\6", 4);
-    manager->count = larder_load16(end + 10);
+    manager->count = larder_get16(end + 10);
     assert_in_range(manager->count, 1, MAX_MEMBERS);
-    const uint8_t *record = manager->apk + larder_load32(end + 16);
+    const uint8_t *record = manager->apk + larder_get32(end + 16);
     for (size_t i = 0; i < manager->count; i++) {
-        const uint32_t start = larder_load32(record + 42);
+        const uint32_t start = larder_get32(record + 42);
         const uint8_t *header = manager->apk + start;
-        const int name_length = larder_load16(record + 28);
+        const int name_length = larder_get16(record + 28);
         manager->members[i] = (member){
             .name = text_of("%.*s", name_length, (const char *)record + 46),
-            .compressed = larder_load16(record + 10) != 0,
-            .offset = start + 30 + larder_load16(header + 26) + larder_load16(header + 28),
-            .stored_size = larder_load32(record + 20),
-            .size = larder_load32(record + 24)};
-        record += 46 + name_length + larder_load16(record + 30) + larder_load16(record + 32);
+            .compressed = larder_get16(record + 10) != 0,
+            .offset = start + 30 + larder_get16(header + 26) + larder_get16(header + 28),
+            .stored_size = larder_get32(record + 20),
+            .size = larder_get32(record + 24)};
+        record += 46 + name_length + larder_get16(record + 30) + larder_get16(record + 32);
     }
     return manager;
 }
