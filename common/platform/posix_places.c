@@ -9,18 +9,6 @@
 #include <mach-o/dyld.h>
 #endif
 
-static larder_status append(larder_path *path, const char *text, larder_error *error)
-{
-    const size_t length = strlen(text);
-    if (length >= sizeof path->text - path->length) {
-        return LARDER_FAIL(error, LARDER_OVER_LIMIT, text, "the path is longer than %d bytes",
-                           LARDER_MAX_FULL_PATH - 1);
-    }
-    memcpy(path->text + path->length, text, length + 1);
-    path->length += length;
-    return LARDER_OK;
-}
-
 static larder_status find_working(larder_path *path, larder_error *error)
 {
     if (getcwd(path->text, sizeof path->text) == NULL) {
@@ -35,7 +23,9 @@ static larder_status find_working(larder_path *path, larder_error *error)
 static larder_status find_resources(larder_path *path, larder_error *error)
 {
 #if defined(__EMSCRIPTEN__)
-    return append(path, "/", error); /* where --preload-file puts things */
+    (void)error;
+    *path = (larder_path){1, "/"}; /* where --preload-file puts things */
+    return LARDER_OK;
 #else
     (void)path;
     return LARDER_FAIL(error, LARDER_UNSUPPORTED, NULL,
@@ -53,6 +43,18 @@ static larder_status find_user_directory(larder_os_place place, const char *app_
 }
 
 #else
+
+static larder_status append(larder_path *path, const char *text, larder_error *error)
+{
+    const size_t length = strlen(text);
+    if (length >= sizeof path->text - path->length) {
+        return LARDER_FAIL(error, LARDER_OVER_LIMIT, text, "the path is longer than %d bytes",
+                           LARDER_MAX_FULL_PATH - 1);
+    }
+    memcpy(path->text + path->length, text, length + 1);
+    path->length += length;
+    return LARDER_OK;
+}
 
 /* The result is absolute, with links resolved. */
 static larder_status find_executable(larder_path *path, larder_error *error)

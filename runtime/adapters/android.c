@@ -7,6 +7,7 @@
 
 #include "../../common/error.h"
 #include "../../common/platform/platform.h"
+#include "../context.h"
 
 #include <android/asset_manager.h>
 
@@ -123,15 +124,6 @@ larder_virtual_root larder_android_root(AAssetManager *manager)
 
 /* ---- Contexts and packs ---------------------------------------------------------------------- */
 
-static void copy_options(void *own, size_t size, const void *given)
-{
-    if (given != NULL) {
-        const size_t known = *(const size_t *)given;
-        memcpy(own, given, known != 0 && known < size ? known : size);
-    }
-    *(size_t *)own = size;
-}
-
 larder_status larder_android_open(AAssetManager *manager, const larder_options *options,
                                   larder_context **context, larder_error *error)
 {
@@ -141,9 +133,14 @@ larder_status larder_android_open(AAssetManager *manager, const larder_options *
     if (manager == NULL) {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "the asset manager is NULL");
     }
+    larder_options own;
+    const larder_status status = larder_copy_options(
+        &own, sizeof own, offsetof(larder_options, keyring) + sizeof(void *), options, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
     const larder_virtual_root root = larder_android_root(manager);
-    larder_options own = {0};
-    copy_options(&own, sizeof own, options);
+    own.struct_size = sizeof own;
     own.virtual_root = &root;
     own.root = own.root != NULL ? own.root : ROOT_NAME;
     return larder_open(&own, context, error);
@@ -176,18 +173,25 @@ larder_status larder_android_mount(larder_context *context, AAssetManager *manag
                                    const char *path, const larder_mount_options *options,
                                    larder_layer *layer, larder_error *error)
 {
+    if (layer != NULL) {
+        *layer = 0;
+    }
     if (manager == NULL || path == NULL) {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, path, "the %s is NULL",
                            manager == NULL ? "asset manager" : "path");
     }
     char label[sizeof ROOT_NAME + LARDER_MAX_NAME];
     (void)snprintf(label, sizeof label, ROOT_NAME "%s", path);
-    larder_mount_options own = {0};
-    copy_options(&own, sizeof own, options);
+    larder_mount_options own;
+    larder_status status = larder_copy_options(
+        &own, sizeof own, offsetof(larder_mount_options, user) + sizeof(void *), options, error);
+    own.struct_size = sizeof own;
     own.label = own.label != NULL ? own.label : label;
 
-    larder_range range;
-    larder_status status = find_range(manager, path, own.label, &range, error);
+    larder_range range = {0};
+    if (status == LARDER_OK) {
+        status = find_range(manager, path, own.label, &range, error);
+    }
     if (status == LARDER_OK) {
         status = larder_mount_range(context, &range, &own, layer, error);
         larder_os_close(&(larder_os_file){.handle = range.descriptor});
