@@ -160,10 +160,11 @@ static larder_status find_range(AAssetManager *manager, const char *path, const 
     if (descriptor < 0) {
         const char *const extension = larder_extension(path);
         const char *const ending = extension[0] != '\0' ? extension + 1 : path;
-        return LARDER_FAIL(error, LARDER_NOT_RAW, label,
-                           "the APK has compressed this pack; add `androidResources { noCompress "
-                           "+= \"%s\" }` to the android block of build.gradle, or give aapt `-0 %s`",
-                           ending, ending);
+        return LARDER_FAIL(
+            error, LARDER_NOT_RAW, label,
+            "the APK has compressed this pack; add `androidResources { noCompress "
+            "+= \"%s\" }` to the android block of build.gradle, or give aapt `-0 %s`",
+            ending, ending);
     }
     *range = (larder_range){descriptor, (uint64_t)offset, (uint64_t)size};
     return LARDER_OK;

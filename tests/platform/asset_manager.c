@@ -57,12 +57,12 @@ AAssetManager *asset_manager_of(const char *apk)
         const uint32_t start = larder_get32(record + 42);
         const uint8_t *header = manager->apk + start;
         const int name_length = larder_get16(record + 28);
-        manager->members[i] = (member){
-            .name = text_of("%.*s", name_length, (const char *)record + 46),
-            .compressed = larder_get16(record + 10) != 0,
-            .offset = start + 30 + larder_get16(header + 26) + larder_get16(header + 28),
-            .stored_size = larder_get32(record + 20),
-            .size = larder_get32(record + 24)};
+        manager->members[i] =
+            (member){.name = text_of("%.*s", name_length, (const char *)record + 46),
+                     .compressed = larder_get16(record + 10) != 0,
+                     .offset = start + 30 + larder_get16(header + 26) + larder_get16(header + 28),
+                     .stored_size = larder_get32(record + 20),
+                     .size = larder_get32(record + 24)};
         record += 46 + name_length + larder_get16(record + 30) + larder_get16(record + 32);
     }
     return manager;

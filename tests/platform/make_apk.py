@@ -23,7 +23,8 @@ game = pack(home / "game", {**packed, "long.txt": long_text}, *options, assets)
 write_tree(assets, labelled("live", ["extra/sd/news.txt", "ui/hd/logo.png", "ui/hd/new.png"]))
 write_tree(assets, {"extra/long.txt": long_text, "extra/empty.txt": b""})
 shutil.copy(game, assets / "game.lpak")
-shutil.copy(game, assets / "squeezed.pack")
+# aapt compresses only what shrinks well.
+shutil.copy(pack(home / "raw", {"long.txt": long_text}, "--store", "*"), assets / "squeezed.pack")
 
 manifest = write_tree(home, {"AndroidManifest.xml": MANIFEST}) / "AndroidManifest.xml"
 unaligned = home / "unaligned.apk"

@@ -41,9 +41,9 @@ TEST(files_and_directories_are_told_apart)
 TEST(what_cannot_name_a_file_is_not_found)
 {
     put_text("root/file", "text");
-    const char *const names[] = {"absent",     "absent/file", "root/file/below",  "root/fil?",
-                                 "root/file.", "root/file ",  "root/file::$DATA", "root/nul",
-                                 repeated("n", 300)};
+    const char *const names[] = {"absent",           "absent/file", "root/file/below",
+                                 "root/fil?",        "root/file.",  "root/file ",
+                                 "root/file::$DATA", "root/nul",    repeated("n", 300)};
     for (size_t i = 0; i < LARDER_COUNT(names); i++) {
         expect_status(stat_status(names[i]), LARDER_NOT_FOUND);
         expect_status(open_status(names[i]), LARDER_NOT_FOUND);
@@ -166,6 +166,8 @@ static void put_sparse_pack(const char *name, uint64_t offset, const char *text)
     expect_ok(larder_os_draft_write(&draft, text, size, &game.error));
     expect_ok(larder_os_draft_write(&draft, index, index_size, &game.error));
     expect_ok(larder_os_draft_write(&draft, trailer, sizeof trailer, &game.error));
+    const char zip_end[22] = "PK\5\6";
+    expect_ok(larder_os_draft_write(&draft, zip_end, sizeof zip_end, &game.error));
     expect_ok(larder_os_draft_commit(&draft, &game.error));
     larder_free(game.context, index);
 }
