@@ -1,9 +1,5 @@
 # The platform seam, and what is particular to one platform.
-
-# platform_test(NAME SOURCES file... ...) adds the cmocka program platform_NAME.
-function(platform_test name)
-  larder_add_test(platform_${name} ${ARGN} LINK larder_test_support)
-endfunction()
+include(../support/Suites.cmake)
 
 # platform_script(NAME [ARGS ...] ...) runs test_NAME.py as platform_NAME.
 function(platform_script name)
@@ -11,23 +7,24 @@ function(platform_script name)
     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
 endfunction()
 
-platform_test(seam SOURCES seam.c drafts.c)
-
 if(WIN32)
-  platform_test(windows SOURCES windows.c)
-elseif(NOT EMSCRIPTEN)
-  platform_test(posix SOURCES posix.c)
-  platform_test(case_blind SOURCES case_blind.c)
-  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    # Android's branches of the seam need nothing of Android's. Its drafts are Apple's too.
-    set(seam "${PROJECT_SOURCE_DIR}/common/platform")
-    add_library(android_seam OBJECT "${seam}/posix_draft.c" "${seam}/posix_places.c")
-    larder_configure_target(android_seam)
-    target_compile_definitions(android_seam PRIVATE __ANDROID__)
-    target_link_libraries(android_seam PRIVATE larder_internal)
-    platform_test(posix_as_android SOURCES posix.c drafts.c $<TARGET_OBJECTS:android_seam>)
-    target_compile_definitions(test_platform_posix_as_android PRIVATE AS_ANDROID)
-  endif()
+  larder_add_suites(platform SUITES seam drafts windows)
+elseif(EMSCRIPTEN)
+  larder_add_suites(platform SUITES seam drafts)
+else()
+  larder_add_suites(platform SUITES seam drafts posix)
+  larder_add_suites(platform_disk SUITES case_blind)
+endif()
+
+# Android's branches of the seam need nothing of Android's, and its drafts are Apple's too.
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  larder_add_suites(platform_as_android SUITES drafts posix
+    SOURCES ../../common/platform/posix_draft.c ../../common/platform/posix_places.c)
+  target_compile_definitions(test_platform_as_android PRIVATE __ANDROID__)
+  set(apart "${CMAKE_CURRENT_BINARY_DIR}/as_android")
+  file(MAKE_DIRECTORY "${apart}")
+  set_tests_properties(platform_as_android_drafts platform_as_android_posix
+    PROPERTIES WORKING_DIRECTORY "${apart}")
 endif()
 
 # The adapter runs against a stand-in for Android's asset manager, which reads a real APK.
@@ -37,16 +34,14 @@ find_library(LARDER_ZLIB_LIBRARY z)
 find_path(LARDER_ZLIB_INCLUDE_DIR zlib.h)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND (TARGET larder::android OR
    (LARDER_AAPT AND LARDER_ANDROID_INCLUDE_DIR AND LARDER_ZLIB_LIBRARY AND LARDER_ZLIB_INCLUDE_DIR)))
-  larder_add_python_test(platform_apk SCRIPT make_apk.py SETS_UP platform_apk
-    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
-  platform_test(android SOURCES android.c asset_manager.c FIXTURES platform_apk)
-  target_include_directories(test_platform_android SYSTEM PRIVATE
+  larder_add_suites(platform_apk SUITES android SOURCES asset_manager.c FIXTURE_SCRIPT make_apk.py)
+  target_include_directories(test_platform_apk SYSTEM PRIVATE
     "${LARDER_ANDROID_INCLUDE_DIR}" "${LARDER_ZLIB_INCLUDE_DIR}")
-  target_link_libraries(test_platform_android PRIVATE "${LARDER_ZLIB_LIBRARY}")
+  target_link_libraries(test_platform_apk PRIVATE "${LARDER_ZLIB_LIBRARY}")
   if(TARGET larder::android)
-    target_link_libraries(test_platform_android PRIVATE larder::android)
+    target_link_libraries(test_platform_apk PRIVATE larder::android)
   else()
-    target_sources(test_platform_android PRIVATE ../../runtime/adapters/android.c)
+    target_sources(test_platform_apk PRIVATE ../../runtime/adapters/android.c)
   endif()
 endif()
 

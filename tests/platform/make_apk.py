@@ -1,4 +1,4 @@
-"""Makes fixtures/game.apk with Android's own tools, for android.c."""
+"""Makes fixtures/game.apk with Android's own tools, for test_android.c."""
 
 import shutil
 import subprocess
@@ -13,7 +13,7 @@ MANIFEST = b'<manifest package="org.example.game"><application/></manifest>'
 if not (shutil.which("aapt") and shutil.which("zipalign") and FRAMEWORK.exists()):
     sys.exit("This test needs Debian's aapt, zipalign and android-framework-res.")
 
-home = empty_directory(Path("fixtures"))
+home = empty_directory(Path(sys.argv[1]))
 assets = home / "assets"
 long_text = prose(300_000, seed=1)
 packed = labelled("pack", ["ui/hd/logo.png", "ui/sd/logo.png", "sounds/click.ogg"])

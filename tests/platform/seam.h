@@ -2,7 +2,7 @@
 #ifndef LARDER_TESTS_PLATFORM_SEAM_H
 #define LARDER_TESTS_PLATFORM_SEAM_H
 
-#include "support/expect.h"
+#include "support/suite.h"
 
 #include "common/platform/platform.h"
 
@@ -51,8 +51,5 @@ static inline void begin_draft(larder_os_draft *draft, const char *name, unsigne
     expect_ok(larder_os_draft_begin(draft, scratch_path(name), flags, &game.error));
     expect_ok(larder_os_draft_write(draft, text, strlen(text), &game.error));
 }
-
-/* The tests of drafts.c, which run against each way of making a draft. True if one failed. */
-bool run_draft_tests(const char *suite);
 
 #endif

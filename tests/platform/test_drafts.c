@@ -74,16 +74,3 @@ TEST(the_longest_name_can_be_replaced)
     put_text(name, "new");
     expect_file(name, "new");
 }
-
-bool run_draft_tests(const char *suite)
-{
-    const struct CMUnitTest tests[] = {
-        GAME_TEST(a_draft_is_unseen_until_it_is_committed),
-        GAME_TEST(a_discarded_draft_leaves_nothing),
-        GAME_TEST(of_two_drafts_at_once_the_later_commit_holds),
-        GAME_TEST(a_new_draft_replaces_nothing),
-        GAME_TEST(a_draft_needs_a_place_for_a_file),
-        GAME_TEST(the_longest_name_can_be_replaced),
-    };
-    return RUN_TESTS(suite, tests);
-}

@@ -3,7 +3,7 @@
 
 #include "asset_manager.h"
 
-#include "support/expect.h"
+#include "support/suite.h"
 
 #include <larder/android.h>
 
@@ -21,28 +21,27 @@ static int lowest_free_descriptor(void)
     return descriptor;
 }
 
-static int first_free;
-
-static int start_app(void **state)
+/* Runs a test in a context on the APK, which must leave no asset and no descriptor open. */
+static void run_in_app(void (*test)(void))
 {
-    game_set_up(state);
     close_game();
-    first_free = lowest_free_descriptor();
+    const int first_free = lowest_free_descriptor();
     manager = asset_manager_of(fixture_path("game.apk"));
     game.options.root = NULL;
     expect_ok(larder_android_open(manager, &game.options, &game.context, &game.error));
-    return 0;
-}
-
-static int end_app(void **state)
-{
+    test();
     close_game();
     assert_int_equal(asset_manager_open_count(manager), 0);
     assert_int_equal(lowest_free_descriptor(), first_free);
-    return game_tear_down(state);
 }
 
-#define APP_TEST(name) cmocka_unit_test_setup_teardown(name, start_app, end_app)
+#define APP_TEST(name)                                                                             \
+    static void name##_in_app(void);                                                               \
+    TEST(name)                                                                                     \
+    {                                                                                              \
+        run_in_app(name##_in_app);                                                                 \
+    }                                                                                              \
+    static void name##_in_app(void)
 
 static const char *full_path_of(const char *name)
 {
@@ -52,7 +51,7 @@ static const char *full_path_of(const char *name)
     return text_of("%s", path.text);
 }
 
-TEST(a_pack_is_read_in_place_inside_the_apk)
+APP_TEST(a_pack_is_read_in_place_inside_the_apk)
 {
     expect_ok(mount_asset("game.lpak"));
     expect_finds("ui/logo.png", "pack:ui/hd/logo.png");
@@ -69,7 +68,7 @@ TEST(a_pack_is_read_in_place_inside_the_apk)
     close(range.descriptor);
 }
 
-TEST(a_compressed_pack_is_refused_with_the_cure)
+APP_TEST(a_compressed_pack_is_refused_with_the_cure)
 {
     expect_status(mount_asset("squeezed.pack"), LARDER_NOT_RAW);
     expect_message("assets/squeezed.pack");
@@ -77,7 +76,7 @@ TEST(a_compressed_pack_is_refused_with_the_cure)
     expect_message("-0 pack");
 }
 
-TEST(other_failures_name_the_asset)
+APP_TEST(other_failures_name_the_asset)
 {
     expect_status(mount_asset("absent.lpak"), LARDER_NOT_FOUND);
     expect_message("assets/absent.lpak");
@@ -88,7 +87,7 @@ TEST(other_failures_name_the_asset)
     expect_status(larder_android_open(NULL, NULL, &context, &game.error), LARDER_INVALID_ARGUMENT);
 }
 
-TEST(a_loose_sound_has_the_path_that_players_open)
+APP_TEST(a_loose_sound_has_the_path_that_players_open)
 {
     expect_ok(mount_asset("game.lpak"));
     set_live(LARDER_LIVE_OFF);
@@ -97,7 +96,7 @@ TEST(a_loose_sound_has_the_path_that_players_open)
     expect_finds("assets/sounds/click.ogg", "pack:sounds/click.ogg");
 }
 
-TEST(the_live_fallback_is_the_apk)
+APP_TEST(the_live_fallback_is_the_apk)
 {
     expect_ok(mount_asset("game.lpak"));
     expect_finds("extra/news.txt", "live:extra/sd/news.txt");
@@ -109,7 +108,7 @@ TEST(the_live_fallback_is_the_apk)
     expect_finds("ui/logo.png", "live:ui/hd/logo.png");
 }
 
-TEST(listings_merge_the_pack_and_the_apk)
+APP_TEST(listings_merge_the_pack_and_the_apk)
 {
     expect_ok(mount_asset("game.lpak"));
     expect_list("ui/hd", "logo.png|new.png");
@@ -119,25 +118,11 @@ TEST(listings_merge_the_pack_and_the_apk)
     assert_false(larder_is_directory(game.context, "absent", NULL));
 }
 
-TEST(no_options_are_needed)
+APP_TEST(no_options_are_needed)
 {
     close_game();
     expect_ok(larder_android_open(manager, NULL, &game.context, &game.error));
     assert_string_equal(larder_root(game.context), "assets/");
     mount_path("squeezed.pack"); /* slowly, through the root's reader */
     expect_same_as("long.txt", fixture_path("game/long.txt"));
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        APP_TEST(a_pack_is_read_in_place_inside_the_apk),
-        APP_TEST(a_compressed_pack_is_refused_with_the_cure),
-        APP_TEST(other_failures_name_the_asset),
-        APP_TEST(a_loose_sound_has_the_path_that_players_open),
-        APP_TEST(the_live_fallback_is_the_apk),
-        APP_TEST(listings_merge_the_pack_and_the_apk),
-        APP_TEST(no_options_are_needed),
-    };
-    return RUN_TESTS("android", tests);
 }

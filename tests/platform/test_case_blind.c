@@ -82,14 +82,3 @@ TEST(a_live_file_keeps_one_key)
     expect_ok(larder_set_ignore_case(game.context, true, &game.error));
     expect_finds("UI/Logo.png", "root:ui/logo.png");
 }
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        GAME_TEST(a_disk_that_minds_case_costs_one_look_up),
-        GAME_TEST(another_case_is_refused_in_any_part),
-        GAME_TEST(another_unicode_form_is_no_other_case),
-        GAME_TEST(a_live_file_keeps_one_key),
-    };
-    return RUN_TESTS("case_blind", tests);
-}

@@ -235,22 +235,3 @@ TEST(only_a_tree_removal_removes_directories)
     expect_status(larder_os_remove_tree(scratch_path("root/tree"), &game.error), LARDER_NOT_FOUND);
     expect_on_disk("root", "empty/");
 }
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        GAME_TEST(files_and_directories_are_told_apart),
-        GAME_TEST(what_cannot_name_a_file_is_not_found),
-        GAME_TEST(a_listing_stops_when_it_is_refused),
-        GAME_TEST(a_name_as_it_is_on_disk_is_well_spelled),
-        GAME_TEST(a_read_past_the_end_is_truncated),
-        GAME_TEST(a_descriptor_outlives_the_one_it_came_from),
-        GAME_TEST(any_offset_can_be_mapped),
-        GAME_TEST(a_pack_too_large_to_map_is_read),
-        GAME_TEST(directories_are_made_with_those_above),
-        GAME_TEST(a_rename_replaces_a_file_but_not_a_directory),
-        GAME_TEST(only_a_tree_removal_removes_directories),
-    };
-    const bool failed = RUN_TESTS("seam", tests);
-    return run_draft_tests("drafts") || failed;
-}

@@ -1,4 +1,4 @@
-/* The seam among POSIX's links, pipes, modes and signals. With AS_ANDROID, it is linked against
+/* The seam among POSIX's links, pipes, modes and signals. It also runs against
  * the seam as Android compiles it. */
 #include "common/platform/posix.h"
 
@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#if defined(AS_ANDROID)
+#if defined(__ANDROID__)
 enum { IS_ANDROID = true };
 #else
 enum { IS_ANDROID = false };
@@ -126,7 +126,7 @@ static const char *place(larder_os_place which, const char *app_name)
                : larder_status_text(game.error.status);
 }
 
-#if defined(AS_ANDROID)
+#if defined(__ANDROID__)
 
 TEST(places_follow_the_convention)
 {
@@ -142,7 +142,7 @@ TEST(places_follow_the_convention)
 
 TEST(places_follow_the_convention)
 {
-    assert_true(path_exists(text_of("%s/test_platform_posix", place(LARDER_OS_RESOURCES, NULL))));
+    assert_true(path_exists(text_of("%s/test_platform", place(LARDER_OS_RESOURCES, NULL))));
     setenv("HOME", "/home/用户 é/", 1);
 #if defined(__APPLE__)
     assert_string_equal(place(LARDER_OS_SAVES, "Game"),
@@ -151,7 +151,7 @@ TEST(places_follow_the_convention)
 #else
     setenv("XDG_DATA_HOME", "/data/", 1);
     setenv("XDG_CACHE_HOME", "relative, so ignored", 1);
-    assert_string_equal(place(LARDER_OS_SAVES, NULL), "/data/test_platform_posix");
+    assert_string_equal(place(LARDER_OS_SAVES, NULL), "/data/test_platform");
     assert_string_equal(place(LARDER_OS_CACHE, "Game"), "/home/用户 é/.cache/Game");
     unsetenv("XDG_DATA_HOME");
     assert_string_equal(place(LARDER_OS_SAVES, "Game"), "/home/用户 é/.local/share/Game");
@@ -162,21 +162,3 @@ TEST(places_follow_the_convention)
 }
 
 #endif
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        GAME_TEST(only_files_and_directories_are_seen),
-        GAME_TEST(removing_a_tree_follows_no_link),
-        GAME_TEST(a_replaced_file_keeps_its_mode_unless_it_is_private),
-        GAME_TEST(what_a_killed_writer_left_does_not_pile_up),
-        GAME_TEST(a_write_that_fails_midway_keeps_the_old_save),
-        GAME_TEST(places_follow_the_convention),
-    };
-#if defined(AS_ANDROID)
-    const bool failed = RUN_TESTS("posix_as_android", tests);
-    return run_draft_tests("named_drafts") || failed;
-#else
-    return RUN_TESTS("posix", tests);
-#endif
-}

@@ -133,26 +133,10 @@ TEST(places_follow_the_convention)
     assert_true(SetEnvironmentVariableW(L"APPDATA", L"C:\\Users\\用户 é\\AppData\\Roaming"));
     assert_true(SetEnvironmentVariableW(L"LOCALAPPDATA", L"D:\\"));
     expect_ok(larder_os_find_place(LARDER_OS_SAVES, NULL, &path, &game.error));
-    assert_string_equal(path.text, "C:/Users/用户 é/AppData/Roaming/test_platform_windows");
+    assert_string_equal(path.text, "C:/Users/用户 é/AppData/Roaming/test_platform");
     expect_ok(larder_os_find_place(LARDER_OS_CACHE, "Game", &path, &game.error));
     assert_string_equal(path.text, "D:/Game");
     assert_true(SetEnvironmentVariableW(L"APPDATA", NULL));
     expect_status(larder_os_find_place(LARDER_OS_SAVES, NULL, &path, &game.error),
                   LARDER_UNSUPPORTED);
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        GAME_TEST(paths_take_the_verbatim_form),
-        GAME_TEST(a_name_that_is_not_unicode_is_not_utf8),
-        GAME_TEST(a_live_file_keeps_one_key),
-        GAME_TEST(root_and_saves_may_be_long_and_in_any_script),
-        GAME_TEST(a_save_cannot_be_a_device_or_a_stream),
-        GAME_TEST(a_mounted_pack_is_not_replaced_and_the_error_says_why),
-        GAME_TEST(an_abandoned_draft_is_cleared_by_the_next_write),
-        GAME_TEST(a_read_only_file_is_removed_with_its_tree),
-        GAME_TEST(places_follow_the_convention),
-    };
-    return RUN_TESTS("windows", tests);
 }
