@@ -7,7 +7,7 @@
 
 #include "../../common/error.h"
 #include "../../common/platform/platform.h"
-#include "../context.h"
+#include "../options.h"
 
 #include <android/asset_manager.h>
 
@@ -134,8 +134,7 @@ larder_status larder_android_open(AAssetManager *manager, const larder_options *
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "the asset manager is NULL");
     }
     larder_options own;
-    const larder_status status = larder_copy_options(
-        &own, sizeof own, offsetof(larder_options, keyring) + sizeof(void *), options, error);
+    const larder_status status = larder_copy_open_options(&own, options, error);
     if (status != LARDER_OK) {
         return status;
     }
@@ -184,8 +183,7 @@ larder_status larder_android_mount(larder_context *context, AAssetManager *manag
     char label[sizeof ROOT_NAME + LARDER_MAX_NAME];
     (void)snprintf(label, sizeof label, ROOT_NAME "%s", path);
     larder_mount_options own;
-    larder_status status = larder_copy_options(
-        &own, sizeof own, offsetof(larder_mount_options, user) + sizeof(void *), options, error);
+    larder_status status = larder_copy_mount_options(&own, options, error);
     own.struct_size = sizeof own;
     own.label = own.label != NULL ? own.label : label;
 
