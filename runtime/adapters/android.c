@@ -139,7 +139,6 @@ larder_status larder_android_open(AAssetManager *manager, const larder_options *
         return status;
     }
     const larder_virtual_root root = larder_android_root(manager);
-    own.struct_size = sizeof own;
     own.virtual_root = &root;
     own.root = own.root != NULL ? own.root : ROOT_NAME;
     return larder_open(&own, context, error);
@@ -184,7 +183,6 @@ larder_status larder_android_mount(larder_context *context, AAssetManager *manag
     (void)snprintf(label, sizeof label, ROOT_NAME "%s", path);
     larder_mount_options own;
     larder_status status = larder_copy_mount_options(&own, options, error);
-    own.struct_size = sizeof own;
     own.label = own.label != NULL ? own.label : label;
 
     larder_range range = {0};
