@@ -2,29 +2,29 @@
 #include "context.h"
 #include "listing.h"
 
-enum { MOST_GUESSES = 5, MOST_EDITS = 2, LONGEST_COMPARED = 255, UNLIKE = 100 };
+enum { MOST_GUESSES = 5, SHORT_STEM = 4, UNLIKE = 100 };
 
-/* The edits that turn one text into the other, case aside; past MOST_EDITS, any larger number. */
-static size_t edit_distance(larder_name a, larder_name b)
+static bool same_letter(larder_name a, size_t i, larder_name b, size_t j)
 {
-    if (a.length > b.length + MOST_EDITS || b.length > a.length + MOST_EDITS ||
-        b.length > LONGEST_COMPARED) {
-        return UNLIKE;
+    return i < a.length && j < b.length && larder_fold(a.text[i]) == larder_fold(b.text[j]);
+}
+
+/* Whether so many slips (a letter changed, added or dropped, or two swapped) turn a into b. */
+static bool within_slips(larder_name a, larder_name b, size_t slips)
+{
+    while (same_letter(a, 0, b, 0)) {
+        a = larder_name_from(a, 1);
+        b = larder_name_from(b, 1);
     }
-    size_t row[LONGEST_COMPARED + 1];
-    for (size_t j = 0; j <= b.length; j++) {
-        row[j] = j;
+    if (a.length == 0 || b.length == 0 || slips == 0) {
+        return a.length + b.length <= slips;
     }
-    for (size_t i = 0; i < a.length; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < b.length; j++) {
-            const size_t replace = diagonal + (larder_fold(a.text[i]) != larder_fold(b.text[j]));
-            const size_t add_or_drop = (row[j] < row[j + 1] ? row[j] : row[j + 1]) + 1;
-            diagonal = row[j + 1];
-            row[j + 1] = replace < add_or_drop ? replace : add_or_drop;
-        }
-    }
-    return row[b.length];
+    const larder_name a_rest = larder_name_from(a, 1);
+    const larder_name b_rest = larder_name_from(b, 1);
+    return within_slips(a_rest, b_rest, slips - 1) || within_slips(a_rest, b, slips - 1) ||
+           within_slips(a, b_rest, slips - 1) ||
+           (same_letter(a, 0, b, 1) && same_letter(a, 1, b, 0) &&
+            within_slips(larder_name_from(a, 2), larder_name_from(b, 2), slips - 1));
 }
 
 static larder_name base_of(const char *path)
@@ -54,11 +54,15 @@ static size_t remoteness(const char *name, const char *path)
 {
     const larder_name wanted = base_of(name);
     const larder_name base = base_of(path);
-    size_t steps = edit_distance(wanted, base);
-    if (steps > 0) {
-        const size_t allowed = stem_of(wanted).length > 4 ? MOST_EDITS : 1;
-        steps = steps <= allowed ? steps + 1 : UNLIKE;
-        steps = larder_name_equal_folded(stem_of(wanted), stem_of(base)) ? 1 : steps;
+    size_t steps = UNLIKE;
+    if (larder_name_equal_folded(wanted, base)) {
+        steps = 0;
+    } else if (larder_name_equal_folded(stem_of(wanted), stem_of(base))) {
+        steps = 1;
+    } else if (within_slips(wanted, base, 1)) {
+        steps = 2;
+    } else if (stem_of(wanted).length > SHORT_STEM && within_slips(wanted, base, 2)) {
+        steps = 3;
     }
     const larder_name directory = {name, (size_t)(wanted.text - name)};
     return steps < UNLIKE ? 2 * steps + !holds_folded(larder_name_of(path), directory) : UNLIKE;

@@ -166,7 +166,7 @@ static larder_status try_variants(search *work, const larder_slot *slot, size_t 
     uint64_t hash = work->hash;
     if (slot->index->map_sizes[LARDER_SPELLINGS] > 0 && !larder_name_is_ascii(name)) {
         (void)larder_path_set(work->candidate, name);
-        larder_tree_respell(slot->index, work->candidate);
+        larder_tree_respell(slot->index, work->candidate, false);
         name = larder_name_of_path(work->candidate);
         hash = larder_hash64(name.text, name.length);
     }

@@ -12,7 +12,7 @@ larder_name larder_tree_path(const larder_index *index, uint32_t number);
 uint32_t larder_tree_seek(const larder_index *index, uint32_t first, larder_name bound);
 
 /* Rewrites each part that the pack knows in another Unicode form as the pack spells it. */
-void larder_tree_respell(const larder_index *index, larder_path *path);
+void larder_tree_respell(const larder_index *index, larder_path *path, bool fold_case);
 
 /* Both may rewrite `path`, and leave it as the pack spells it when they find something. */
 larder_index_entry larder_tree_find_file(const larder_index *index, larder_path *path,

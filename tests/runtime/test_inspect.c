@@ -138,6 +138,7 @@ static void check_near_paths(void)
 {
     assert_string_equal(nearest("ui/Logo.png"), "ui/logo.png");
     assert_string_equal(nearest("ui/lgo.png"), "ui/logo.png");
+    assert_string_equal(nearest("ui/lgoo.png"), "ui/logo.png");
     assert_string_equal(nearest("logo.png"), "ui/logo.png");
     assert_string_equal(nearest("sounds/click.wav"), "sounds/click.ogg");
     assert_string_equal(nearest("nothing/like/any.xml"), "");

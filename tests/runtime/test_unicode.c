@@ -35,6 +35,7 @@ TEST(rules_may_be_in_nfd)
     expect_finds("drink", CAFE);
     expect_ok(larder_set_ignore_case(game.context, true, &game.error));
     expect_finds("CAF" E_NFC ".TXT", CAFE);
+    expect_finds("CAF" E_NFD ".TXT", CAFE);
 }
 
 TEST(a_directory_is_found_in_both_forms)
