@@ -216,8 +216,8 @@ class Rules(PackTest):
     def test_names_are_found_in_either_unicode_form(self):
         self.write("names.plist", alias_plist({"x": nfd("한글/é.png")}))
         options = ["--search-path", nfd("rés"), "--aliases", "names.plist", "--strict"]
-        composed = self.pack(["rés/한글/é.png"], *options, name="composed")
-        decomposed = self.pack([nfd("rés/한글/é.png")], *options, name="decomposed")
+        composed = self.pack({"rés/한글/é.png": ""}, *options, name="composed")
+        decomposed = self.pack({nfd("rés/한글/é.png"): ""}, *options, name="decomposed")
         self.assertEqual(self.read(composed), self.read(decomposed))
         result = self.larder("resolve", composed, "한글/é.png", nfd("한글/é.png"), "x")
         self.assertEqual(result.lines, ["rés/한글/é.png"] * 3)
