@@ -75,7 +75,7 @@ static void fonts_name_their_pages(void **state)
     (void)state;
     expect_sample_read_as("font.fnt", "bitmap font; 3 my font.png (asked texture alias)");
     expect_sample_read_as("binary.fnt", "bitmap font; 0 a_0.png (asked texture alias); "
-                                        "0 a_1.png (asked texture alias replaceable)");
+                                        "0 a_1.png (asked texture alias optional)");
     expect_read_as("grid.plist",
                    "<plist><dict><key>firstChar</key><integer>32</integer>"
                    "<key>textureFilename</key><string>a.png</string></dict></plist>",

@@ -13,7 +13,7 @@ static void read_page_names(reading *file, larder_name names)
     while (names.length > 0) {
         const larder_name name = text_before(names, '\0');
         reading_refer(file, name, (text_place){0}, rule);
-        rule.flags |= REFERENCE_REPLACEABLE; /* the engine reads only the first */
+        rule.flags |= REFERENCE_OPTIONAL; /* the engine reads only the first */
         names = larder_name_from(names, name.length + (name.length < names.length));
     }
 }
