@@ -232,4 +232,14 @@ bool larder_os_is_link(const char *path)
            larder_win_find(&wide, &entry) == 0 && larder_win_is_link(&entry);
 }
 
+uint64_t larder_os_free_space(const char *directory)
+{
+    larder_win_path wide; /* a share needs its final separator */
+    ULARGE_INTEGER available;
+    const bool known = larder_win_widen(&wide, directory, NULL) == LARDER_OK &&
+                       larder_win_descend(&wide, L"") &&
+                       GetDiskFreeSpaceExW(wide.text, &available, NULL, NULL);
+    return known ? available.QuadPart : UINT64_MAX;
+}
+
 #endif
