@@ -1,7 +1,11 @@
 /* Gives the runtime's fuzz targets an empty, read-only disk, so that no path which the fuzzer makes
  * up reaches a real file. The linker routes each larder_os_X through __wrap_larder_os_X. */
+#include "fuzz.h"
+
 #include "common/error.h"
 #include "common/platform/platform.h"
+
+#include <string.h>
 
 __typeof__(larder_os_stat) __wrap_larder_os_stat;
 __typeof__(larder_os_list) __wrap_larder_os_list;
@@ -31,6 +35,8 @@ larder_status __wrap_larder_os_open(const char *path, larder_os_file *file, lard
 
 larder_status __wrap_larder_os_make_directories(const char *path, larder_error *error)
 {
+    /* Only the files that a patch carries are written, and no path may lead them elsewhere. */
+    REQUIRE(strncmp(path, "/cache/", 7) == 0 && !strstr(path, "/../"));
     return LARDER_FAIL(error, LARDER_IO_ERROR, path, "read-only");
 }
 
