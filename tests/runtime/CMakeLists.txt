@@ -3,7 +3,7 @@
 include(../support/Suites.cmake)
 
 set(suites
-  case context damage directories failures huge inspect keys layers limits memory mount names outside
+  case context damage directories failures guide huge inspect keys layers limits memory mount names outside
   patches paths property read remembered rules streams unicode virtual_root write)
 set(libraries "")
 if(NOT EMSCRIPTEN)
@@ -25,8 +25,16 @@ if(APPLE OR MSVC)
   return()
 endif()
 
+set(guide "${PROJECT_SOURCE_DIR}/docs/runtime.md")
+add_custom_command(OUTPUT guide_examples.h DEPENDS extract_examples.py "${guide}" VERBATIM
+  COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/extract_examples.py" "${guide}"
+          guide_examples.h)
+add_custom_target(guide_examples DEPENDS guide_examples.h)
+
 larder_add_suites(runtime SUITES ${suites} FIXTURE_SCRIPT make_fixtures.py
   SOURCES damage.c seam.c served.c sweep.c LINK ${libraries})
+add_dependencies(test_runtime guide_examples)
+target_include_directories(test_runtime PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 foreach(call stat list open read map lock draft_begin draft_write draft_commit make_directories)
   target_link_options(test_runtime PRIVATE "LINKER:--wrap=larder_os_${call}")
 endforeach()

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from fixtures import aliases_option, empty_directory, labelled, larder, noise, pack, prose
 
-sys.path.append(str(Path(__file__).parent.parent / "packs"))
+PROJECT = Path(__file__).parents[2]
+sys.path.append(str(PROJECT / "tests" / "packs"))
 from make_packs import make_packs  # noqa: E402
 
 KIB = 1024
@@ -79,6 +80,9 @@ def main(directory: Path) -> None:
     make_game(directory)
     make_names(directory)
     make_versions(directory)
+    samples = PROJECT / "samples"
+    larder("pack", samples / "Resources", f"@{samples / 'resources.options'}",
+           "-o", directory / "sample.lpak")
 
 
 if __name__ == "__main__":
