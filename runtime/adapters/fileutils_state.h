@@ -1,0 +1,39 @@
+/* What the files behind <larder/fileutils.h> share. */
+#ifndef LARDER_ADAPTERS_FILEUTILS_STATE_H
+#define LARDER_ADAPTERS_FILEUTILS_STATE_H
+
+#include <larder/fileutils.h>
+
+#include "../../common/compiler.h"
+#include "../../common/root.h"
+
+typedef struct larder_logged_line {
+    struct larder_logged_line *next;
+    char text[];
+} larder_logged_line;
+
+struct larder_fileutils {
+    larder_context *context;
+    larder_allocator allocator;
+    larder_fileutils_options options; /* its strings are copies */
+    larder_live live;                 /* as the game asked, or first once it overwrote a file */
+    larder_layer layer;
+    bool virtual_root;
+    bool lost_track; /* the engine's lists were refused, so a miss proves nothing */
+    larder_logged_line *logged;
+};
+
+/* Logs a line, unless it has been logged before. */
+void larder_fileutils_log(larder_fileutils *files, const char *format, ...) LARDER_PRINTF(2, 3);
+
+/* Passes a status through, and logs a failure other than "not found". */
+larder_status larder_fileutils_check(larder_fileutils *files, larder_status status,
+                                     const larder_error *error);
+
+static inline bool larder_fileutils_in_root(const larder_fileutils *files, larder_name full_path,
+                                            larder_name *path)
+{
+    return larder_lies_within(full_path, larder_name_of(larder_root(files->context)), path);
+}
+
+#endif

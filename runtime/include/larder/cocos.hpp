@@ -1,0 +1,331 @@
+/* Larder as the FileUtils of cocos2d-x 3.13 to 4.0. A game needs one line, first in
+ * AppDelegate::applicationDidFinishLaunching:
+ *
+ *     larder::cocos::install("game.lpak");
+ */
+#ifndef LARDER_COCOS_HPP
+#define LARDER_COCOS_HPP
+
+#include <larder/fileutils.hpp>
+
+#include "cocos2d.h"
+
+#include "2d/CCFontAtlasCache.h"
+
+#if CC_TARGET_PLATFORM == CC_PLATFORM_WIN32
+#include "platform/win32/CCFileUtils-win32.h"
+#define LARDER_COCOS_PLATFORM FileUtilsWin32
+#elif CC_TARGET_PLATFORM == CC_PLATFORM_ANDROID
+#include "platform/android/CCFileUtils-android.h"
+#define LARDER_COCOS_PLATFORM FileUtilsAndroid
+#elif CC_TARGET_PLATFORM == CC_PLATFORM_IOS || CC_TARGET_PLATFORM == CC_PLATFORM_MAC
+#include "platform/apple/CCFileUtils-apple.h"
+#define LARDER_COCOS_PLATFORM FileUtilsApple
+#elif CC_TARGET_PLATFORM == CC_PLATFORM_LINUX
+#include "platform/linux/CCFileUtils-linux.h"
+#define LARDER_COCOS_PLATFORM FileUtilsLinux
+#else
+#error "Larder knows the FileUtils of Windows, Android, iOS, macOS and Linux only"
+#endif
+
+#if COCOS2D_VERSION < 0x00031300
+#error "Larder needs cocos2d-x 3.13 or later"
+#endif
+
+/* 3.15 brought listings. 3.17.1 brought a lock, const methods and fullPathForDirectory. */
+#define LARDER_COCOS_3_15 (COCOS2D_VERSION >= 0x00031500)
+#define LARDER_COCOS_3_17_1 (COCOS2D_VERSION >= 0x00031701)
+#if LARDER_COCOS_3_17_1
+#define LARDER_COCOS_CONST const
+#else
+#define LARDER_COCOS_CONST
+#endif
+
+namespace larder
+{
+namespace detail
+{
+
+struct Cocos {
+    using Root = cocos2d::FileUtils;
+    using Platform = cocos2d::LARDER_COCOS_PLATFORM;
+    using Name = const std::string &;
+    using Buffer = cocos2d::ResizableBuffer;
+
+    static constexpr int target = CC_TARGET_PLATFORM;
+    static constexpr bool asksBundle = target == CC_PLATFORM_IOS || target == CC_PLATFORM_MAC;
+    static constexpr bool ignoresCase = target == CC_PLATFORM_WIN32 || target == CC_PLATFORM_MAC;
+    static constexpr bool directoriesAreFiles =
+        asksBundle || (target == CC_PLATFORM_LINUX && !LARDER_COCOS_3_17_1);
+    static constexpr bool listsBareFiles = target == CC_PLATFORM_ANDROID;
+    static constexpr bool listsDots = true;
+    static constexpr bool hasStreams = false;
+    static constexpr bool addingAlwaysGrows = true;
+
+    static void log(void *, const char *line)
+    {
+        cocos2d::log("larder: %s", line);
+    }
+
+    static void logMiss(Name name)
+    {
+        CCLOG("larder: no file found for %s", name.c_str());
+        (void)name;
+    }
+
+    static void createDirectory(Name path)
+    {
+        Root::getInstance()->createDirectory(path);
+    }
+
+    /* Resizing a Data to nothing leaves it with a freed pointer, so it keeps one zero byte. */
+    static void discard(Buffer &buffer)
+    {
+        if (!dynamic_cast<cocos2d::ResizableBufferAdapter<cocos2d::Data> *>(&buffer)) {
+            buffer.resize(0);
+        } else if (buffer.buffer()) {
+            buffer.resize(1);
+            *static_cast<char *>(buffer.buffer()) = 0;
+        }
+    }
+
+    static void dropFromCaches(const Strings &paths)
+    {
+        using namespace cocos2d;
+        TextureCache *textures = Director::getInstance()->getTextureCache();
+        if (dropImages(paths, *Root::getInstance(), textures, *SpriteFrameCache::getInstance())) {
+            FontFNT::purgeCachedData();
+            FontAtlasCache::purgeCachedData();
+        }
+#if !LARDER_COCOS_3_17_1
+        /* These still count a sheet as loaded once its frames are gone. Removing any frame by name
+         * makes them forget which sheets they have loaded. */
+        SpriteFrameCache::getInstance()->removeSpriteFrameByName("/");
+#endif
+    }
+};
+
+class CocosFileUtils final : public FileUtilsOver<Cocos>
+{
+    friend class FileUtilsOver<Cocos>;
+
+public:
+    using Root::createDirectory;
+    using Root::getContents;
+    using Root::getDataFromFile;
+    using Root::getFileSize;
+    using Root::writeDataToFile;
+    using Root::writeValueMapToFile;
+    using Root::writeValueVectorToFile;
+
+    /* ---- Reading ----------------------------------------------------------------------------- */
+
+    Status getContents(Name name, cocos2d::ResizableBuffer *buffer) LARDER_COCOS_CONST override
+    {
+        return contents(name, buffer,
+                        [&](Name path) { return this->Platform::getContents(path, buffer); });
+    }
+
+    /* The stock call drops the status, and would hand on the byte that `discard` left. */
+    cocos2d::Data getDataFromFile(Name name) LARDER_COCOS_CONST override
+    {
+        cocos2d::Data data = Platform::getDataFromFile(name);
+        std::string again;
+        if (data.getSize() == 1 && getContents(name, &again) != Status::OK) {
+            data.clear();
+        }
+        return data;
+    }
+
+    long getFileSize(Name name) LARDER_COCOS_CONST override
+    {
+        return sizeOf<long>(name, [&](Name path) { return this->Platform::getFileSize(path); });
+    }
+
+    /* Apple's class opens the path itself. */
+    cocos2d::ValueVector getValueVectorFromFile(Name name) LARDER_COCOS_CONST override
+    {
+        return Platform::getValueVectorFromFile(Cocos::asksBundle ? realPath(name) : name);
+    }
+
+#if LARDER_COCOS_3_15
+    Strings listFiles(Name name) const override
+    {
+        Strings found;
+        return list(name, false, found) ? found : Platform::listFiles(name);
+    }
+
+    void listFilesRecursively(Name name, Strings *found) const override
+    {
+        if (!list(name, true, *found)) {
+            Platform::listFilesRecursively(name, found);
+        }
+    }
+#endif
+
+    /* ---- Rules ------------------------------------------------------------------------------- */
+
+    void setSearchResolutionsOrder(const Strings &order) override
+    {
+        const Guard guard(lock());
+        Platform::setSearchResolutionsOrder(order);
+        follow();
+    }
+
+    void addSearchResolutionsOrder(Name order, const bool front = false) override
+    {
+        const Guard guard(lock());
+        Platform::addSearchResolutionsOrder(order, front);
+        follow();
+    }
+
+    void setFilenameLookupDictionary(const cocos2d::ValueMap &dictionary) override
+    {
+        const Guard guard(lock());
+        Platform::setFilenameLookupDictionary(dictionary);
+        Strings targets;
+        std::vector<larder_alias> aliases;
+        targets.reserve(dictionary.size());
+        aliases.reserve(dictionary.size());
+        for (const auto &entry : dictionary) {
+            targets.push_back(entry.second.asString());
+            aliases.push_back({entry.first.c_str(), targets.back().c_str()});
+        }
+        larder_fileutils_set_aliases(files(), aliases.data(), aliases.size());
+        follow();
+    }
+
+    /* ---- Writing ----------------------------------------------------------------------------- */
+
+    bool createDirectory(Name path) LARDER_COCOS_CONST override
+    {
+        return creatingDirectory([&] { return this->Platform::createDirectory(path); });
+    }
+
+    bool writeDataToFile(const cocos2d::Data &data, Name path) LARDER_COCOS_CONST override
+    {
+        return writing(path, [&] { return this->Platform::writeDataToFile(data, path); });
+    }
+
+    bool writeValueMapToFile(const cocos2d::ValueMap &map, Name path) LARDER_COCOS_CONST override
+    {
+        return writing(path, [&] { return this->Platform::writeValueMapToFile(map, path); });
+    }
+
+    bool writeValueVectorToFile(const cocos2d::ValueVector &vector,
+                                Name path) LARDER_COCOS_CONST override
+    {
+        return writing(path, [&] { return this->Platform::writeValueVectorToFile(vector, path); });
+    }
+
+private:
+    struct Settings {
+        std::string root;
+        std::string writablePath;
+        Strings searchPaths;
+        Strings originalSearchPaths;
+        Strings resolutions;
+        cocos2d::ValueMap aliases;
+    };
+
+    /* Member pointers reach what is protected in another instance. */
+    static Settings settingsOf(const Root &old)
+    {
+        Settings settings;
+        settings.root = old.*&CocosFileUtils::_defaultResRootPath;
+        settings.writablePath = old.getWritablePath();
+        settings.searchPaths = old.getSearchPaths();
+#if LARDER_COCOS_3_15
+        settings.originalSearchPaths = old.getOriginalSearchPaths();
+#endif
+        settings.resolutions = old.getSearchResolutionsOrder();
+        settings.aliases = old.*&CocosFileUtils::_filenameLookupDict;
+        return settings;
+    }
+
+    void adopt(const Settings &settings)
+    {
+        _defaultResRootPath = settings.root;
+        Platform::setWritablePath(settings.writablePath);
+        _searchPathArray = settings.searchPaths;
+#if LARDER_COCOS_3_15
+        _originalSearchPaths = settings.originalSearchPaths;
+#endif
+        _searchResolutionsOrderArray = settings.resolutions;
+        setFilenameLookupDictionary(settings.aliases);
+    }
+
+    Strings resolutions() const override
+    {
+        return _searchResolutionsOrderArray;
+    }
+
+#if LARDER_COCOS_3_17_1
+    std::recursive_mutex &lock() const override
+    {
+        return _mutex;
+    }
+
+    std::string fullPathForDirectory(Name name) const override
+    {
+        const std::string path = isAbsolute(name) ? name : directory(name);
+        return path.empty() ? Platform::fullPathForDirectory(name) : path;
+    }
+#endif
+};
+
+} // namespace detail
+
+namespace cocos
+{
+
+using Options = EngineOptions;
+
+/* Makes Larder the engine's FileUtils, keeping what has been set on the old one. True if the pack
+ * is mounted; otherwise the log says why, and the game runs on loose files. */
+inline bool install(const std::string &pack = "", const Options &options = {})
+{
+    return detail::CocosFileUtils::install<detail::CocosFileUtils>(pack, options);
+}
+
+/* Mounts a patch, another pack or a directory; a relative path starts at the writable path. What a
+ * patch or pack changes is dropped from the engine's caches, and its full paths go to `changed`.
+ * Call it on the engine's thread. A failure is logged, and changes nothing. */
+inline bool mount(const std::string &path, std::vector<std::string> *changed = nullptr)
+{
+    auto *files = detail::installed<detail::CocosFileUtils>();
+    return files && files->mount(path, changed);
+}
+
+/* Goes back to the pack as it was shipped, in the same way. */
+inline bool removePatch(std::vector<std::string> *changed = nullptr)
+{
+    auto *files = detail::installed<detail::CocosFileUtils>();
+    return files && files->removePatch(changed);
+}
+
+/* A path for fopen and the like. A packed file is copied to the cache, to be read only. */
+inline std::string realPath(const std::string &name)
+{
+    auto *files = detail::installed<detail::CocosFileUtils>();
+    return files ? files->realPath(name)
+                 : cocos2d::FileUtils::getInstance()->fullPathForFilename(name);
+}
+
+/* For the C API and the other adapters; null before install. It lasts as long as the FileUtils. Set
+ * rules through the engine, not on it. */
+inline larder_context *context()
+{
+    auto *files = detail::installed<detail::CocosFileUtils>();
+    return files ? files->context() : nullptr;
+}
+
+} // namespace cocos
+} // namespace larder
+
+#undef LARDER_COCOS_PLATFORM
+#undef LARDER_COCOS_3_15
+#undef LARDER_COCOS_3_17_1
+#undef LARDER_COCOS_CONST
+
+#endif

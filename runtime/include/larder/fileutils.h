@@ -1,0 +1,89 @@
+/* What a FileUtils class needs from Larder: the logic behind <larder/cocos.hpp> and
+ * <larder/axmol.hpp>. Games use those two; this is for forks of the engine and for bindings.
+ *
+ * The engine keeps its root, search paths, resolutions and aliases, and reports them here. Larder
+ * reads packed files; every other file is left to the engine's stock class. Failures go to the log,
+ * each once, and the game carries on. Calls on one object must not overlap. */
+#ifndef LARDER_FILEUTILS_H
+#define LARDER_FILEUTILS_H
+
+#include <larder/larder.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct larder_fileutils larder_fileutils;
+
+typedef struct larder_fileutils_options {
+    size_t struct_size;
+    const larder_options *context; /* may be NULL */
+    const char *pack;              /* NULL: loose files only */
+    const char *patch;             /* from the writable path; it need not exist */
+    bool ignore_case;              /* the stock class ignores case here */
+    bool has_streams;              /* sounds and zips are read through FileUtils, as in axmol */
+    void (*log)(void *user, const char *line);
+    /* Mounts the pack in place of larder_mount, under a virtual root. */
+    larder_status (*mount)(void *user, larder_context *context, const char *pack,
+                           larder_layer *layer, larder_error *error);
+    void *user;
+} larder_fileutils_options;
+
+/* Call larder_fileutils_follow before the first lookup. */
+LARDER_API larder_status larder_fileutils_open(const larder_fileutils_options *options,
+                                               larder_fileutils **files, larder_error *error);
+LARDER_API void larder_fileutils_close(larder_fileutils *files); /* NULL is fine */
+LARDER_API larder_context *larder_fileutils_context(const larder_fileutils *files);
+/* The pack's layer, or 0 until the pack has been found. */
+LARDER_API larder_layer larder_fileutils_layer(const larder_fileutils *files);
+
+/* ---- Following the engine -------------------------------------------------------------------- */
+
+/* Takes the engine's lists as it holds them, and forgets what the disk answered. Until the pack is
+ * mounted, it also looks for it: in the root, then in each search path. The pack stands for the
+ * directory that holds it, even if the engine's root moves later. */
+LARDER_API void larder_fileutils_follow(larder_fileutils *files, const char *root,
+                                        const char *writable_path, larder_strings search_paths,
+                                        larder_strings resolutions);
+LARDER_API void larder_fileutils_set_aliases(larder_fileutils *files, const larder_alias *aliases,
+                                             size_t count);
+/* The game has written this file. If a pack holds it too, the disk comes first from now on. */
+LARDER_API void larder_fileutils_wrote(larder_fileutils *files, const char *full_path);
+
+/* ---- Files -----------------------------------------------------------------------------------
+ * `absolute` is the engine's opinion of the name. */
+
+typedef enum larder_fileutils_answer {
+    LARDER_FILEUTILS_MISSING = 0,
+    LARDER_FILEUTILS_ASK_ENGINE = 1, /* not found here, but the stock class may find it */
+    LARDER_FILEUTILS_ON_DISK = 2,
+    LARDER_FILEUTILS_PACKED = 3
+} larder_fileutils_answer;
+
+/* The last two answers fill `asset`. The size of a file on disk may have changed since. */
+LARDER_API larder_fileutils_answer larder_fileutils_find(larder_fileutils *files, larder_name name,
+                                                         bool absolute, larder_asset *asset);
+/* The answer of fullPathForFilename: the file's one full path, or a real path where the engine
+ * opens that kind of file by itself. */
+LARDER_API void larder_fileutils_full_path(larder_fileutils *files, const larder_asset *asset,
+                                           larder_path *path);
+/* A path that the stock class can read. A packed file is copied to the cache for it. */
+LARDER_API void larder_fileutils_disk_path(larder_fileutils *files, const larder_asset *asset,
+                                           larder_path *path);
+
+/* ---- Directories ----------------------------------------------------------------------------- */
+
+/* The first directory of that name, in the engine's order, ending in '/'. An absolute name is found
+ * only inside the root. */
+LARDER_API bool larder_fileutils_directory(larder_fileutils *files, larder_name name, bool absolute,
+                                           larder_path *path);
+/* Lists a directory that the call above gave. False if it lies outside the root, or on a failure.
+ */
+LARDER_API bool larder_fileutils_list(larder_fileutils *files, const char *directory,
+                                      bool recursive, larder_listing *listing);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
