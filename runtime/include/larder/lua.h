@@ -1,0 +1,230 @@
+/* require, dofile and loadfile through Larder, for Lua 5.1 to 5.4 and LuaJIT:
+ *
+ *     luaL_openlibs(lua);
+ *     larder_lua_install(lua, assets);
+ *
+ * It is all in this header, so it uses whichever Lua the game does. C++ includes Lua's headers
+ * first, with the linkage that its Lua was built with. */
+#ifndef LARDER_LUA_H
+#define LARDER_LUA_H
+
+#include <larder/larder.h>
+
+#include <lauxlib.h>
+#include <lualib.h>
+
+#include <string.h>
+
+/* Whether loadfile takes a mode and an environment. */
+#if LUA_VERSION_NUM >= 502 || defined(LUA_JITLIBNAME)
+#define LARDER_LUA_HAS_MODES_ 1
+#else
+#define LARDER_LUA_HAS_MODES_ 0
+#endif
+
+/* What luaL_loadfile passes over: a byte order mark, and a first line that starts with '#'. */
+static inline size_t larder_lua_preamble_(larder_bytes script)
+{
+    size_t start = strncmp(script.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    if (script.data[start] == '#') {
+        start += strcspn(script.data + start, "\n"); /* The newline stays, to keep line numbers. */
+        const bool compiled = start < script.size && script.data[start + 1] == '\033';
+        start += compiled ? 1 : 0;
+    }
+    return start;
+}
+
+/* Pushes the file's path, then its chunk or a message, and sets `result` as luaL_loadfile would.
+ * For a miss it pushes nothing and returns false. */
+static inline bool larder_lua_load_(lua_State *lua, larder_context *context, const char *name,
+                                    const char *mode, int *result)
+{
+    larder_asset asset;
+    larder_bytes script;
+    larder_error error;
+    const larder_status status = larder_resolve(context, name, &asset, &error);
+    if (status == LARDER_NOT_FOUND) {
+        return false;
+    }
+    /* Pushing can throw, so it comes before the script is allocated. */
+    lua_pushstring(lua, status == LARDER_OK ? asset.path : name);
+    const char *label = lua_pushfstring(lua, "@%s", lua_tostring(lua, -1));
+    if (status != LARDER_OK || larder_load_asset(context, &asset, &script, &error) != LARDER_OK) {
+        lua_pushfstring(lua, "cannot read %s", error.message);
+        *result = LUA_ERRFILE;
+    } else {
+        const size_t start = larder_lua_preamble_(script);
+#if LARDER_LUA_HAS_MODES_
+        *result = luaL_loadbufferx(lua, script.data + start, script.size - start, label, mode);
+#else
+        (void)mode;
+        *result = luaL_loadbuffer(lua, script.data + start, script.size - start, label);
+#endif
+        larder_free(context, script.data);
+    }
+    lua_remove(lua, -2);
+    return true;
+}
+
+static inline larder_context *larder_lua_context_(lua_State *lua)
+{
+    return (larder_context *)lua_touserdata(lua, lua_upvalueindex(1));
+}
+
+/* Its upvalues are the context and the table `package`. */
+static inline int larder_lua_searcher_(lua_State *lua)
+{
+    const char *module_name = luaL_checkstring(lua, 1);
+    const char *file = luaL_gsub(lua, module_name, ".", "/");
+    lua_getfield(lua, lua_upvalueindex(2), "path");
+    const char *next = lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "";
+
+    while (*(next += strspn(next, ";")) != '\0') {
+        const size_t length = strcspn(next, ";");
+        lua_pushlstring(lua, next, length);
+        next += length;
+        const char *name = luaL_gsub(lua, lua_tostring(lua, -1), "?", file);
+        int result;
+        if (larder_lua_load_(lua, larder_lua_context_(lua), name, NULL, &result)) {
+            if (result != 0) {
+                return luaL_error(lua, "error loading module '%s' from file '%s':\n\t%s",
+                                  module_name, lua_tostring(lua, -2), lua_tostring(lua, -1));
+            }
+            lua_insert(lua, -2);
+            return 2;
+        }
+        lua_pop(lua, 2);
+    }
+    lua_pushfstring(lua, "%sno asset for '%s' along package.path",
+                    LUA_VERSION_NUM < 504 ? "\n\t" : "", module_name);
+    return 1;
+}
+
+/* Its upvalues are the context and the loadfile that it replaced. */
+static inline int larder_lua_loadfile_(lua_State *lua)
+{
+    const int arguments = lua_gettop(lua);
+    const char *name = luaL_optstring(lua, 1, NULL);
+    const char *mode = LARDER_LUA_HAS_MODES_ ? luaL_optstring(lua, 2, NULL) : NULL;
+    int result;
+    if (!name || !larder_lua_load_(lua, larder_lua_context_(lua), name, mode, &result)) {
+        lua_pushvalue(lua, lua_upvalueindex(2));
+        lua_insert(lua, 1);
+        lua_call(lua, arguments, LUA_MULTRET);
+        return lua_gettop(lua);
+    }
+    if (result != 0) {
+        lua_pushnil(lua);
+        lua_insert(lua, -2);
+        return 2;
+    }
+#if LUA_VERSION_NUM >= 502
+    if (arguments >= 3) {
+        lua_pushvalue(lua, 3);
+        if (!lua_setupvalue(lua, -2, 1)) {
+            lua_pop(lua, 1);
+        }
+    }
+#elif LARDER_LUA_HAS_MODES_
+    if (arguments >= 3 && lua_istable(lua, 3)) {
+        lua_pushvalue(lua, 3);
+        lua_setfenv(lua, -2);
+    }
+#endif
+    return 1;
+}
+
+#if LUA_VERSION_NUM >= 503
+static inline int larder_lua_resume_(lua_State *lua, int status, lua_KContext context)
+{
+    (void)status, (void)context;
+    return lua_gettop(lua);
+}
+#elif LUA_VERSION_NUM == 502
+static inline int larder_lua_resume_(lua_State *lua)
+{
+    return lua_gettop(lua);
+}
+#endif
+
+/* Its upvalue is the loadfile above. From 5.2 on, the file may yield. */
+static inline int larder_lua_dofile_(lua_State *lua)
+{
+    lua_settop(lua, 1);
+    lua_pushvalue(lua, lua_upvalueindex(1));
+    lua_insert(lua, 1);
+    lua_call(lua, 1, 2);
+    if (lua_isnil(lua, 1)) {
+        return lua_error(lua);
+    }
+    lua_pop(lua, 1);
+#if LUA_VERSION_NUM >= 502
+    lua_callk(lua, 0, LUA_MULTRET, 0, larder_lua_resume_);
+#else
+    lua_call(lua, 0, LUA_MULTRET);
+#endif
+    return lua_gettop(lua);
+}
+
+/* It goes second, behind package.preload. */
+static inline void larder_lua_add_searcher_(lua_State *lua, larder_context *context)
+{
+    lua_getglobal(lua, "package");
+    if (!lua_istable(lua, -1)) {
+        return;
+    }
+    lua_getfield(lua, -1, LUA_VERSION_NUM >= 502 ? "searchers" : "loaders");
+    if (!lua_istable(lua, -1)) {
+        return;
+    }
+    lua_pushlightuserdata(lua, context);
+    lua_pushvalue(lua, -3);
+    lua_pushcclosure(lua, larder_lua_searcher_, 2);
+    for (int place = 2; !lua_isnil(lua, -1); place++) {
+        lua_rawgeti(lua, -2, place);
+        lua_insert(lua, -2);
+        lua_rawseti(lua, -3, place);
+    }
+}
+
+static inline void larder_lua_replace_loaders_(lua_State *lua, larder_context *context)
+{
+    lua_pushlightuserdata(lua, context);
+    lua_getglobal(lua, "loadfile");
+    if (lua_isnil(lua, -1)) {
+        return;
+    }
+    lua_pushcclosure(lua, larder_lua_loadfile_, 2);
+    lua_pushvalue(lua, -1);
+    lua_setglobal(lua, "loadfile");
+    lua_pushcclosure(lua, larder_lua_dofile_, 1);
+    lua_getglobal(lua, "dofile");
+    if (!lua_isnil(lua, -1)) {
+        lua_pop(lua, 1);
+        lua_setglobal(lua, "dofile");
+    }
+}
+
+/* Puts Larder in front of require, loadfile and dofile; a name that it misses goes on to Lua's own.
+ * Those that a sandbox has removed stay removed. The context must outlast the state's last load. */
+static inline void larder_lua_install(lua_State *lua, larder_context *context)
+{
+    const int top = lua_gettop(lua);
+    larder_lua_add_searcher_(lua, context);
+    larder_lua_replace_loaders_(lua, context);
+    lua_settop(lua, top);
+}
+
+/* As luaL_loadfile: pushes the chunk and returns 0, or pushes a message. */
+static inline int larder_lua_loadfile(lua_State *lua, larder_context *context, const char *name)
+{
+    int result = LUA_ERRFILE;
+    if (larder_lua_load_(lua, context, name, NULL, &result)) {
+        lua_remove(lua, -2);
+    } else {
+        lua_pushfstring(lua, "cannot open %s: not found", name);
+    }
+    return result;
+}
+
+#endif
