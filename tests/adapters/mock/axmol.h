@@ -1,0 +1,19 @@
+/* The stand-in under the names of axmol on Linux. */
+#ifndef LARDER_TESTS_MOCK_AXMOL_H
+#define LARDER_TESTS_MOCK_AXMOL_H
+
+#include "stock.hpp"
+
+#define AX_PLATFORM_IOS 1
+#define AX_PLATFORM_ANDROID 2
+#define AX_PLATFORM_WIN32 3
+#define AX_PLATFORM_LINUX 4
+#define AX_PLATFORM_MAC 5
+#define AX_PLATFORM_WASM 6
+#define AX_TARGET_PLATFORM AX_PLATFORM_LINUX
+#define AXLOGW(format, line) mock::note(line)
+#define AXLOGD(format, name) mock::note(std::string("missed ").append(name))
+
+namespace ax = mock;
+
+#endif

@@ -1,0 +1,1 @@
+/* Where axmol declares FileUtilsLinux; the stand-in has it in stock.hpp. */

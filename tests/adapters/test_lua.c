@@ -1,0 +1,139 @@
+/* require, dofile and loadfile, in whichever Lua this is built against. */
+#include "support/suite.h"
+
+#include <larder/lua.h>
+
+/* The scripts lie in a directory that only Larder knows of. */
+static lua_State *start_lua(void)
+{
+    put_directory("scripts");
+    mount_path(scratch_path("scripts"));
+    lua_State *lua = luaL_newstate();
+    luaL_openlibs(lua);
+    larder_lua_install(lua, game.context);
+    assert_int_equal(lua_gettop(lua), 0);
+    assert_int_equal(luaL_dostring(lua, "package.path = './?.lua;;./?/init.lua'"), 0);
+    return lua;
+}
+
+/* The code's last result as text, or its error. */
+static const char *result_in(lua_State *lua, const char *code)
+{
+    const bool failed = luaL_dostring(lua, code);
+    const char *text = lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "no text";
+    text = text_of("%s%s", failed ? "error: " : "", text);
+    lua_close(lua);
+    return text;
+}
+
+static const char *result_of(const char *code)
+{
+    return result_in(start_lua(), code);
+}
+
+TEST(require_follows_package_path_and_the_rules)
+{
+    put_text("scripts/src/ui/menu.lua", "runs = (runs or 0) + 1 return {name = ...}");
+    put_text("scripts/src/world/init.lua", "return 'world'");
+    set_search_paths(LIST("src"));
+    assert_string_equal(result_of("require 'ui.menu' return require('ui.menu').name .. runs"),
+                        "ui.menu1");
+    assert_string_equal(result_of("return (require 'world')"), "world");
+    assert_string_equal(result_of("package.path = 'ui/?.lua' return require('menu').name"), "menu");
+    assert_string_equal(result_of("package.preload.world = function() return 'first' end "
+                                  "return (require 'world')"),
+                        "first");
+}
+
+TEST(a_packed_file_is_read_and_errors_name_its_path)
+{
+    mount_files("pack", LIST("src/bad.lua"));
+    set_search_paths(LIST("src"));
+    expect_holds(result_of("require 'bad'"),
+                 "error loading module 'bad' from file 'src/bad.lua':\n\tsrc/bad.lua:1:");
+    expect_holds(result_of("return select(2, loadfile './bad.lua')"), "src/bad.lua:1:");
+    expect_holds(result_of("dofile 'bad.lua'"), "error: src/bad.lua:1:");
+}
+
+TEST(damage_is_an_error_and_no_miss)
+{
+    mount_fixture("damaged.lpak");
+    expect_holds(result_of("dofile 'noise.bin'"), "error: cannot read ");
+}
+
+TEST(a_miss_goes_on_to_lua_s_own_loaders)
+{
+    expect_holds(result_of("require 'absent'"), "\n\tno asset for 'absent' along package.path\n\t");
+    expect_holds(result_of("require 'absent'"), "no file './absent.lua'");
+    expect_holds(result_of("dofile 'absent.lua'"), "cannot open absent.lua");
+
+    put_text("beside.lua", "return 'from the working directory'");
+    const char *name = strstr(scratch_path("beside.lua"), "scratch/");
+    assert_string_equal(result_of(text_of("return dofile '%s'", name)),
+                        "from the working directory");
+}
+
+TEST(dofile_passes_on_every_result)
+{
+    put_text("scripts/three.lua", "return 1, nil, 3");
+    put_text("scripts/empty.lua", "");
+    assert_string_equal(result_of("return select('#', dofile 'three.lua')"), "3");
+    assert_string_equal(result_of("return select('#', dofile 'empty.lua')"), "0");
+}
+
+TEST(reads_scripts_as_editors_save_them)
+{
+    put_text("scripts/marked.lua", "\xEF\xBB\xBF#!/usr/bin/lua\r\n\r\nerror 'here'\r\n");
+    put_text("scripts/only.lua", "#!/usr/bin/lua");
+    expect_holds(result_of("dofile 'marked.lua'"), "marked.lua:3: here");
+    assert_string_equal(result_of("return select('#', dofile 'only.lua')"), "0");
+}
+
+TEST(loads_compiled_chunks)
+{
+    put_directory("scripts");
+    const char *compile = "local file = io.open('%s', 'wb') "
+                          "file:write('%s', string.dump(function() return 'ran' end)) file:close() "
+                          "return dofile '%s'";
+    lua_State *lua = start_lua();
+    lua_pushfstring(lua, compile, scratch_path("scripts/a.luac"), "", "a.luac");
+    assert_string_equal(result_in(lua, lua_tostring(lua, -1)), "ran");
+    lua = start_lua();
+    lua_pushfstring(lua, compile, scratch_path("scripts/b.luac"), "#!lua\\n", "b.luac");
+    assert_string_equal(result_in(lua, lua_tostring(lua, -1)), "ran");
+}
+
+#if LARDER_LUA_HAS_MODES_
+TEST(loadfile_takes_a_mode_and_an_environment)
+{
+    put_text("scripts/get.lua", "return value");
+    assert_string_equal(result_of("return loadfile('get.lua', 't', {value = 'own'})()"), "own");
+    assert_string_equal(result_of("value = 'global' return loadfile('get.lua', 't')()"), "global");
+    expect_holds(result_of("return select(2, loadfile('get.lua', 'b'))"), "attempt to load");
+}
+#endif
+
+#if LUA_VERSION_NUM >= 502
+TEST(a_file_run_by_dofile_can_yield)
+{
+    put_text("scripts/pause.lua", "return coroutine.yield 'a'");
+    assert_string_equal(result_of("local run = coroutine.wrap(dofile) "
+                                  "return run 'pause.lua' .. run 'b'"),
+                        "ab");
+}
+#endif
+
+TEST(a_sandbox_stays_closed_and_c_can_still_load)
+{
+    put_text("root/main.lua", "return type(dofile) .. type(loadfile) .. type(package)");
+    lua_State *lua = luaL_newstate();
+    luaL_openlibs(lua);
+    assert_int_equal(luaL_dostring(lua, "dofile, loadfile, package = nil"), 0);
+    larder_lua_install(lua, game.context);
+
+    assert_int_equal(larder_lua_loadfile(lua, game.context, "absent.lua"), LUA_ERRFILE);
+    assert_int_equal(larder_lua_loadfile(lua, game.context, "main.lua"), 0);
+    assert_int_equal(lua_gettop(lua), 2);
+    lua_setglobal(lua, "main");
+    assert_string_equal(result_in(lua, "return main()"), "nilnilnil");
+}
