@@ -1,5 +1,6 @@
 /* The plist library's calls. test_files.py covers what files may hold. */
 #include "support/expect.h"
+#include "support/suite.h"
 
 #include <larder/plist.h>
 
@@ -9,7 +10,7 @@
 #define ONE "<integer>1</integer>"
 #define PAIR(name, target) "<key>" name "</key><string>" target "</string>"
 
-static plist_t loaded;
+static plist_t loaded; /* until the next load */
 
 static larder_status load(const char *name, larder_plist_root root)
 {
@@ -155,20 +156,4 @@ TEST(a_bad_dictionary_keeps_the_old_aliases)
                   LARDER_WRONG_TYPE);
     expect_message("lookup.plist: the target of the alias \"odd\"");
     assert_string_equal(larder_alias_target(game.context, "name"), "target");
-}
-
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        GAME_TEST(loads_through_the_resolver),
-        GAME_TEST(checks_the_root),
-        GAME_TEST(refuses_a_file_cut_at_any_byte),
-        GAME_TEST(a_refused_save_keeps_the_old_one),
-        GAME_TEST(lists_aliases_in_the_files_order),
-        GAME_TEST(loading_aliases_replaces_the_old_ones),
-        GAME_TEST(a_bad_dictionary_keeps_the_old_aliases),
-    };
-    const int failed = RUN_TESTS("plist", tests);
-    plist_free(loaded);
-    return failed;
 }
