@@ -10,8 +10,9 @@ enum { SHORTEST_PIECE = 3 };
 typedef struct code_reader {
     survey *game;
     table folders; /* literals that may name a folder */
-    table members; /* the words that follow a dot */
-    table entries; /* the key of a literal in a table, to requests */
+    table words;   /* each with a row of `mentions` */
+    number_list mentions;
+    table constants; /* a constant's name to the requests of its definitions */
     const char *path;
     language syntax;
 } code_reader;
@@ -172,33 +173,44 @@ static void add_literal(void *user, const literal *found)
         add_piece(game, text);
     } else if (found->key.length > 0 && !asked.may_miss) {
         char *key = cli_copy_n(found->key.text, found->key.length);
-        table_add(&reader->entries, key, game->requests.count - 1);
+        table_add(&reader->constants, key, game->requests.count - 1);
         free(key);
     }
 }
 
-static void add_member(void *user, larder_name name)
+static void add_word(void *user, larder_name word)
 {
     code_reader *reader = user;
-    char *member = cli_copy_n(name.text, name.length);
-    table_insert(&reader->members, member);
-    free(member);
+    const table_row *row = table_find_n(&reader->words, word.text, word.length);
+    if (row) {
+        reader->mentions.items[row - reader->words.rows.items]++;
+    } else {
+        char *text = cli_copy_n(word.text, word.length);
+        table_insert(&reader->words, text);
+        LIST_ADD(reader->mentions, 1);
+        free(text);
+    }
 }
 
-/* Scripts list their assets in tables: res = {hero: "hero.png"}. Where the code picks entries by
- * their keys, one that it never picks is probably left over. */
-static void doubt_dead_entries(const code_reader *reader)
+static bool is_mentioned(const code_reader *reader, const table_row *constant)
 {
-    const table *entries = &reader->entries;
-    size_t picked = 0;
-    for (size_t i = 0; i < entries->rows.count; i++) {
-        picked += table_find(&reader->members, entries->rows.items[i].key) != NULL;
+    const table_row *word = table_find(&reader->words, constant->key);
+    return reader->mentions.items[word - reader->words.rows.items] > constant->numbers.count;
+}
+
+/* Games list their assets as constants, and old ones stay in the list. If most are not mentioned,
+ * though, the code goes through the list in a loop. */
+static void doubt_dead_constants(const code_reader *reader)
+{
+    const table *constants = &reader->constants;
+    size_t mentioned = 0;
+    for (size_t i = 0; i < constants->rows.count; i++) {
+        mentioned += is_mentioned(reader, &constants->rows.items[i]);
     }
-    for (size_t i = 0; 2 * picked > entries->rows.count && i < entries->rows.count; i++) {
-        const table_row *entry = &entries->rows.items[i];
-        for (size_t j = 0; j < entry->numbers.count && !table_find(&reader->members, entry->key);
-             j++) {
-            reader->game->requests.items[entry->numbers.items[j]].reach = REACH_MAYBE;
+    for (size_t i = 0; 2 * mentioned > constants->rows.count && i < constants->rows.count; i++) {
+        const table_row *constant = &constants->rows.items[i];
+        for (size_t j = 0; j < constant->numbers.count && !is_mentioned(reader, constant); j++) {
+            reader->game->requests.items[constant->numbers.items[j]].reach = REACH_MAYBE;
         }
     }
 }
@@ -223,7 +235,7 @@ static void scan_source(void *user, const char *path, const larder_bytes *text)
     reader->path = path;
     reader->syntax = language_of(path);
     scan_literals(reader->syntax, text->data, text->size,
-                  (literal_visitor){add_literal, add_member, reader});
+                  (literal_visitor){add_literal, add_word, reader});
 }
 
 larder_status read_code(survey *game, larder_error *error)
@@ -233,9 +245,10 @@ larder_status read_code(survey *game, larder_error *error)
     for (size_t i = 0; reader.folders.rows.count > 0 && i < game->assets->files.count; i++) {
         add_hints(&reader, i);
     }
-    doubt_dead_entries(&reader);
+    doubt_dead_constants(&reader);
     table_release(&reader.folders);
-    table_release(&reader.members);
-    table_release(&reader.entries);
+    table_release(&reader.words);
+    free(reader.mentions.items);
+    table_release(&reader.constants);
     return status;
 }

@@ -18,14 +18,14 @@ const char *shortest_name(const survey *game, size_t file)
 {
     const text_list *search_paths = &game->devices.items[game->device].search_paths;
     const char *path = game->facts[file].plain_path;
-    const char *shortest = path;
+    size_t longest = 0;
     for (size_t i = 0; i < search_paths->count; i++) {
-        const char *name = path_inside(search_paths->items[i], path);
-        if (name && name > shortest) {
-            shortest = name;
+        const size_t length = strlen(search_paths->items[i]);
+        if (length > longest && path_inside(search_paths->items[i], path)) {
+            longest = length;
         }
     }
-    return shortest;
+    return longest ? path + longest + 1 : path;
 }
 
 static size_t variant_number(const survey *game, const char *directory)

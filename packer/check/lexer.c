@@ -241,8 +241,8 @@ static void skip_directive(lexer *input)
     if (token_is_one_of(word, nameless)) {
         skip_line(input);
     } else if (token_is_one_of(word, definitions)) {
-        take_word(input);
         input->in_directive = true;
+        input->macro_name = input->at;
     } else if (token_is_one_of(word, conditions) && token_is_one_of(take_word(input), falsehoods)) {
         skip_blanks(input);
         if (!sees(input, "||")) {
@@ -315,6 +315,9 @@ static token take_token(lexer *input)
     }
     if (input->in_template || (is_script && take(input, "`"))) {
         return take_template_text(input);
+    }
+    if (input->last.kind == TOKEN_WORD && input->last.text.text == input->macro_name) {
+        return (token){.kind = TOKEN_SIGN, .text = {"=", 1}};
     }
     if (at_line_end(input)) {
         input->in_directive = false;

@@ -10,7 +10,7 @@ typedef enum token_kind {
     TOKEN_STRING,   /* its text is what lies between the quotes */
     TOKEN_OPERATOR, /* one that joins or compares strings; also a template's "${" and "}" */
     TOKEN_VALUE,    /* a character constant or a regular expression */
-    TOKEN_SIGN      /* any other byte; ';' also stands for the end of a directive */
+    TOKEN_SIGN      /* any other byte. A macro is given as NAME = body; */
 } token_kind;
 
 typedef struct token {
@@ -29,6 +29,7 @@ typedef struct lexer {
     const char *end;
     uint32_t lines_passed;
     token last;
+    const char *macro_name; /* of the last #define */
     bool in_directive;
     bool in_template; /* a template's text comes next */
     size_t braces;

@@ -135,7 +135,7 @@ static void add_string(decoded *out, token string, language syntax)
 
 typedef struct scanner {
     lexer input;
-    token before[3]; /* the last tokens, the latest first */
+    token before[4]; /* the last tokens, the latest first */
     size_t depth;
     larder_name callees[MAX_NESTING]; /* of each open bracket */
     literal_visitor visitor;
@@ -170,15 +170,18 @@ static larder_name current_callee(const scanner *scan)
     return is_known ? scan->callees[scan->depth - 1] : no_word;
 }
 
+/* The word in `word = "..."`, `word[] = "..."` and `{word: "..."}`, but not in `a.word = "..."`. */
 static larder_name current_key(const scanner *scan)
 {
-    const language syntax = scan->input.syntax;
-    const bool is_entry =
-        syntax != LANGUAGE_C && scan->depth > 0 &&
-        token_is_sign(scan->before[0], syntax == LANGUAGE_LUA ? '=' : ':') &&
-        scan->before[1].kind == TOKEN_WORD &&
-        (token_is_sign(scan->before[2], '{') || token_is_sign(scan->before[2], ','));
-    return is_entry ? scan->before[1].text : no_word;
+    const token *before = scan->before;
+    const bool is_array = token_is_sign(before[1], ']') && token_is_sign(before[2], '[');
+    const token word = before[is_array ? 3 : 1];
+    const bool is_assigned = token_is_sign(before[0], '=') && !token_is_sign(before[2], '.') &&
+                             !token_is_sign(before[2], '>');
+    const bool is_entry = scan->input.syntax == LANGUAGE_JAVASCRIPT &&
+                          token_is_sign(before[0], ':') &&
+                          (token_is_sign(before[2], '{') || token_is_sign(before[2], ','));
+    return word.kind == TOKEN_WORD && (is_assigned || is_entry) ? word.text : no_word;
 }
 
 /* In C, a word next to a string is a macro that holds the rest of it. */
@@ -221,14 +224,12 @@ void scan_literals(language syntax, const char *source, size_t size, literal_vis
     for (token next = lexer_next(&scan.input); next.kind != TOKEN_END;) {
         const token current = next;
         track_brackets(&scan, current);
-        if (syntax != LANGUAGE_C && current.kind == TOKEN_WORD &&
-            token_is_sign(scan.before[0], '.')) {
-            visitor.on_member(visitor.user, current.text);
+        if (current.kind == TOKEN_WORD) {
+            visitor.on_word(visitor.user, current.text);
         }
         next =
             current.kind == TOKEN_STRING ? scan_literal(&scan, current) : lexer_next(&scan.input);
-        scan.before[2] = scan.before[1];
-        scan.before[1] = scan.before[0];
+        memmove(scan.before + 1, scan.before, sizeof scan.before - sizeof current);
         scan.before[0] = current;
     }
 }

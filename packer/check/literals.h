@@ -16,14 +16,14 @@ typedef struct literal {
     const char *text; /* with its escapes undone */
     uint32_t line;
     larder_name callee;  /* the function that it is passed to; empty if there is none */
-    larder_name key;     /* its name in an object or a table; likewise */
+    larder_name key;     /* the constant, macro or table entry that it defines; likewise */
     bool is_operand;     /* joined to something or compared with it, so not a name by itself */
     bool more_arguments; /* a comma follows it */
 } literal;
 
 typedef struct literal_visitor {
     void (*on_literal)(void *user, const literal *found);
-    void (*on_member)(void *user, larder_name name); /* a word after a dot, in a script */
+    void (*on_word)(void *user, larder_name word); /* each identifier, keyword and number */
     void *user;
 } literal_visitor;
 

@@ -142,7 +142,8 @@ static int compare_numbers(const void *a, const void *b)
 static bool all_hold(const number_list *lists, size_t count, size_t number)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!bsearch(&number, lists[i].items, lists[i].count, sizeof number, compare_numbers)) {
+        if (lists[i].count == 0 ||
+            !bsearch(&number, lists[i].items, lists[i].count, sizeof number, compare_numbers)) {
             return false;
         }
     }

@@ -105,6 +105,15 @@ class Judging(CheckTest):
             self.game(js=f"{table} load({uses});")
             self.one("unreadable", level=level)
 
+    def test_nor_does_a_constant_that_nothing_mentions(self):
+        self.game("a.png", "b.png", "old.png")
+        for form in ('#define {} "{}"', 'static const char {}[] = "{}";', 'auto {} = "{}";'):
+            pairs = [("A", "a.png"), ("B", "b.png"), ("OLD", "Old.png")]
+            self.game(h="\n".join(form.format(*pair) for pair in pairs), cpp="f(A, B); // OLD")
+            self.one("case-mismatch", level="warning")
+            self.game(cpp="f(A, OLD);")
+            self.one("case-mismatch", level="error")
+
     def test_lua_modules(self):
         source = 'require "app.menu"\nrequire("app.Shop")\nrequire "socket"\n'
         self.game("src/app/menu.luac", "src/app/shop.lua", lua=source)
