@@ -177,11 +177,10 @@ static larder_status check_complete(const cli_arguments *arguments, larder_error
 {
     const cli_command *const command = arguments->command;
     if (arguments->operands.count > command->most_operands) {
-        return WRONG_USAGE(error, NULL, "unexpected '%s'%s",
-                           arguments->operands.items[command->most_operands],
-                           command->groups & CLI_EXCLUDE
-                               ? "; if the shell expanded a glob, put it in quotes"
-                               : "");
+        return WRONG_USAGE(
+            error, NULL, "unexpected '%s'%s", arguments->operands.items[command->most_operands],
+            command->groups & CLI_EXCLUDE ? "; if the shell expanded a glob, put it in quotes"
+                                          : "");
     }
     if (arguments->operands.count < command->least_operands ||
         ((command->groups & CLI_OUTPUT) && arguments->output == NULL)) {

@@ -28,8 +28,9 @@ cli_exit cli_fail(const larder_error *error);
 /* The same after looking a name up, where "not found" is a miss and no I/O failure. */
 cli_exit cli_fail_lookup(const larder_error *error);
 
-/* Shows "packing 42%" on a terminal, once the work has taken a moment. Call it as often as is handy,
- * from one thread at a time. The next message or result wipes it. A `total` of 0 shows the count. */
+/* Shows "packing 42%" on a terminal, once the work has taken a moment. Call it as often as is
+ * handy, from one thread at a time. The next message or result wipes it. A `total` of 0 shows the
+ * count. */
 void cli_progress(const char *activity, uint64_t done, uint64_t total);
 void cli_progress_end(void);
 

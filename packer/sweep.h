@@ -1,5 +1,5 @@
-/* Going through every file that a pack stores, for `verify` and `unpack`. A damaged file is reported
- * and passed over, so that one run names them all and saves the rest. */
+/* Going through every file that a pack stores, for `verify` and `unpack`. A damaged file is
+ * reported and passed over, so that one run names them all and saves the rest. */
 #ifndef LARDER_PACKER_SWEEP_H
 #define LARDER_PACKER_SWEEP_H
 

@@ -247,7 +247,11 @@ static larder_status build_index(cli_writer *writer, larder_index_plan plan, uin
     if (writer->features & LARDER_FEATURE_SIGNED) {
         plan.digests = plan.block_count > 0 ? writer->digests.data : no_digests;
     }
-    return larder_index_build(&plan, &cli_allocator, writer->path, bytes, size, error);
+    const larder_status status =
+        larder_index_build(&plan, &cli_allocator, writer->path, bytes, size, error);
+    larder_buffer_release(&writer->blocks); /* makes room for an encrypted copy of the index */
+    larder_buffer_release(&writer->digests);
+    return status;
 }
 
 larder_status cli_writer_finish(cli_writer *writer, const larder_index_plan *plan,

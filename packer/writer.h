@@ -14,8 +14,8 @@ typedef struct cli_written {
     larder_hash id;
 } cli_written;
 
-/* Writes to -o, signed with --sign and encrypted with --key. From here on, an interrupt is a failure
- * of the writer's next call. */
+/* Writes to -o, signed with --sign and encrypted with --key. From here on, an interrupt is a
+ * failure of the writer's next call. */
 larder_status cli_writer_begin(const cli_arguments *arguments, cli_writer **result,
                                larder_error *error);
 
@@ -28,8 +28,8 @@ uint32_t cli_writer_block_count(const cli_writer *writer);
 larder_status cli_writer_append(cli_writer *writer, const larder_block *block, const void *stored,
                                 size_t size, larder_error *error);
 
-/* Builds the index from the plan, whose blocks and digests the writer supplies, and puts the file in
- * place. Close any pack that is open at the output path first. */
+/* Builds the index from the plan, whose blocks and digests the writer supplies, and puts the file
+ * in place. Close any pack that is open at the output path first. */
 larder_status cli_writer_finish(cli_writer *writer, const larder_index_plan *plan,
                                 cli_written *written, larder_error *error);
 

@@ -13,6 +13,10 @@
 #include "../hash.h"
 #include "tool.h"
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 #if defined(__APPLE__)
 #define st_mtim st_mtimespec
 #define st_ctim st_ctimespec
@@ -31,6 +35,11 @@ bool larder_os_start_tool(int *count, char ***arguments)
         (void)setlocale(LC_CTYPE, "en_US.UTF-8"); /* macOS lacks the first */
     }
     (void)signal(SIGXFSZ, SIG_IGN);
+#if defined(__GLIBC__)
+    /* Left to adapt these, glibc holds on to the large arrays of each finished step. */
+    (void)mallopt(M_MMAP_THRESHOLD, 2 * 1024 * 1024);
+    (void)mallopt(M_TRIM_THRESHOLD, 4 * 1024 * 1024);
+#endif
     return true;
 }
 

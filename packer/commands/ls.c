@@ -17,8 +17,8 @@ static void print_json(const larder_listing *listing)
     for (size_t i = 0; i < listing->count; i++) {
         const larder_entry *const entry = &listing->entries[i];
         const char *const kind = entry->kind == LARDER_DIRECTORY ? "directory" : "file";
-        json_array_append_new(entries,
-                              json_pack("{soss}", "name", cli_json_text(entry->name), "kind", kind));
+        json_array_append_new(
+            entries, json_pack("{soss}", "name", cli_json_text(entry->name), "kind", kind));
     }
     cli_print_json(json_pack("{so}", "entries", entries));
 }

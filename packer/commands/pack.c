@@ -31,6 +31,7 @@ static larder_status write_pack(const cli_arguments *arguments, pack_rules *rule
         plan.files = summary->contents.files;
         plan.file_count = source.count;
         encoder_describe(arguments, &plan);
+        source_keep_only_paths(&source); /* building the index takes the most memory */
         status = cli_writer_finish(writer, &plan, &summary->written, error);
     }
     free(summary->contents.files);
@@ -65,21 +66,22 @@ static larder_status make_pack(const cli_arguments *arguments, pack_summary *sum
 static void print_text(const cli_arguments *arguments, const pack_summary *summary)
 {
     const pack_contents *const contents = &summary->contents;
-    cli_print_line("%s: %s, %s, %s%s%s", arguments->output,
-                   cli_count(contents->all.count, "file").text,
-                   cli_count(summary->written.name_count, "name").text,
-                   cli_count(cli_warnings().count, "warning").text,
-                   arguments->sign != NULL ? ", signed" : "",
-                   arguments->key != NULL ? ", encrypted" : "");
+    cli_print_line(
+        "%s: %s, %s, %s%s%s", arguments->output, cli_count(contents->all.count, "file").text,
+        cli_count(summary->written.name_count, "name").text,
+        cli_count(cli_warnings().count, "warning").text, arguments->sign != NULL ? ", signed" : "",
+        arguments->key != NULL ? ", encrypted" : "");
     cli_print_line("  size        %s before, %s after",
                    cli_size(contents->all.bytes - contents->loose.bytes).text,
                    cli_size(summary->written.size).text);
-    cli_print_line("  duplicates  %s, %s saved%s", cli_count(contents->duplicates.count, "file").text,
+    cli_print_line("  duplicates  %s, %s saved%s",
+                   cli_count(contents->duplicates.count, "file").text,
                    cli_size(contents->duplicates.bytes).text,
                    contents->duplicates.count > 0 ? "; 'larder check' lists them" : "");
     if (contents->loose.count > 0) {
         const bool copied = arguments->loose_to != NULL;
-        cli_print_line("  loose       %s, %s more, %s%s", cli_count(contents->loose.count, "file").text,
+        cli_print_line("  loose       %s, %s more, %s%s",
+                       cli_count(contents->loose.count, "file").text,
                        cli_size(contents->loose.bytes).text,
                        copied ? "copied to " : "to ship with the pack; --loose-to copies them",
                        copied ? arguments->loose_to : "");

@@ -11,6 +11,7 @@ typedef struct resolver {
     larder_context *context;
     json_t *results; /* NULL without --json */
     size_t misses;
+    char *first_miss;
     cli_exit worst;
 } resolver;
 
@@ -20,14 +21,17 @@ static void resolve(resolver *self, const char *name)
     larder_error error;
     const larder_status status = larder_resolve(self->context, name, &asset, &error);
     if (self->results != NULL) {
-        json_array_append_new(self->results, cli_json_answer(name, status == LARDER_OK ? &asset : NULL));
+        json_array_append_new(self->results,
+                              cli_json_answer(name, status == LARDER_OK ? &asset : NULL));
     } else {
         cli_print_line("%s", status == LARDER_OK ? asset.path : "");
     }
     if (status != LARDER_OK) {
         const cli_exit result = status == LARDER_NOT_FOUND ? CLI_FOUND_FAULT : cli_fail(&error);
         self->worst = result > self->worst ? result : self->worst;
-        self->misses += status == LARDER_NOT_FOUND;
+    }
+    if (status == LARDER_NOT_FOUND && self->misses++ == 0) {
+        self->first_miss = cli_copy(name);
     }
 }
 
@@ -88,7 +92,9 @@ cli_exit command_resolve(const cli_arguments *arguments)
         cli_print_json(json_pack("{so}", "results", self.results));
     }
     if (self.misses > 0) {
-        cli_note("%s not found; 'larder explain' tells why", cli_count(self.misses, "name").text);
+        cli_note("%s not found, starting with '%.200s'; 'larder explain' tells why",
+                 cli_count(self.misses, "name").text, self.first_miss);
+        free(self.first_miss);
     }
     cli_input_close(&input);
     return self.worst;

@@ -57,7 +57,8 @@ static void print_json(const cli_pack *pack, const sweep *result, bool is_truste
     json_t *const json = sweep_json(result);
     json_object_set_new(json, "id", cli_json_hash(&index->id));
     json_object_set_new(json, "base_id",
-                        features & LARDER_FEATURE_PATCH ? cli_json_hash(&index->base_id) : json_null());
+                        features & LARDER_FEATURE_PATCH ? cli_json_hash(&index->base_id)
+                                                        : json_null());
     json_object_set_new(json, "signed", json_boolean(features & LARDER_FEATURE_SIGNED));
     json_object_set_new(json, "trusted", json_boolean(is_trusted));
     json_object_set_new(json, "encrypted", json_boolean(features & LARDER_FEATURE_ENCRYPTED));

@@ -41,7 +41,8 @@ static bool starts_with(const archive_tree *tree, size_t number, const char *pre
 static spool_member *find_member(const archive_tree *tree, const char *path)
 {
     const size_t number = lower_bound(tree, path);
-    return starts_with(tree, number, path, strlen(path) + 1) ? &tree->contents.members[number] : NULL;
+    return starts_with(tree, number, path, strlen(path) + 1) ? &tree->contents.members[number]
+                                                             : NULL;
 }
 
 static larder_os_entry directory_at(size_t first, size_t length)

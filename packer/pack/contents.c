@@ -14,8 +14,8 @@
 #include "../message.h"
 #include "../workers.h"
 #include "encoder.h"
-#include "number_table.h"
 #include "large.h"
+#include "number_table.h"
 #include "treatment.h"
 
 enum { MOST_FILES_A_JOB = 256 };
@@ -77,8 +77,8 @@ static bool has_same_content(const void *key, uint32_t number)
 static uint32_t original_of(packer *self, uint32_t number)
 {
     const content_key key = {self->contents->files, &self->contents->files[number]};
-    uint32_t *const slot = number_table_slot(&self->originals, larder_get64(key.file->content.bytes),
-                                             has_same_content, &key);
+    uint32_t *const slot = number_table_slot(
+        &self->originals, larder_get64(key.file->content.bytes), has_same_content, &key);
     if (*slot == NO_NUMBER) {
         *slot = number;
     }

@@ -2,7 +2,9 @@
 #include "source.h"
 
 #include "../../common/error.h"
+#include "../../common/format.h"
 #include "../../common/names.h"
+#include "../message.h"
 #include "archive_tree.h"
 #include "walk.h"
 
@@ -100,11 +102,24 @@ larder_status source_open(const cli_arguments *arguments, pack_source *source, l
     return check_paths(source, error);
 }
 
-void source_close(pack_source *source)
+void source_keep_only_paths(pack_source *source)
 {
     archive_tree_close(source->archive);
-    cli_arena_release(&source->strings);
     free(source->files);
+    *source = (pack_source){.label = source->label, .strings = source->strings};
+}
+
+void source_close(pack_source *source)
+{
+    source_keep_only_paths(source);
+    cli_arena_release(&source->strings);
+}
+
+larder_status source_has_too_many_files(const char *label, larder_error *error)
+{
+    return LARDER_FAIL(error, LARDER_OVER_LIMIT, label,
+                       "is over the limit of %s in a pack; split it into several",
+                       cli_count(LARDER_MAX_FILES, "file").text);
 }
 
 larder_status source_changed(const pack_source *source, const source_file *file,
@@ -112,8 +127,9 @@ larder_status source_changed(const pack_source *source, const source_file *file,
 {
     larder_path path;
     (void)walk_full_path(source, file->spelled, &path, NULL);
-    return LARDER_FAIL(error, LARDER_IO_ERROR, path.text,
-                       "changed while it was being packed; pack again once nothing is writing to it");
+    return LARDER_FAIL(
+        error, LARDER_IO_ERROR, path.text,
+        "changed while it was being packed; pack again once nothing is writing to it");
 }
 
 static larder_status read_unchanged(const char *path, const source_file *file, uint64_t offset,

@@ -23,8 +23,11 @@ typedef struct pack_source {
     struct archive_tree *archive; /* NULL for a directory */
 } pack_source;
 
-/* Lists SOURCE without junk, excluded files, or what this run writes. Close it after a failure too. */
+/* Lists SOURCE without junk, excluded files, or what this run writes. Close it after a failure too.
+ */
 larder_status source_open(const cli_arguments *arguments, pack_source *source, larder_error *error);
+/* Frees all but the text of the paths, which lasts until source_close. */
+void source_keep_only_paths(pack_source *source);
 void source_close(pack_source *source);
 
 /* Reads part of a file, from any thread. */
@@ -33,6 +36,9 @@ larder_status source_read(const pack_source *source, const source_file *file, ui
 /* Describes a file that is no longer what the walk saw. */
 larder_status source_changed(const pack_source *source, const source_file *file,
                              larder_error *error);
+
+/* Describes a source with more files than a pack can hold. */
+larder_status source_has_too_many_files(const char *label, larder_error *error);
 
 /* Whether any file lies under a directory, which is a path. */
 bool source_has_directory(const pack_source *source, const char *directory);

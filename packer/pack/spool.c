@@ -10,6 +10,7 @@
 #include "../files.h"
 #include "../interrupt.h"
 #include "../message.h"
+#include "source.h"
 
 typedef struct spooler {
     archive_reader *reader;
@@ -73,7 +74,8 @@ static larder_status copy_data(spooler *self, struct archive_entry *entry, spool
         const la_ssize_t count = archive_read_data(reader->archive, self->buffer + self->buffered,
                                                    sizeof self->buffer - self->buffered);
         member->size += count > 0 ? (uint64_t)count : 0;
-        if (count < 0 || (has_claim && (count > 0 ? member->size > claimed : member->size < claimed))) {
+        if (count < 0 ||
+            (has_claim && (count > 0 ? member->size > claimed : member->size < claimed))) {
             return fail_member(self, member, error);
         }
         self->buffered += (size_t)count;
@@ -141,7 +143,8 @@ static larder_status read_link(spooler *self, struct archive_entry *entry, spool
 
 static larder_status read_member(spooler *self, struct archive_entry *entry, larder_error *error)
 {
-    const char *const name = prefer(archive_entry_pathname_utf8(entry), archive_entry_pathname(entry));
+    const char *const name =
+        prefer(archive_entry_pathname_utf8(entry), archive_entry_pathname(entry));
     if (name == NULL) {
         return archive_reader_fail(self->reader, LARDER_BAD_ENCODING,
                                    "a member's name is not UTF-8", error);
@@ -155,9 +158,7 @@ static larder_status read_member(spooler *self, struct archive_entry *entry, lar
     if (type == AE_IFDIR) {
         (void)larder_path_end_directory(&path);
     } else if (++self->file_count > LARDER_MAX_FILES) {
-        return LARDER_FAIL(error, LARDER_OVER_LIMIT, self->reader->label,
-                           "is over the limit of %s in a pack; split it into several",
-                           cli_count(LARDER_MAX_FILES, "file").text);
+        return source_has_too_many_files(self->reader->label, error);
     }
     spool_contents *const contents = self->contents;
     spool_member member = {.path = cli_arena_copy(&contents->strings, path.text, path.length)};
@@ -190,7 +191,10 @@ static larder_status read_members(spooler *self, larder_error *error)
             return archive_reader_fail(self->reader, LARDER_IO_ERROR, "the archive is damaged",
                                        error);
         }
-        const larder_status status = read_member(self, entry, error);
+        larder_status status = cli_check_interrupt(self->spool->target, error);
+        if (status == LARDER_OK) {
+            status = read_member(self, entry, error);
+        }
         if (status != LARDER_OK) {
             return status;
         }

@@ -51,8 +51,9 @@ larder_status walk_full_path(const pack_source *source, const char *spelled, lar
 static own_role role_of(const walker *walk, const larder_os_entry *entry)
 {
     own_role role = OWN_OUTPUT;
-    while (role < OWN_ROLES && (walk->own[role].kind == 0 || walk->own[role].inode != entry->inode ||
-                                walk->own[role].device != entry->device)) {
+    while (role < OWN_ROLES &&
+           (walk->own[role].kind == 0 || walk->own[role].inode != entry->inode ||
+            walk->own[role].device != entry->device)) {
         role++;
     }
     return role;
@@ -75,9 +76,7 @@ static larder_status add_file(walker *walk, const char *path, const larder_os_en
 {
     pack_source *const source = walk->source;
     if (source->count == LARDER_MAX_FILES) {
-        return LARDER_FAIL(walk->error, LARDER_OVER_LIMIT, source->label,
-                           "is over the limit of %s in a pack; split it into several",
-                           cli_count(LARDER_MAX_FILES, "file").text);
+        return source_has_too_many_files(source->label, walk->error);
     }
     source_file file = {.size = entry->size, .stamp = entry->stamp};
     file.path = file.spelled = cli_arena_copy(&source->strings, path, strlen(path));

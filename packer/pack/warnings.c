@@ -78,8 +78,8 @@ void warn_about_aliases(const cli_arguments *arguments)
 
 /* ---- Case ------------------------------------------------------------------------------------ */
 
-/* A file or a directory: the start of a file's path. Its hash has only its last part folded, so that
- * two folders give one warning, and not one for each file that they both hold. */
+/* A file or a directory: the start of a file's path. Its hash has only its last part folded, so
+ * that two folders give one warning, and not one for each file that they both hold. */
 typedef struct node {
     uint64_t hash;
     uint32_t file;
@@ -126,7 +126,8 @@ static node *list_nodes(const pack_source *source, size_t *count)
         do {
             length += strcspn(path + length, "/");
             nodes = cli_grow(nodes, &capacity, *count + 1, sizeof *nodes);
-            nodes[(*count)++] = (node){folded_hash((larder_name){path, length}), i, (uint32_t)length};
+            nodes[(*count)++] =
+                (node){folded_hash((larder_name){path, length}), i, (uint32_t)length};
         } while (path[length++] != '\0');
         previous = path;
     }
@@ -156,7 +157,8 @@ static void warn_about_loose_spellings(const cli_arguments *arguments, const pac
 {
     for (size_t i = 0; i < source->count; i++) {
         const source_file *const file = &source->files[i];
-        if (file->spelled != file->path && treatment_of(arguments, file->path) == TREAT_LEAVE_LOOSE) {
+        if (file->spelled != file->path &&
+            treatment_of(arguments, file->path) == TREAT_LEAVE_LOOSE) {
             cli_warning("the name of the loose file '%s' is not in Unicode form NFC, in which the "
                         "game will open it; rename it, or copy it with --loose-to",
                         file->spelled);

@@ -57,7 +57,16 @@ class ArchiveTest(CliTest):
 
 class Good(ArchiveTest):
     def test_an_archive_and_its_directory_give_the_same_bytes(self):
-        options = ["--exclude", "*.psd", "--loose", "*.ogg", "--store", "ui/hd", "--resolution", "hd"]
+        options = [
+            "--exclude",
+            "*.psd",
+            "--loose",
+            "*.ogg",
+            "--store",
+            "ui/hd",
+            "--resolution",
+            "hd",
+        ]
         wanted = self.read(self.pack(FILES, *options))
 
         def members():
@@ -95,7 +104,9 @@ class Good(ArchiveTest):
     def test_a_link_never_leads_out_of_the_archive(self):
         outside = self.dir / self.write("outside", "private")
         links = [link("a", "../outside"), link("b", str(outside)), link("c", "outside")]
-        source = self.tar(*links, member("pipe", type=tarfile.FIFOTYPE), link("d", "e/f"), member("e"))
+        source = self.tar(
+            *links, member("pipe", type=tarfile.FIFOTYPE), link("d", "e/f"), member("e")
+        )
         self.assertEqual(self.unpacked(source), {"e": b""})
         self.assertEqual(self.warnings.count("dangling link"), 4)
         self.assertIn("game.tar/pipe: left out", self.warnings)
@@ -147,7 +158,9 @@ class Bad(ArchiveTest):
             {"size": str(1 << 60)},
             {"GNU.sparse.map": f"{1 << 60},0", "GNU.sparse.size": str(1 << 60)},
         ]:
-            self.assertRefused(self.tar(member("a", pax_headers=headers)), "claims a size of 1.0 EiB")
+            self.assertRefused(
+                self.tar(member("a", pax_headers=headers)), "claims a size of 1.0 EiB"
+            )
 
 
 if __name__ == "__main__":

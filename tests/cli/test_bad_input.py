@@ -2,10 +2,11 @@
 
 import os
 import plistlib
+import resource
+import select
 import signal
 import subprocess
 import threading
-import unittest
 
 from harness import COMMAND, CliTest, alias_plist, main, noise, posix_only, prose
 
@@ -42,8 +43,9 @@ class Sources(RefusalTest):
         self.assertIn("out: ", self.larder("pack", "game", "-o", "out", status=2).err)
 
     @posix_only
-    @unittest.skipIf(os.geteuid() == 0, "root can read anything")
     def test_what_cannot_be_read(self):
+        if os.geteuid() == 0:
+            self.skipTest("root can read anything")
         self.tree("game", ["secret", "locked/a"])
         for path in ["game/secret", "game/locked"]:
             os.chmod(self.dir / path, 0)
@@ -138,8 +140,6 @@ class Limits(RefusalTest):
 @posix_only
 class Accidents(RefusalTest):
     def test_a_disk_that_fills_up(self):
-        import resource
-
         self.write("game/large", noise(600_000))
         self.larder("pack", "game", "-o", "other.lpak")
         size = len(self.read("other.lpak"))
@@ -154,32 +154,40 @@ class Accidents(RefusalTest):
         self.assertRefused(["blocked"], "--loose", "a", "--loose-to", self.write("blocked", ""))
 
     def start_long_pack(self):
-        """Returns once the packer has warned, and so is at work on a terabyte of holes."""
+        """Returns once the packer shows its progress through a terabyte of holes."""
         with open(self.dir / "game/endless", "wb") as file:
             file.truncate(1 << 40)
+        self.terminal, other_end = os.openpty()
+        self.addCleanup(os.close, self.terminal)
+        self.addCleanup(os.close, other_end)
         process = subprocess.Popen(
-            [*COMMAND, "pack", "game", "-o", "out/game.lpak", "--search-path", "absent"],
+            [*COMMAND, "pack", "game", "-o", "out/game.lpak"],
             cwd=self.dir,
-            stderr=subprocess.PIPE,
-            text=True,
+            stderr=other_end,
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.addCleanup(process.kill)
-        self.assertIn("warning", process.stderr.readline())
+        self.await_message("hashing large files 0%")
         return process
+
+    def await_message(self, phrase):
+        shown = b""
+        while phrase.encode() not in shown:
+            self.assertTrue(select.select([self.terminal], [], [], 60)[0], shown)
+            shown += os.read(self.terminal, 1000)
 
     def test_an_interrupt(self):
         for number in [signal.SIGINT, signal.SIGTERM]:
             process = self.start_long_pack()
             process.send_signal(number)
-            self.assertIn("out/game.lpak: interrupted", process.communicate(timeout=60)[1])
-            self.assertEqual(process.returncode, 2)
+            self.await_message("\rlarder: error: out/game.lpak: interrupted")
+            self.assertEqual(process.wait(60), 2)
             self.assertEqual(self.read_tree("out"), self.earlier)
 
     def test_a_kill(self):
         process = self.start_long_pack()
         process.kill()
-        process.communicate()
+        process.wait()
         self.assertEqual(self.read("out/game.lpak"), self.earlier["game.lpak"])
 
 

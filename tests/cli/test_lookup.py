@@ -29,7 +29,9 @@ class Resolve(LookupTest):
         self.assertEqual(self.resolve("-"), [])
 
     def test_a_name_over_the_limit_keeps_the_lines_in_step(self):
-        result = self.larder("resolve", "game.lpak", "-", stdin="a" * 100_000 + "\ntop.txt\n", status=None)
+        result = self.larder(
+            "resolve", "game.lpak", "-", stdin="a" * 100_000 + "\ntop.txt\n", status=None
+        )
         self.assertEqual(result.lines, ["", "top.txt"])
         self.assertNotEqual(result.status, 0)
 
@@ -41,7 +43,9 @@ class Resolve(LookupTest):
         names = ["ui/a.png", "res/ui/hd/a.png", ".\\ui//a.png"]
         packed = self.larder("resolve", "game.lpak", *names, "--json").json["results"]
         live = self.larder("resolve", "game", *names, *RULES, "--json").json["results"]
-        self.assertEqual({(r["path"], r["key"]) for r in packed + live}, {(FILES[1], live[0]["key"])})
+        self.assertEqual(
+            {(r["path"], r["key"]) for r in packed + live}, {(FILES[1], live[0]["key"])}
+        )
         self.assertEqual((packed[0]["origin"], live[0]["origin"]), ("packed", "live"))
         self.assertEqual((packed[0]["size"], packed[0]["resolution"]), (len(FILES[1]), "hd"))
 
@@ -53,7 +57,9 @@ class Resolve(LookupTest):
     def test_a_name_cannot_break_a_line_or_drive_the_terminal(self):
         pack = self.pack(["a\nb\x1b[2J"], name="odd")
         self.assertEqual(self.larder("ls", pack).lines, ["a\\x0Ab\\x1B[2J"])
-        self.assertEqual(self.larder("ls", pack, "--json").json["entries"][0]["name"], "a\nb\x1b[2J")
+        self.assertEqual(
+            self.larder("ls", pack, "--json").json["entries"][0]["name"], "a\nb\x1b[2J"
+        )
         result = self.larder("resolve", pack, os.fsdecode(b"\xff"), "--json", status=1)
         self.assertEqual(result.json["results"][0]["name"], "\ufffd")
 
@@ -69,7 +75,10 @@ class Input(LookupTest):
         self.assertEqual(self.resolve("TOP.txt", "--ignore-case"), ["top.txt"])
 
     def test_the_last_mount_is_front_most(self):
-        layers = [self.pack({"top.txt": "pack"}, name="more/dlc"), self.tree("mod", {"top.txt": "mod"})]
+        layers = [
+            self.pack({"top.txt": "pack"}, name="more/dlc"),
+            self.tree("mod", {"top.txt": "mod"}),
+        ]
         for order, wanted in [(layers, "mod"), (layers[::-1], "pack")]:
             mounts = [f"--mount={layer}" for layer in order]
             self.assertEqual(self.larder("cat", "game.lpak", "top.txt", *mounts).out, wanted)
@@ -82,7 +91,11 @@ class Input(LookupTest):
             self.assertEqual(self.larder("cat", source, "top.txt", "--root", "live").out, "top.txt")
 
     def test_what_is_not_there_is_exit_2(self):
-        for words in [["absent"], ["game.lpak", "--mount", "absent"], ["game.lpak", "--root", "absent"]]:
+        for words in [
+            ["absent"],
+            ["game.lpak", "--mount", "absent"],
+            ["game.lpak", "--root", "absent"],
+        ]:
             self.assertIn("absent", self.larder("resolve", *words, "top.txt", status=2).err)
 
     def test_what_is_no_pack_is_exit_1(self):
@@ -110,7 +123,9 @@ class Cat(LookupTest):
 class Explain(LookupTest):
     def test_the_candidates_in_order(self):
         text = self.larder("explain", "game.lpak", "logo").out
-        places = [text.rindex(path) for path in ["res/ui/sd/a.png", "res/ui/a.png", "src/ui/hd/a.png"]]
+        places = [
+            text.rindex(path) for path in ["res/ui/sd/a.png", "res/ui/a.png", "src/ui/hd/a.png"]
+        ]
         self.assertEqual(places, sorted(places))
 
     def test_the_winner_and_what_it_hides(self):
@@ -159,7 +174,9 @@ class CrystalCraze(CliTest):
             self.assertEqual(result.lines, list(paths))
 
     def test_a_smaller_screen_needs_no_repack(self):
-        result = self.larder("resolve", "game.lpak", "crystals.plist", "--resolution=resources-small")
+        result = self.larder(
+            "resolve", "game.lpak", "crystals.plist", "--resolution=resources-small"
+        )
         self.assertEqual(result.lines, ["resources-small/crystals.plist"])
 
     def test_it_unpacks_to_the_same_files(self):

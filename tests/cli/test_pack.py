@@ -21,7 +21,9 @@ class PackTest(CliTest):
         return [line for line in self.larder("ls", "-r", pack).lines if not line.endswith("/")]
 
     def summary(self, files, *options):
-        return self.larder("pack", self.tree("game", files), "-o", "game.lpak", "--json", *options).json
+        return self.larder(
+            "pack", self.tree("game", files), "-o", "game.lpak", "--json", *options
+        ).json
 
 
 class Contents(PackTest):
@@ -199,7 +201,9 @@ class Rules(PackTest):
     @posix_only
     def test_an_absolute_search_path_inside_the_source_is_the_relative_one(self):
         relative = self.summary(["res/a"], "--search-path", "res")
-        self.assertEqual(self.summary([], "--search-path", self.dir / "game/res")["id"], relative["id"])
+        self.assertEqual(
+            self.summary([], "--search-path", self.dir / "game/res")["id"], relative["id"]
+        )
 
     def test_alias_plists_as_people_save_them(self):
         clean = alias_plist({"é & b": "a"})
@@ -237,7 +241,9 @@ class Warnings(PackTest):
         paths = [f"--search-path={path}" for path in ("res/", ".", "", "re", "../up")]
         resolutions = [f"--resolution={name}" for name in ("hd", "ui/hd", "", "d", "ui")]
         summary = self.summary(["res/ui/hd/a", "re.txt"], *paths, *resolutions)
-        self.assertWarnings(summary, "path 're'", "path '../up'", "resolution 'd'", "resolution 'ui'")
+        self.assertWarnings(
+            summary, "path 're'", "path '../up'", "resolution 'd'", "resolution 'ui'"
+        )
 
     def test_an_alias_to_nothing(self):
         self.write("names.plist", alias_plist({"good": "a", "bad": "b", "chain": "good"}))
@@ -266,6 +272,14 @@ class Warnings(PackTest):
         os.mkfifo(self.dir / "game/pipe")
         self.assertWarnings(self.summary([]), "game/link: left out", "game/pipe: left out")
         self.assertWarnings(self.summary([], "--exclude", "link", "--exclude", "pipe"))
+
+    def test_keys_inside_the_source_stay_out_of_the_pack(self):
+        self.tree("game", ["a"])
+        self.larder("keygen", "-o", "game/k")
+        summary = self.summary([], "--sign", "game/k.secret", "--key", "game/k.key")
+        self.assertWarnings(summary, "game/k.key: left out", "game/k.secret: left out")
+        result = self.larder("ls", "game.lpak", "--trust", "game/k.public", "--key", "game/k.key")
+        self.assertEqual(result.lines, ["a", "k.public"])
 
     def test_strict_makes_a_warning_exit_1(self):
         words = ["pack", self.tree("game", ["a"]), "-o", "game.lpak", "--search-path", "res"]

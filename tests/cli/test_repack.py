@@ -12,7 +12,12 @@ def mixed_files():
     for n in range(700):
         make = chance.choice([noise, prose])
         files[f"d{n % 7}/{n}.{n % 5}"] = make(chance.choice([0, 40, 3000, 20_000]), n % 400)
-    return {**files, "large": prose(1_500_000), "large copy": prose(1_500_000), "raw": noise(5_000_000)}
+    return {
+        **files,
+        "large": prose(1_500_000),
+        "large copy": prose(1_500_000),
+        "raw": noise(5_000_000),
+    }
 
 
 class Reproducible(CliTest):
@@ -22,7 +27,11 @@ class Reproducible(CliTest):
         wanted = self.read(self.pack(files, *options, "--jobs", 1))
         self.tree("other", dict(reversed(files.items())))
         os.utime(self.dir / "other/large", (1e9, 1e9))
-        for jobs, zone, locale in [(2, "Asia/Tokyo", "C"), (3, "UTC", "C.UTF-8"), (40, "EST5", "tr_TR")]:
+        for jobs, zone, locale in [
+            (2, "Asia/Tokyo", "C"),
+            (3, "UTC", "C.UTF-8"),
+            (40, "EST5", "tr_TR"),
+        ]:
             env = {"TZ": zone, "LC_ALL": locale}
             self.larder("pack", "other", "-o", f"{jobs}.lpak", *options, "--jobs", jobs, env=env)
             self.assertTrue(self.read(f"{jobs}.lpak") == wanted, jobs)
@@ -65,6 +74,13 @@ class Repack(CliTest):
         for options in [["--level", 9], ["--level", 9, "--store", "a"], ["--level", 9]]:
             self.assertEqual(self.repack(*options)["reused_blocks"], 0)
         self.assertEqual(self.repack("--level", 9)["reused_blocks"], 1)
+
+    def test_blocks_pass_between_plain_and_encrypted_packs_that_can_be_read(self):
+        self.pack({"a": prose(9000), "b": noise(9000)})
+        self.larder("keygen", "-o", "k")
+        sealed = ["--sign", "k.secret", "--key", "k.key"]
+        for options, reused in [(sealed, 2), (sealed, 2), ([], 0)]:
+            self.assertEqual(self.repack(*options)["reused_blocks"], reused)
 
     def test_a_damaged_earlier_pack_leaves_no_trace(self):
         wanted = self.read(self.pack({"a": prose(300), "b": noise(50)}))

@@ -76,7 +76,9 @@ class Options(CliTest):
 
     def test_two_dashes_end_the_options(self):
         pack = self.pack(["-a", "@2x.png"])
-        self.assertEqual(self.larder("resolve", pack, "--", "-a", "@2x.png").lines, ["-a", "@2x.png"])
+        self.assertEqual(
+            self.larder("resolve", pack, "--", "-a", "@2x.png").lines, ["-a", "@2x.png"]
+        )
 
     @posix_only
     def test_output_that_cannot_be_written_is_a_failure(self):

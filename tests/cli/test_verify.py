@@ -1,6 +1,8 @@
 """verify and unpack, on sound packs and on damaged ones."""
 
+import ctypes.util
 import os
+import struct
 import zipfile
 
 from harness import EMULATOR, CliTest, main, noise, posix_only, prose
@@ -28,7 +30,9 @@ class Verify(SweepTest):
         self.assertEqual(result.lines[0], "game.lpak: ok, 5 files, 384 bytes")
         self.assertIn("b.ogg: skipped", result.err)
         report = self.larder("verify", "game.lpak", "--json").json
-        self.assertEqual((report["ok"], report["loose"], report["signed"]), (True, ["b.ogg"], False))
+        self.assertEqual(
+            (report["ok"], report["loose"], report["signed"]), (True, ["b.ogg"], False)
+        )
         self.assertIn(report["id"], result.out)
 
     def test_every_damaged_file_is_named(self):
@@ -85,11 +89,50 @@ class Unpack(SweepTest):
         self.tree("out", [])
         os.symlink("../outside", self.dir / "out/a")
         os.symlink("../outside/kept", self.dir / "out/copy")
-        self.assertIn("out/a: is a link", self.larder("unpack", "game.lpak", "-o", "out", status=2).err)
+        self.assertIn(
+            "out/a: is a link", self.larder("unpack", "game.lpak", "-o", "out", status=2).err
+        )
         os.remove(self.dir / "out/a")
         self.larder("unpack", "game.lpak", "-o", "out")
         self.assertEqual(self.read_tree("out"), FILES)
         self.assertEqual(self.read_tree("outside"), {"kept": b"kept"})
+
+
+class Forged(CliTest):
+    """Packs whose index lies, under hashes that have been made to agree."""
+
+    def forge(self, pack, old, new):
+        library = ctypes.util.find_library("xxhash")
+        if not library:
+            self.skipTest("needs xxHash's shared library")
+        xxh3 = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_char_p, ctypes.c_size_t)(
+            ("XXH3_64bits", ctypes.CDLL(library))
+        )
+        data = bytearray(self.read(pack))
+        trailer = data.rindex(b"\x89Larder\n") - 168
+        (start,) = struct.unpack_from("<Q", data, trailer)
+        index = bytes(data[start:trailer])
+        self.assertIn(old, index)
+        data[start:trailer] = index = index.replace(old, new, 1)
+        struct.pack_into("<Q", data, trailer + 16, xxh3(index, len(index)))
+        struct.pack_into("<Q", data, trailer + 160, xxh3(bytes(data[trailer:][:160]), 160))
+        return self.write("forged.lpak", data)
+
+    def test_a_path_that_climbs_out_is_not_written(self):
+        pack = self.pack(["aa/evil"])
+        for path in [b"../evil", b"..\\evil", b"a/../..", b"..\0evil"]:
+            forged = self.forge(pack, b"aa/evil", path)
+            result = self.larder("unpack", forged, "-o", "deep/out", status=1)
+            self.assertIn("not a path that a pack can hold", result.err)
+            self.assertEqual(self.read_tree("deep"), {})
+
+    def test_a_file_that_claims_a_huge_size(self):
+        pack = self.pack({"a": prose(12345)})
+        forged = self.forge(pack, struct.pack("<Q", 12345), struct.pack("<Q", 1 << 60))
+        self.assertIn("a is damaged", self.larder("verify", forged, status=1).err)
+        self.larder("cat", forged, "a", status=1)
+        self.larder("unpack", forged, "-o", "out", status=1)
+        self.assertEqual(self.read_tree("out"), {})
 
 
 if __name__ == "__main__":
