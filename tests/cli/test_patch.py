@@ -191,7 +191,8 @@ class Fit(PatchTest):
         ids = self.larder("diff", "old.lpak", "new.lpak", "--json").json
         self.assertEqual((result["base_id"], result["id"]), (ids["old_id"], ids["new_id"]))
         self.assertEqual(result["size"], len(self.read("update.lpak")))
-        self.assertEqual([result[k] for k in ("added", "changed", "removed", "moved")], [0, 1, 0, 1])
+        counts = [result[kind] for kind in ("added", "changed", "removed", "moved")]
+        self.assertEqual(counts, [0, 1, 0, 1])
 
 
 class LooseFiles(PatchTest):

@@ -2,7 +2,8 @@ if(NOT TARGET larder_plist OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-larder_add_test(plist SOURCES test_plist.c LINK larder_plist_internal larder_test_support)
+larder_add_test(plist SOURCES test_plist.c LINK larder_plist_internal larder_test_support
+  ARGS plist)
 
 add_executable(plist_convert convert.c)
 larder_configure_target(plist_convert)

@@ -1,5 +1,4 @@
 /* The plist library's calls. test_files.py covers what files may hold. */
-#include "support/expect.h"
 #include "support/suite.h"
 
 #include <larder/plist.h>
