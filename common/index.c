@@ -169,12 +169,12 @@ const char *larder_index_map_value(const larder_index *index, larder_map map, la
                                    uint64_t hash)
 {
     const larder_index_entry entry = larder_index_probe(index, name, hash);
-    if (!larder_entry_has(entry, ENTRY_IN_MAP << map)) {
+    if (!larder_entry_has(entry, larder_map_flag(map))) {
         return NULL;
     }
     uint64_t at = larder_entry_variants(index, entry) +
                   (uint64_t)larder_get16(entry.head + ENTRY_VARIANT_COUNT) * VARIANT_SIZE;
-    if (map == LARDER_SPELLINGS && larder_entry_has(entry, ENTRY_IN_MAP << LARDER_ALIASES)) {
+    if (map == LARDER_SPELLINGS && larder_entry_has(entry, larder_map_flag(LARDER_ALIASES))) {
         at += TEXT_REFERENCE_SIZE;
     }
     return at + TEXT_REFERENCE_SIZE <= index->entries_size ? text_at(index, index->entries + at)

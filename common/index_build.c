@@ -37,7 +37,7 @@ static uint64_t value_start(const larder_index_name *name, size_t map)
 {
     uint64_t start = variants_start(name) + (uint64_t)name->variant_count * VARIANT_SIZE;
     for (size_t earlier = 0; earlier < map; earlier++) {
-        start += (name->flags & ENTRY_IN_MAP << earlier) != 0 ? TEXT_REFERENCE_SIZE : 0;
+        start += (name->flags & larder_map_flag(earlier)) != 0 ? TEXT_REFERENCE_SIZE : 0;
     }
     return start;
 }

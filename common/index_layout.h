@@ -3,6 +3,7 @@
 #ifndef LARDER_COMMON_INDEX_LAYOUT_H
 #define LARDER_COMMON_INDEX_LAYOUT_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 enum {
@@ -58,7 +59,7 @@ enum {
 
     ENTRY_FILE_FLAGS = 0x0F,
     ENTRY_IS_FILE = 0x10,
-    ENTRY_IN_MAP = 0x20, /* shifted left by the larder_map */
+    ENTRY_IN_MAP = 0x20, /* see larder_map_flag */
     ENTRY_FILE_MASK = 0xFFFFFF,
 
     FACTS_KEY = 0,
@@ -73,6 +74,11 @@ enum {
 };
 
 #define LARDER_NO_TEXT UINT32_MAX
+
+static inline unsigned larder_map_flag(size_t map)
+{
+    return (unsigned)ENTRY_IN_MAP << map;
+}
 
 enum {
     FILE_ENTRY = 0,

@@ -231,7 +231,7 @@ static larder_status add_map(larder_index_names *names, larder_map map, const ch
         if (overruled || (pair->target == NULL && !names->plan->is_patch)) {
             continue;
         }
-        const uint32_t name = intern_whole(names, larder_name_of(pair->name), ENTRY_IN_MAP << map);
+        const uint32_t name = intern_whole(names, larder_name_of(pair->name), larder_map_flag(map));
         if (name == NO_NAME) {
             return LARDER_OUT_OF_MEMORY(error, label);
         }

@@ -65,7 +65,7 @@ LARDER_INLINE larder_status resolve(larder_context *context, larder_name name, u
                 asset->path = NULL;
                 return LARDER_NOT_FOUND;
             }
-        } else if (LARDER_LIKELY(!larder_entry_has(entry, ENTRY_IN_MAP << LARDER_ALIASES) &&
+        } else if (LARDER_LIKELY(!larder_entry_has(entry, larder_map_flag(LARDER_ALIASES)) &&
                                  larder_pick_variant(state, front, entry, range, asset) ==
                                      LARDER_OK)) {
             return LARDER_OK;
