@@ -32,6 +32,7 @@ if(default AND NOT DEFINED LARDER_BUILD_TESTS)
 endif()
 option(LARDER_BUILD_TESTS "Build the tests" ${default})
 
+option(LARDER_BUILD_BENCH "Build the program behind scripts/bench" OFF)
 option(LARDER_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
 option(LARDER_PORTABLE "Use plain C in place of SSE2 or NEON" OFF)
 option(LARDER_WERROR "Treat warnings as errors" OFF)

@@ -77,6 +77,9 @@ function(larder_add_library name)
   endif()
   add_library(larder::${name} ALIAS ${target})
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  if(LARDER_INSTALL)
+    _larder_install_library()
+  endif()
 endfunction()
 
 # One compiled form of the library that larder_add_library is making; it reads that call's `arg_*`.

@@ -1,0 +1,27 @@
+# What `cpack` makes: a .tar.gz, and a .deb where dpkg is at hand.
+
+set(CPACK_GENERATOR TGZ)
+find_program(LARDER_DPKG_SHLIBDEPS dpkg-shlibdeps)
+mark_as_advanced(LARDER_DPKG_SHLIBDEPS)
+if(LARDER_DPKG_SHLIBDEPS AND NOT CMAKE_CROSSCOMPILING)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+
+set(CPACK_PACKAGE_VENDOR "The Larder project")
+set(CPACK_PACKAGE_CONTACT "The Larder project")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Larder turns a game's Resources folder into one pack, and lets the game find
+and read assets by the names that its code already uses.")
+set(CPACK_PACKAGE_FILE_NAME larder-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(NOT BUILD_SHARED_LIBS)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libzstd-dev)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libplist-dev, libsodium-dev")
+endif()
+
+include(CPack)
