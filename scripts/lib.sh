@@ -6,7 +6,14 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Debian's and Ubuntu's packages for the command and the libraries.
 # shellcheck disable=SC2034
 build_packages=(gcc libc6-dev make cmake ninja-build libarchive-dev libexpat1-dev libjansson-dev
-    libplist-dev libsodium-dev libutf8proc-dev libxxhash-dev libzstd-dev)
+    libplist-dev libpng-dev libsodium-dev libutf8proc-dev libxxhash-dev libzstd-dev zlib1g-dev)
+# And those that the tests need as well.
+# shellcheck disable=SC2034
+test_packages=(g++ git python3 libcmocka-dev pkg-config dpkg-dev file zip unzip libphysfs-dev
+    liblua5.4-dev)
+# shellcheck disable=SC2034
+bench_packages=(g++ python3 time zip squashfs-tools libphysfs-dev libzip-dev android-libbase-dev
+    android-libziparchive-dev)
 
 die() {
     echo "${0##*/}: $*" >&2
@@ -48,6 +55,30 @@ configure() {
         generator=(-G Ninja)
     fi
     cmake -S "$root" -B "$directory" ${generator[@]+"${generator[@]}"} --log-level=WARNING "$@" >/dev/null
+}
+
+# build_quietly DIRECTORY TARGET... shows the build's output only if it fails.
+build_quietly() {
+    local directory=$1 log
+    shift
+    echo "Building in ${directory#"$PWD/"}/" >&2
+    log=$(cmake --build "$directory" --parallel "$(cores)" --target "$@" 2>&1) ||
+        die "the build failed:"$'\n'"$log"
+}
+
+# run_ctest DIRECTORY [CTEST_OPTION...]
+run_ctest() {
+    ctest --test-dir "$1" --parallel "$(cores)" --output-on-failure --no-tests=error "${@:2}"
+}
+
+# run_alone FUNCTION stops it at its first failure, sets `status`, and goes on. Do not put the call
+# in an `if` or before `||`, inside which `set -e` does not hold.
+run_alone() {
+    set +e
+    (set -e && "$1")
+    # shellcheck disable=SC2034
+    status=$?
+    set -e
 }
 
 cores() {
