@@ -1,0 +1,45 @@
+/* Timing: contenders take turns, so that a busy moment falls on all of them alike. */
+#ifndef LARDER_BENCH_RACE_H
+#define LARDER_BENCH_RACE_H
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct Contender {
+    std::string name;
+    std::function<double()> lap; /* does the work once, and gives the seconds that count */
+};
+
+/* Reports each contender's best lap. In one round each runs laps for 20 ms, or one lap if that is
+ * longer, so that a quick one is not judged on the caches that the last one left. */
+void race(std::string_view measure, int rounds, const std::vector<Contender> &contenders);
+
+/* Prints the line that run.py reads. Times are in seconds and sizes in bytes. */
+void report(std::string_view measure, std::string_view contender, double value);
+
+[[noreturn]] void fail(std::string_view subject, std::string_view complaint);
+
+inline void require(bool condition, std::string_view subject, std::string_view complaint)
+{
+    if (!condition) {
+        fail(subject, complaint);
+    }
+}
+
+class Stopwatch
+{
+public:
+    double seconds() const
+    {
+        return std::chrono::duration<double>(Clock::now() - start).count();
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+    Clock::time_point start = Clock::now();
+};
+
+#endif
