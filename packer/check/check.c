@@ -121,6 +121,14 @@ static larder_status judge(const cli_arguments *arguments, check_result *result,
         device_select(&game, 0);
         judges[i](&game);
     }
+    if (game.hinted.rows.count > 0) {
+        LIST_ADD(result->summary.unchecked,
+                 survey_text(&game,
+                             "For %s, such as \"%s\", the file was guessed from a folder that the "
+                             "code mentions; is a --search-path missing?",
+                             cli_count(game.hinted.rows.count, "name").text,
+                             game.hinted.rows.items[0].key));
+    }
     survey_release(&game);
     return status;
 }

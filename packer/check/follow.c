@@ -45,6 +45,9 @@ static void ask(follower *walk, const request *asked)
     const table_row *hint =
         is_lost && asked->takes_hints ? table_find(&game->hints, asked->name) : NULL;
     if (hint) {
+        if (asked->origin == FROM_CODE && !asked->may_miss) {
+            table_insert(&game->hinted, asked->name);
+        }
         const bool is_new = table_insert(&walk->hints_taken, asked->name);
         for (size_t i = 0; is_new && i < hint->numbers.count; i++) {
             add_guessed_use(game, *asked, hint->numbers.items[i]);

@@ -96,6 +96,7 @@ void survey_release(survey *game)
     table_release(&game->frames);
     table_release(&game->hints);
     table_release(&game->pieces);
+    table_release(&game->hinted);
     table_release(&game->bare_aliases);
     table_release(&game->answered);
 }

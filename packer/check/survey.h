@@ -94,6 +94,7 @@ typedef struct survey {
     table hints;  /* name to files that the game finds under it, by ways that the rules lack */
     table pieces; /* text from which code builds names, to requests */
 
+    table hinted;       /* the names in code for which a hint was taken */
     table bare_aliases; /* those that an asset applies before it adds its own folder */
 
     LIST_OF(request) requests; /* of code and traces */

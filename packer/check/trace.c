@@ -1,6 +1,7 @@
 /* Turning a trace into requests. Each line is a name that the game looked up and, after a tab, the
  * path that it found. The game ran elsewhere, so its full paths start with a root of its own. */
 #include "../../common/names.h"
+#include "../message.h"
 #include "survey.h"
 #include "text_file.h"
 
@@ -93,6 +94,7 @@ larder_status read_trace(survey *game, const char *path, larder_error *error)
         return status;
     }
     trace_reader reader = {game, larder_root(game->context), {.file = path}};
+    const size_t earlier = game->result->summary.traced_names;
     for (char *rest = text.data; *rest;) {
         char *line = rest;
         char *end = line + strcspn(line, "\r\n");
@@ -102,5 +104,8 @@ larder_status read_trace(survey *game, const char *path, larder_error *error)
         add_line(&reader, line);
     }
     free(text.data);
+    if (game->result->summary.traced_names == earlier) {
+        cli_warning("%s: the trace holds no names", path);
+    }
     return LARDER_OK;
 }

@@ -23,7 +23,11 @@ class Output(CheckTest):
     def test_the_summary_says_what_went_unchecked(self):
         self.loads("res/a")
         trace = ("--trace", self.write("t", "res/a\n"))
-        for options, wanted in [((), "--code or --trace"), (trace, "--code"), (("--code=Classes",), "--trace")]:
+        for options, wanted in [
+            ((), "--code or --trace"),
+            (trace, "--code"),
+            (("--code=Classes",), "--trace"),
+        ]:
             self.assertIn(f"Without {wanted},", self.larder("check", "Resources", *options).out)
         self.assertNotIn("Without", self.larder("check", "Resources", "--code=Classes", *trace).out)
 
@@ -59,7 +63,10 @@ class Inputs(CheckTest):
         self.larder("pack", "Resources", "-o", "game.lpak", "--loose=*.fnt")
         self.assertEqual(self.check(source="game.lpak"), [])
         self.assertIn("Without --root", self.larder("check", "game.lpak").out)
-        for root, code in [("Resources", "missing-reference"), (self.tree("empty", []), "unreadable")]:
+        for root, code in [
+            ("Resources", "missing-reference"),
+            (self.tree("empty", []), "unreadable"),
+        ]:
             found = self.check("--root", root, source="game.lpak")
             self.assertEqual([f["code"] for f in found], [code])
 
@@ -135,7 +142,9 @@ class Silencing(CheckTest):
             ('{"findings": [{"code": "unused"}]}', '"paths"'),
             ("{}".encode("utf-16"), "UTF-16"),
         ]:
-            result = self.larder("check", "Resources", "--baseline", self.write("b.json", text), status=2)
+            result = self.larder(
+                "check", "Resources", "--baseline", self.write("b.json", text), status=2
+            )
             self.assertMentions(result.err, "b.json", cause)
 
 

@@ -15,7 +15,7 @@ class Scanning(CheckTest):
         return {f["names"][0]: f["places"][0]["line"] for f in found}
 
     def test_c(self):
-        source = r'''#include "no.png"
+        source = r"""#include "no.png"
 // "no.png" \
    "no.png"
 /* "no.png"
@@ -33,7 +33,7 @@ f("no.png");
 #else
 return "i.png";
 #endif
-'''
+"""
         names = {"a.png": 5, "b.png": 5, "dir/c.png": 6, "d\\e.png": 7, "caf\u00e9.png": 7}
         self.assertEqual(self.seen(cpp=source), names | {"fg.png": 7, "h.png": 8, "i.png": 17})
 
@@ -97,11 +97,16 @@ class Judging(CheckTest):
         self.assertIn("fx/smoke.png", self.one("missing-reference")["message"])
         self.game(cpp='addSearchPath("fx"); load("smoke.png");')
         self.assertEqual(self.check("--unused"), [])
+        self.assertIn("--search-path", self.larder("check", "Resources", "--code=Classes").out)
 
     def test_a_table_entry_that_nothing_picks_causes_no_error(self):
         self.game("a.png", "b.png", {"old.plist": ""})
         table = "res = {a: 'a.png', b: 'b.png', old: 'old.plist'};"
-        for uses, level in [("res.a, res.b", "warning"), ("res.a, res.old", "error"), ("res", "error")]:
+        for uses, level in [
+            ("res.a, res.b", "warning"),
+            ("res.a, res.old", "error"),
+            ("res", "error"),
+        ]:
             self.game(js=f"{table} load({uses});")
             self.one("unreadable", level=level)
 

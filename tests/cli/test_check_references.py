@@ -57,7 +57,10 @@ class MissingReference(CheckTest):
 
     def test_nothing_where_it_does(self):
         self.game(
-            {"s.plist": sheet("gone.png", "f"), "p.plist": particles("p.png", textureImageData="A")},
+            {
+                "s.plist": sheet("gone.png", "f"),
+                "p.plist": particles("p.png", textureImageData="A"),
+            },
             "real.png",
             cpp='cache->addSpriteFramesWithFile("s.plist", "real.png"); load("p.plist");',
         )
@@ -134,7 +137,9 @@ class Unreadable(CheckTest):
 
     def test_a_git_lfs_pointer_is_always_an_error(self):
         self.game({"a.png": LFS_POINTER, "b.plist": LFS_POINTER})
-        self.assertEqual([(f["code"], f["level"]) for f in self.check()], [("unreadable", "error")] * 2)
+        self.assertEqual(
+            [(f["code"], f["level"]) for f in self.check()], [("unreadable", "error")] * 2
+        )
 
 
 class DuplicateKey(CheckTest):
@@ -216,6 +221,11 @@ class Traces(CheckTest):
             self.write("t", f"\ufeffA.png {end}  b.png\tb.png{end}")
             self.one("case-mismatch", "--trace=t", names=["A.png"])
             self.assertEqual(len(self.check("--trace=t")), 1)
+
+    def test_an_empty_one_is_told(self):
+        self.game("a.png")
+        self.write("t", "# nothing was recorded\n")
+        self.assertIn("no names", self.larder("check", "Resources", "--trace=t").err)
 
     def test_utf16_and_a_missing_file_are_refused(self):
         self.game("a.png")

@@ -87,7 +87,9 @@ class Variants(CheckTest):
         self.loads("a.png", "b.png", "common.png")
         for rules in ([], ["--search-path=2x"], [f"--search-path={n}x" for n in "321"]):
             for variants in ("1x,2x,3x", "1x/, 2x ,./3x,"):
-                found = self.check("--variants", variants, "--allow=overlapping-search-paths", *rules)
+                found = self.check(
+                    "--variants", variants, "--allow=overlapping-search-paths", *rules
+                )
                 self.assertEqual([f["paths"] for f in found], [["1x/b.png", "3x/b.png"]])
                 self.assertIn("missing for 2x;", found[0]["message"])
 
@@ -158,7 +160,9 @@ class Portability(CheckTest):
 
 class Unused(CheckTest):
     def test_summed_by_folder_and_only_on_request(self):
-        self.game({"m.tmx": tile_map("t.png"), "old/m.tmx": tile_map("u.png")}, "t.png", "old/u.png")
+        self.game(
+            {"m.tmx": tile_map("t.png"), "old/m.tmx": tile_map("u.png")}, "t.png", "old/u.png"
+        )
         self.game("run/walk_01.png", "e.pkm", "e.pkm@alpha", "hd/e.pkm")
         self.loads("m.tmx", "run/walk_%02d.png", "e.pkm")
         self.assertEqual(self.find("unused"), [])

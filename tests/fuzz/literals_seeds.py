@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 SOURCES = {
-    "c": r'''#include "a.h"
+    "c": r"""#include "a.h"
 #if 0
 #ifdef X
 "dead.png"
@@ -15,12 +15,12 @@ SOURCES = {
 #endif
 f(DIR "a.png", u8"caf\u00e9", R"x(a"b)x", '"', 1'000); /* "no" */ // "no"
 [Sprite spriteWithFile:@"b.png"];
-''',
-    "lua": r'''require "app.main" --[==[ "no" ]==] -- "no"
+""",
+    "lua": r"""require "app.main" --[==[ "no" ]==] -- "no"
 load(dir .. 'a.png', [[b.png]], "\u{e9}\099\z  x")
-''',
-    "js": r'''f(/["']\//g, a / b, `x/${g({y: `z`})}.png`, 'caf\xe9'); // "no"
-''',
+""",
+    "js": r"""f(/["']\//g, a / b, `x/${g({y: `z`})}.png`, 'caf\xe9'); // "no"
+""",
 }
 
 directory = Path(sys.argv[2])

@@ -19,7 +19,7 @@ static void report_unreadable(survey *game, size_t number)
                           "a way of its own, --exclude it.";
     found->bytes = file->size;
     LIST_ADD(found->paths, file->path);
-    LIST_ADD(found->places, asset_place(file->path, file->fault_line));
+    LIST_ADD(found->places, (finding_place){file->path, file->fault_line, true, "is at fault"});
     if (is_reached) {
         finding_place place = game->uses.items[facts->first_use].asked.place;
         place.note = "loads it";
