@@ -1,0 +1,235 @@
+"""larder_add_pack after find_package, with each generator."""
+
+import os
+import unittest
+
+import outside
+from outside import CMAKE, LARDER
+
+AWKWARD_NAMES = [
+    "semi;colon.txt",
+    "open[bracket.txt",
+    "close]]==].txt",
+    "a;/tmp/b.txt",
+    "$(touch made) ${HOME} $<CONFIG>.txt",
+    "`touch made`&|>.txt",
+    "#hash %percent: a=b.txt",
+    "quote\"s'.txt",
+    "star*?.txt",
+    "-dash.txt",
+    "@at.txt",
+    "line\nbreak.txt",
+    "ends with a space ",
+    "dir [1];x/图 é.txt",
+]
+
+
+class WithNinja(outside.OutsideProject):
+    def assert_wholly_idle(self):
+        output = self.assert_idle()
+        if self.generator == "Ninja":
+            self.assertIn("no work to do", output)
+
+    def test_repacks_on_every_kind_of_change_and_only_then(self):
+        self.start()
+        self.assertEqual(self.load("hello.txt"), "hello")
+        self.assert_wholly_idle()
+
+        name = "new dir/ünï cödé (1).txt"
+        for text in "added", "other":  # the same size, within a second
+            self.write(f"Resources/{name}", text)
+            self.build()
+            self.assertEqual(self.load(name), text)
+            self.assert_wholly_idle()
+
+        self.write("older.txt", "older")
+        os.utime(self.source / "older.txt", (1e9, 1e9))
+        (self.source / "older.txt").rename(self.source / "Resources" / name)
+        self.build()
+        self.assertEqual(self.load(name), "older")
+
+        self.remove(f"Resources/{name}")
+        self.build("--target", "game")
+        self.assertEqual(self.load(name), "not found")
+        self.assert_wholly_idle()
+
+        self.pack.unlink()
+        self.build()
+        self.assertEqual(self.load("hello.txt"), "hello")
+        self.build("--target", "clean")
+        self.assertFalse(self.pack.exists())
+        self.build()
+        self.configure()
+        self.assert_idle()
+
+    def test_awkward_names_stay_names(self):
+        for name in AWKWARD_NAMES:
+            self.write(f"Art [v2]/{name}", "first")
+        self.start('LOOSE "*colon*" "*touch*"', 'SOURCE "Art [v2]" OUTPUT game.lpak BESIDE game')
+        for name in AWKWARD_NAMES:
+            with self.subTest(name):
+                self.write(f"Art [v2]/{name}", "again")
+                self.build()
+                self.assertEqual(self.load(name), "again")
+        self.assert_idle()
+        self.remove("Art [v2]/semi;colon.txt")
+        self.build()
+        self.assertEqual(self.load("semi;colon.txt"), "not found")
+        self.assertEqual(list(self.scratch.rglob("made")), [])
+
+    def test_loose_files_follow_their_sources(self):
+        self.write("Resources/music/theme.ogg", "tune")
+        self.start("PRESET cocos2d-x INSTALL_DESTINATION share/game")
+        copy = self.bin / "music/theme.ogg"
+        self.assertEqual(copy.read_text(), "tune")
+        self.assert_wholly_idle()
+
+        copy.unlink()
+        self.build()
+        self.assertEqual(self.load("music/theme.ogg"), "tune")
+
+        self.write("Resources/music/other.ogg", "song")
+        self.remove("Resources/music/theme.ogg")
+        self.write(self.bin / "music/not ours.ogg", "kept")
+        self.build()
+        self.assertEqual(sorted(os.listdir(copy.parent)), ["not ours.ogg", "other.ogg"])
+
+        self.call(CMAKE, "--install", self.build_directory, "--prefix", self.scratch / "out")
+        shipped = self.scratch / "out/share/game"
+        names = sorted(str(path.relative_to(shipped)) for path in shipped.rglob("*.*"))
+        self.assertEqual(names, ["game.lpak", "music/other.ogg"])
+
+    def test_check_is_a_gate(self):
+        self.write("Resources/res/ui/logo.png", "image")
+        self.write("src/main.c", 'load("ui/logo.png");')
+        self.start("SEARCH_PATHS res LEVEL 5 CHECK --code src")
+        self.assert_wholly_idle()
+        good = self.pack.read_bytes()
+
+        self.write("src/main.c", 'load("UI/logo.png");')
+        self.write("Resources/hello.txt", "changed")
+        for _ in range(2):
+            self.assertIn("[case-mismatch]", self.build(fails=True))
+        self.assertEqual(self.pack.read_bytes(), good)
+
+        self.write("src/main.c", 'load("ui/logo.png");')
+        self.build()
+        self.assertEqual(self.load("hello.txt"), "changed")
+
+
+class WithMake(WithNinja):
+    generator = "Unix Makefiles"
+
+
+class WithSeveralConfigurations(outside.OutsideProject):
+    generator = "Ninja Multi-Config"
+
+    def test_each_gets_its_pack(self):
+        self.declare()
+        self.configure()
+        for configuration in "Debug", "Release":
+            self.build("--config", configuration)
+            self.assertEqual(self.call(self.bin / configuration / "game", "hello.txt"), "hello")
+
+
+def aliases(target):
+    return (
+        "<plist><dict><key>metadata</key><dict><key>version</key><integer>1</integer></dict>"
+        f"<key>filenames</key><dict><key>greeting</key><string>{target}</string></dict>"
+        "</dict></plist>"
+    )
+
+
+class Keywords(outside.OutsideProject):
+    def test_give_the_pack_that_the_options_give(self):
+        for name in "res/hd/a.png", "res/a.png", "x[;].psd", "b.ogg", "c.raw":
+            self.write(f"Resources/{name}", name * 100)
+        self.write("aliases.plist", aliases("hello.txt"))
+        self.call(LARDER, "keygen", "-o", self.source / "studio")
+        self.start(
+            """SEARCH_PATHS "" res RESOLUTIONS hd ALIASES aliases.plist IGNORE_CASE
+            EXCLUDE "x[[];].psd" "*.tmp" LOOSE *.ogg LOOSE_TO sounds LEVEL 7 JOBS 1 STRICT
+            SIGN studio.secret KEY studio.key OPTIONS --store *.raw""",
+            'SOURCE Resources OUTPUT "packs/a b.lpak"',
+        )
+        options = """--search-path= --search-path res --resolution hd --aliases aliases.plist
+            --ignore-case --exclude *.psd --loose *.ogg --level 7 --sign studio.secret
+            --key studio.key --store *.raw"""
+        self.call(LARDER, "pack", "Resources", "-o", "x.lpak", *options.split(), cwd=self.source)
+        self.pack = self.build_directory / "packs/a b.lpak"
+        self.assertEqual(self.pack.read_bytes(), (self.source / "x.lpak").read_bytes())
+        self.assertTrue((self.build_directory / "sounds/b.ogg").exists())
+        self.assert_idle()
+
+    def test_another_step_can_depend_on_the_pack(self):
+        self.write(
+            "pack.cmake",
+            """larder_add_pack(assets SOURCE Resources OUTPUT game.lpak)
+            get_target_property(pack assets LARDER_PACK)
+            add_custom_command(OUTPUT bin/game.lpak DEPENDS "${pack}"
+              COMMAND ${CMAKE_COMMAND} -E copy "${pack}" bin/game.lpak)
+            add_custom_target(deploy ALL DEPENDS bin/game.lpak)""",
+        )
+        self.configure()
+        for text in "one", "two":
+            self.write("Resources/hello.txt", text)
+            self.build()
+            self.assertEqual(self.load("hello.txt"), text)
+            self.assertIn("no work to do", self.assert_idle())
+
+    def test_files_named_in_an_options_file_are_watched(self):
+        self.write("Resources/other.txt", "other")
+        self.write("rules/pack.options", "\ufeff@more.options  # nested\r\n")
+        for line in "--aliases my names.plist  # why\r\n", '  --aliases = "my names.plist"':
+            self.write("rules/more.options", line)
+            self.write("rules/my names.plist", aliases("hello.txt"))
+            self.start("OPTIONS_FILE rules/pack.options")
+            self.assertEqual(self.load("greeting"), "hello")
+            self.write("rules/my names.plist", aliases("other.txt"))
+            self.build()
+            self.assertEqual(self.load("greeting"), "other")
+            self.assertIn("no work to do", self.assert_idle())
+
+    def test_output_among_the_sources_harms_none(self):
+        resources = self.source / "Resources"
+        self.write("Resources/theme.ogg", "tune")
+        self.start(
+            f'LOOSE *.ogg LOOSE_TO "{resources}"', f'SOURCE Resources OUTPUT "{resources}/p"'
+        )
+        self.pack = resources / "p"
+        self.assert_idle()
+        self.declare(f'LOOSE_TO "{resources}"', f'SOURCE Resources OUTPUT "{resources}/p"')
+        self.build()
+        self.assertEqual(sorted(os.listdir(resources)), ["hello.txt", "p", "theme.ogg"])
+
+    def test_generated_assets_are_made_first(self):
+        self.write(
+            "pack.cmake",
+            """set(made "${CMAKE_BINARY_DIR}/made/atlas.txt")
+            add_custom_command(OUTPUT "${made}" DEPENDS atlas.in
+              COMMAND ${CMAKE_COMMAND} -E copy "${CMAKE_SOURCE_DIR}/atlas.in" "${made}")
+            larder_add_pack(assets SOURCE "${CMAKE_BINARY_DIR}/made" OUTPUT game.lpak
+              BESIDE game DEPENDS "${made}")""",
+        )
+        for text in "one", "two":
+            self.write("atlas.in", text)
+            self.configure()
+            self.build()
+            self.assertEqual(self.load("atlas.txt"), text)
+
+    def test_mistakes_are_named(self):
+        for head, complaint in [
+            ("SOURCE Resources", "needs SOURCE and OUTPUT"),
+            ("SOURCE Resources OUTPUT a LEVLE 3", '"LEVLE" is not one of its keywords'),
+            ("SOURCE Resources LEVEL OUTPUT a", "LEVEL needs a value"),
+            ("SOURCE Resources OUTPUT a BESIDE gmae", '"gmae", which is not a target'),
+        ]:
+            self.declare("", head)
+            self.assertIn(complaint, " ".join(self.configure(fails=True).split()))
+        self.declare("", "SOURCE Absent OUTPUT a")
+        self.configure()
+        self.assertIn("Absent", self.build(fails=True))
+
+
+if __name__ == "__main__":
+    unittest.main()
