@@ -1,6 +1,5 @@
-# Each directory is a sample, and returns early when what it shows is not being built.
-file(GLOB samples CONFIGURE_DEPENDS */CMakeLists.txt)
-foreach(sample IN LISTS samples)
-  cmake_path(GET sample PARENT_PATH directory)
-  add_subdirectory("${directory}")
-endforeach()
+# A sample returns early when what it shows is not being built.
+add_subdirectory(basic)
+add_subdirectory(sdl)
+add_subdirectory(update)
+add_subdirectory(web)
