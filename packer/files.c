@@ -109,8 +109,8 @@ larder_status cli_absolute(const char *path, larder_path *absolute, larder_error
 char *cli_native_path(const char *typed)
 {
     char *const path = cli_copy(typed);
-    for (char *at = path; LARDER_OS_HAS_DRIVES && *at != '\0'; at++) {
-        if (*at == '\\') {
+    for (char *at = path; *at != '\0'; at++) {
+        if (LARDER_OS_HAS_DRIVES && *at == '\\') {
             *at = '/';
         }
     }

@@ -94,6 +94,9 @@ static larder_status admit(folder *parent, const char *path, bool is_ascii,
 {
     walker *const walk = parent->walk;
     const own_role role = role_of(walk, entry);
+    if (role == OWN_LOOSE_TO && !walk->arguments->quiet) {
+        cli_note("%s: left out of the pack, since --loose-to names it", walk->arguments->loose_to);
+    }
     if (role == OWN_OUTPUT || role == OWN_LOOSE_TO ||
         cli_any_glob_matches(walk->arguments->excludes, path)) {
         return LARDER_OK;

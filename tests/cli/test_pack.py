@@ -111,7 +111,7 @@ class Choosing(PackTest):
         words = ["pack", ".", "-o", "out/game.lpak", "--loose", "*.ogg", "--loose-to", "beside"]
         self.larder(*words, cwd=self.dir / "game")
         first = self.read("game/out/game.lpak")
-        self.larder(*words, cwd=self.dir / "game")
+        self.assertIn("beside: left out", self.larder(*words, cwd=self.dir / "game").err)
         self.assertEqual(self.read("game/out/game.lpak"), first)
         self.assertEqual(self.paths("game/out/game.lpak"), ["a", "b.ogg"])
 
