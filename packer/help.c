@@ -12,8 +12,8 @@ static const char *const operand_notes[] = {
 
 static const char *const exit_meanings[] = {
     [CLI_FINE] = "Fine.",
-    [CLI_FOUND_FAULT] = "A name missed, an error-level finding, or a damaged, foreign or untrusted "
-                        "pack. With --strict, a warning.",
+    [CLI_FOUND_FAULT] = ("A name missed, an error-level finding, or a damaged, foreign or "
+                         "untrusted pack. With --strict, a warning."),
     [CLI_FAILED] = "Wrong usage, an I/O failure, or source input that pack refuses.",
 };
 
