@@ -193,11 +193,10 @@ void larder_fileutils_set_aliases(larder_fileutils *files, const larder_alias *a
                            &error);
 }
 
-void larder_fileutils_wrote(larder_fileutils *files, const char *full_path)
+void larder_fileutils_wrote(larder_fileutils *files, larder_name full_path)
 {
     larder_asset asset;
-    if (larder_fileutils_find(files, larder_name_of(full_path), true, &asset) !=
-            LARDER_FILEUTILS_PACKED ||
+    if (larder_fileutils_find(files, full_path, true, &asset) != LARDER_FILEUTILS_PACKED ||
         files->live == LARDER_LIVE_OFF) {
         return;
     }

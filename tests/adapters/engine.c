@@ -49,8 +49,7 @@ void follow(larder_strings search_paths, larder_strings resolutions)
 
 larder_fileutils_answer find(const char *name, larder_asset *asset)
 {
-    return larder_fileutils_find(engine.files, (larder_name){name, strlen(name)}, is_absolute(name),
-                                 asset);
+    return larder_fileutils_find(engine.files, larder_name_of(name), is_absolute(name), asset);
 }
 
 const char *full_path_of(const char *name)

@@ -3,6 +3,7 @@
 #ifndef LARDER_TESTS_ENGINE_H
 #define LARDER_TESTS_ENGINE_H
 
+#include "common/names.h"
 #include "support/suite.h"
 
 #include <larder/fileutils.h>

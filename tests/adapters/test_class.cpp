@@ -111,7 +111,7 @@ void answersForPackedFiles(void **)
     assert_true(files().isFileExist(inRoot("res/a.png")));
     assert_false(files().isFileExist(inRoot("absent.png")));
     assert_false(files().isFileExist("absent.png"));
-    assert_true(noted("missed absent.png"));
+    assert_true(noted("no file found") && noted("absent.png"));
     assert_int_equal(files().getFileSize("music.bin"), 700000);
     expect_equal(files().getStringFromFile("music.bin"),
                  file_bytes(fixture_path("game/music.bin")).data);

@@ -127,7 +127,7 @@ TEST(joins_a_name_that_the_engine_calls_relative_despite_its_slash)
     start();
     follow(LIST("res"), NONE);
     larder_asset asset;
-    assert_int_equal(larder_fileutils_find(engine.files, (larder_name){"/a.png", 6}, false, &asset),
+    assert_int_equal(larder_fileutils_find(engine.files, larder_name_of("/a.png"), false, &asset),
                      LARDER_FILEUTILS_PACKED);
     assert_string_equal(asset.path, "res/a.png");
     stop_engine();
@@ -205,11 +205,11 @@ TEST(a_packed_file_that_the_game_overwrites_is_read_back)
 {
     start();
     put_text("root/other.txt", "other");
-    larder_fileutils_wrote(engine.files, in_root("other.txt"));
+    larder_fileutils_wrote(engine.files, larder_name_of(in_root("other.txt")));
     assert_string_equal(engine.log, "");
 
     put_text("root/a.png", "written");
-    larder_fileutils_wrote(engine.files, in_root("a.png"));
+    larder_fileutils_wrote(engine.files, larder_name_of(in_root("a.png")));
     assert_string_equal(contents_of("a.png"), "written");
     expect_holds(engine.log, "--loose");
     follow(NONE, NONE);
@@ -396,8 +396,7 @@ TEST(each_mismatch_of_case_is_logged_once)
 static const char *directory_of(const char *name, bool absolute)
 {
     larder_path path;
-    return larder_fileutils_directory(engine.files, (larder_name){name, strlen(name)}, absolute,
-                                      &path)
+    return larder_fileutils_directory(engine.files, larder_name_of(name), absolute, &path)
                ? text_of("%s", path.text)
                : "";
 }

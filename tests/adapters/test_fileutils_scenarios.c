@@ -33,13 +33,15 @@ static void start_scenario(char **text, const char *pack_suffix)
     for (size_t i = 0; i < alias_count; i++) {
         aliases[i] = (larder_alias){names[i], rest[i]};
     }
-    assert_int_equal(take_rows(text, "start", names, rest), 1);
+    assert_string_equal(next_field(text), "start");
+    const char *id = next_field(text);
+    next_field(text);
 
     if (!pack_suffix) {
-        game.options.root = laid_out(names[0]);
+        game.options.root = laid_out(id);
     }
     start_engine((larder_fileutils_options){
-        .pack = pack_suffix ? laid_out(text_of("%s%s", names[0], pack_suffix)) : NULL});
+        .pack = pack_suffix ? laid_out(text_of("%s%s", id, pack_suffix)) : NULL});
     follow(searched, ordered);
     larder_fileutils_set_aliases(engine.files, aliases, alias_count);
 }

@@ -19,6 +19,9 @@
 #include "platform/android/FileUtils-android.h"
 #define LARDER_AXMOL_PLATFORM FileUtilsAndroid
 #elif AX_TARGET_PLATFORM == AX_PLATFORM_IOS || AX_TARGET_PLATFORM == AX_PLATFORM_MAC
+#ifndef __OBJC__
+class NSBundle; /* which the header names even in plain C++ */
+#endif
 #include "platform/apple/FileUtils-apple.h"
 #define LARDER_AXMOL_PLATFORM FileUtilsApple
 #elif AX_TARGET_PLATFORM == AX_PLATFORM_LINUX
@@ -230,21 +233,19 @@ public:
 private:
     struct Settings {
         std::string root;
-        std::string writablePath;
         Strings searchPaths;
         Strings originalSearchPaths;
     };
 
     static Settings settingsOf(const Root &old)
     {
-        return {old.getDefaultResourceRootPath(), old.getWritablePath(), old.getSearchPaths(),
+        return {old.getDefaultResourceRootPath(), old.getSearchPaths(),
                 old.getOriginalSearchPaths()};
     }
 
     void adopt(const Settings &settings)
     {
         _defaultResRootPath = settings.root;
-        Platform::setWritablePath(settings.writablePath);
         _searchPathArray = settings.searchPaths;
         _originalSearchPaths = settings.originalSearchPaths;
     }

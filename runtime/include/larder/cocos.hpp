@@ -19,6 +19,9 @@
 #include "platform/android/CCFileUtils-android.h"
 #define LARDER_COCOS_PLATFORM FileUtilsAndroid
 #elif CC_TARGET_PLATFORM == CC_PLATFORM_IOS || CC_TARGET_PLATFORM == CC_PLATFORM_MAC
+#ifndef __OBJC__
+class NSBundle; /* which the header names even in plain C++ */
+#endif
 #include "platform/apple/CCFileUtils-apple.h"
 #define LARDER_COCOS_PLATFORM FileUtilsApple
 #elif CC_TARGET_PLATFORM == CC_PLATFORM_LINUX
@@ -221,7 +224,6 @@ public:
 private:
     struct Settings {
         std::string root;
-        std::string writablePath;
         Strings searchPaths;
         Strings originalSearchPaths;
         Strings resolutions;
@@ -233,7 +235,6 @@ private:
     {
         Settings settings;
         settings.root = old.*&CocosFileUtils::_defaultResRootPath;
-        settings.writablePath = old.getWritablePath();
         settings.searchPaths = old.getSearchPaths();
 #if LARDER_COCOS_3_15
         settings.originalSearchPaths = old.getOriginalSearchPaths();
@@ -246,7 +247,6 @@ private:
     void adopt(const Settings &settings)
     {
         _defaultResRootPath = settings.root;
-        Platform::setWritablePath(settings.writablePath);
         _searchPathArray = settings.searchPaths;
 #if LARDER_COCOS_3_15
         _originalSearchPaths = settings.originalSearchPaths;

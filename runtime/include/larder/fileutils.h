@@ -48,7 +48,7 @@ LARDER_API void larder_fileutils_follow(larder_fileutils *files, const char *roo
 LARDER_API void larder_fileutils_set_aliases(larder_fileutils *files, const larder_alias *aliases,
                                              size_t count);
 /* The game has written this file. If a pack holds it too, the disk comes first from now on. */
-LARDER_API void larder_fileutils_wrote(larder_fileutils *files, const char *full_path);
+LARDER_API void larder_fileutils_wrote(larder_fileutils *files, larder_name full_path);
 
 /* ---- Files -----------------------------------------------------------------------------------
  * `absolute` is the engine's opinion of the name. */

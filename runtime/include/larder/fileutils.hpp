@@ -158,6 +158,7 @@ public:
         Root::setDelegate(created.release());
         /* Only now: on Android, the old instance's destructor closes what init opens. */
         fresh.init();
+        fresh.Platform::setWritablePath(fresh.writable_);
         fresh.adopt(settings);
         fresh.purgeCachedEntries();
         return larder_fileutils_layer(fresh.core_->files) != 0;
@@ -398,15 +399,14 @@ protected:
         if (!isAbsolute(name)) {
             return stock();
         }
-        const std::string path(name);
-        const std::string parent = directory(path.substr(0, path.find_last_of("/\\") + 1));
+        const std::string parent = directory(name.substr(0, name.find_last_of("/\\") + 1));
         if (!parent.empty()) {
             Engine::createDirectory(parent);
         }
         auto result = stock();
         if (result) {
             const Guard guard(lock());
-            larder_fileutils_wrote(core_->files, path.c_str());
+            larder_fileutils_wrote(core_->files, nameOf(name));
         }
         return result;
     }

@@ -11,8 +11,8 @@
 #define AX_PLATFORM_MAC 5
 #define AX_PLATFORM_WASM 6
 #define AX_TARGET_PLATFORM AX_PLATFORM_LINUX
-#define AXLOGW(format, line) mock::note(line)
-#define AXLOGD(format, name) mock::note(std::string("missed ").append(name))
+#define AXLOGW(format, line) mock::log(format, line)
+#define AXLOGD(format, name) mock::log(format, std::string(name).c_str())
 
 namespace ax = mock;
 

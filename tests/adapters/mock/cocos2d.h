@@ -10,7 +10,7 @@
 #define CC_PLATFORM_LINUX 4
 #define CC_PLATFORM_MAC 5
 #define CC_TARGET_PLATFORM CC_PLATFORM_LINUX
-#define CCLOG(format, name) mock::note(std::string("missed ") + (name))
+#define CCLOG(format, name) mock::log(format, name)
 
 namespace cocos2d = mock;
 

@@ -31,9 +31,9 @@ inline void note(const std::string &line)
     journal() += line + "\n";
 }
 
-inline void log(const char *, const char *line)
+inline void log(const char *format, const char *text)
 {
-    note(line);
+    note(std::string(format) + " " + text);
 }
 
 struct Value {
