@@ -8,10 +8,10 @@
 const char *path_inside(const char *directory, const char *path)
 {
     const size_t length = strlen(directory);
-    if (length == 0) {
-        return path;
+    if (strncmp(path, directory, length) != 0 || (length > 0 && path[length] != '/')) {
+        return NULL;
     }
-    return strncmp(path, directory, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+    return length > 0 ? path + length + 1 : path;
 }
 
 const char *shortest_name(const survey *game, size_t file)
