@@ -107,7 +107,7 @@ function(_larder_add_pack_target target)
   # With Ninja, a pack is either a declared output or watched for removal; both would be a cycle.
   set(byproduct "")
   if(NOT multi_config AND NOT pack MATCHES "[][$#;|]")
-    set(byproduct "${pack}")
+    cmake_path(NORMAL_PATH pack OUTPUT_VARIABLE byproduct)
   endif()
 
   set(settings "")

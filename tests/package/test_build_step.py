@@ -202,6 +202,12 @@ class Keywords(outside.OutsideProject):
         self.build()
         self.assertEqual(sorted(os.listdir(resources)), ["hello.txt", "p", "theme.ogg"])
 
+    def test_a_build_directory_among_the_inputs_is_no_change(self):
+        self.build_directory = self.source / "build (1)"
+        self.pack = self.build_directory / "game.lpak"
+        self.start("CHECK --code ./", "SOURCE Resources/ OUTPUT bin/../game.lpak")
+        self.assertIn("no work to do", self.assert_idle())
+
     def test_generated_assets_are_made_first(self):
         self.write(
             "pack.cmake",
