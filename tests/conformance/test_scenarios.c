@@ -1,6 +1,7 @@
 /* Replays resolve.jsonl, as make_fixtures.py laid it out, in each way that files can be served. */
 #include "support/suite.h"
 
+#include "common/platform/platform.h"
 #include "table.h"
 
 enum { QUERY_COUNT = 3754, PACKED_ONLY_COUNT = 2, MAX_RULES = 128 };
@@ -40,6 +41,12 @@ static void ask(const char *id, const char *name, const char *path)
     expect_finds(name, path[0] ? text_of("file:%s", path) : NULL);
 }
 
+/* Windows cannot hold a directory whose name ends in a dot. */
+static bool disk_can_hold(const char *path)
+{
+    return !LARDER_OS_HAS_DRIVES || !strstr(path, "./");
+}
+
 /* Returns the number of queries asked. */
 static size_t replay(void (*serve)(const scenario *), bool packed)
 {
@@ -61,7 +68,7 @@ static size_t replay(void (*serve)(const scenario *), bool packed)
             id = next.id = first;
             serve(&next);
             next = (scenario){0};
-        } else if (packed || strcmp(kind, "query") == 0) {
+        } else if (packed || (strcmp(kind, "query") == 0 && disk_can_hold(second))) {
             ask(id, first, second);
             asked++;
         }
@@ -101,5 +108,6 @@ TEST(from_a_pack_given_the_rules_at_run_time)
 
 TEST(from_loose_files)
 {
-    assert_int_equal(replay(serve_loose_files, false), QUERY_COUNT - PACKED_ONLY_COUNT);
+    assert_int_equal(replay(serve_loose_files, false),
+                     QUERY_COUNT - PACKED_ONLY_COUNT - !disk_can_hold("b../c.png"));
 }
