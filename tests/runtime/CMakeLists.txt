@@ -16,8 +16,11 @@ if(TARGET larder_crypto_internal)
   list(APPEND suites trust)
   list(APPEND libraries larder_crypto_internal)
 endif()
-if(NOT CMAKE_CROSSCOMPILING AND NOT LARDER_SANITIZE AND NOT LARDER_COVERAGE)
-  list(APPEND suites many_files) # It takes a gigabyte and several seconds as it is.
+if(UNIX AND NOT CMAKE_CROSSCOMPILING AND NOT LARDER_SANITIZE AND NOT LARDER_COVERAGE)
+  # Each takes several seconds as it is.
+  list(APPEND suites many_files)
+  larder_add_python_test(runtime_huge_asset SCRIPT test_huge_asset.py
+    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
 endif()
 
 # These linkers cannot put seam.c between the runtime and the platform.

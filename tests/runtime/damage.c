@@ -36,13 +36,9 @@ larder_trailer trailer_of(larder_bytes pack)
     return trailer;
 }
 
-static void survey_the_game(survey *result)
-{
-    take_survey(
-        game.context,
-        LIST("hero", "./cafe\xCC\x81.txt", "long.txt", "kept.raw", "moved.txt", "empty.txt", "res"),
-        result);
-}
+static const char *const asked[] = {"hero",      "./cafe\xCC\x81.txt", "long.txt", "kept.raw",
+                                    "moved.txt", "empty.txt",          "res"};
+static const larder_strings names = {asked, LARDER_COUNT(asked)};
 
 static bool is_damage(larder_status status)
 {
@@ -55,6 +51,19 @@ static void start_from_the_base(const trial *run)
     if (run->base.data) {
         expect_ok(larder_mount_memory(game.context, run->base.data, run->base.size, NULL, NULL,
                                       &game.error));
+    }
+}
+
+static void check_answers(const trial *run, size_t position, uint8_t flipped_bits)
+{
+    for (size_t i = 0; i < run->sound.count; i++) {
+        const survey_answer answer = ask_question(game.context, names, i);
+        if (run->promise == NO_WRONG_ANSWER && !is_damage(answer.status) &&
+            !same_answer(answer, run->sound.answers[i])) {
+            fail_msg("With byte %u xor %u, %s of \"%s\" gave a wrong answer (%s)",
+                     (unsigned)position, flipped_bits, answer.question, answer.name,
+                     larder_status_text(answer.status));
+        }
     }
 }
 
@@ -74,14 +83,7 @@ static void try_copy(trial *run, larder_bytes pack, size_t position, uint8_t fli
         assert_int_equal(larder_generation(game.context), generation);
         run->refusals++;
     } else {
-        survey damaged;
-        survey_the_game(&damaged);
-        const survey_answer *wrong = first_wrong_answer(&damaged, &run->sound, is_damage);
-        if (wrong && run->promise == NO_WRONG_ANSWER) {
-            fail_msg("With %u bytes, and byte %u xor %u, %s of \"%s\" gave a wrong answer (%s)",
-                     (unsigned)pack.size, (unsigned)position, flipped_bits, wrong->question,
-                     wrong->name, larder_status_text(wrong->status));
-        }
+        check_answers(run, position, flipped_bits);
     }
     close_game();
     free(copy);
@@ -96,7 +98,7 @@ void damage_everywhere(const char *base, larder_bytes pack, damage_promise promi
     run->promise = promise;
     start_from_the_base(run);
     expect_ok(larder_mount_memory(game.context, pack.data, pack.size, NULL, NULL, &game.error));
-    survey_the_game(&run->sound);
+    take_survey(game.context, names, &run->sound);
     assert_int_equal(run->sound.answers[0].status, LARDER_OK);
 
     for (size_t size = 0; size < pack.size; size++) {

@@ -3,36 +3,32 @@
 
 #include "support/survey.h"
 
-static larder_status excused_status;
-
-static bool is_the_fault(larder_status status)
-{
-    return status == excused_status;
-}
+static const char *const asked[] = {"hero", "long.txt", "LIVE.txt", "res", "a.sav"};
+static const larder_strings names = {asked, LARDER_COUNT(asked)};
 
 static void survey_the_game(survey *result)
 {
-    take_survey(game.context, LIST("hero", "long.txt", "LIVE.txt", "res", "a.sav"), result);
+    take_survey(game.context, names, result);
 }
 
-static void expect_survey(const survey *actual, const survey *right, excuse_fn excuse, size_t nth)
+static void expect_answer(survey_answer actual, survey_answer right, size_t nth)
 {
-    const survey_answer *wrong = first_wrong_answer(actual, right, excuse);
-    if (wrong) {
+    if (!same_answer(actual, right)) {
         fail_msg("After call %u failed, %s of \"%s\" gave a wrong answer (%s)", (unsigned)nth,
-                 wrong->question, wrong->name, larder_status_text(wrong->status));
+                 actual.question, actual.name, larder_status_text(actual.status));
     }
 }
 
 static void expect_state(const survey *right, size_t nth)
 {
-    survey actual;
-    survey_the_game(&actual);
-    expect_survey(&actual, right, NULL, nth);
+    for (size_t i = 0; i < right->count; i++) {
+        expect_answer(ask_question(game.context, names, i), right->answers[i], nth);
+    }
 }
 
 static void start_again(void (*prepare)(void))
 {
+    game.options.live = LARDER_LIVE_OFF;
     reopen_game();
     prepare();
 }
@@ -65,24 +61,32 @@ size_t sweep_change(fault_kind kind, void (*prepare)(void), larder_status (*chan
     return calls;
 }
 
-size_t sweep_reads(fault_kind kind, void (*prepare)(void))
+static size_t sweep_question(fault_kind kind, void (*prepare)(void), size_t number)
 {
-    survey sound;
     start_again(prepare);
     fault_arm(kind.plan, 0, false);
-    survey_the_game(&sound);
+    const survey_answer right = ask_question(game.context, names, number);
     const size_t calls = kind.plan->calls;
-    excused_status = kind.status;
 
     for (size_t trial = 0; trial < 2 * calls; trial++) {
         const size_t nth = trial / 2 + 1;
-        survey faulty;
         start_again(prepare);
         fault_arm(kind.plan, nth, trial % 2);
-        survey_the_game(&faulty);
+        const survey_answer faulty = ask_question(game.context, names, number);
         fault_arm(kind.plan, 0, false);
-        expect_survey(&faulty, &sound, is_the_fault, nth);
-        expect_state(&sound, nth);
+        if (faulty.status != kind.status) {
+            expect_answer(faulty, right, nth);
+        }
+        expect_answer(ask_question(game.context, names, number), right, nth);
+    }
+    return calls;
+}
+
+size_t sweep_reads(fault_kind kind, void (*prepare)(void))
+{
+    size_t calls = 0;
+    for (size_t number = 0; number < survey_length(names); number++) {
+        calls += sweep_question(kind, prepare, number);
     }
     return calls;
 }

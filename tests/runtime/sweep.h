@@ -10,8 +10,8 @@ typedef struct fault_kind {
     larder_status status;
 } fault_kind;
 
-/* `prepare` sets up a fresh context. A `change` that fails must change nothing, and work next time.
- * Returns how many calls of that kind the change makes. */
+/* `prepare` sets up a fresh context, whose live fallback is off. A `change` that fails must change
+ * nothing, and work next time. Returns how many calls of that kind the change makes. */
 size_t sweep_change(fault_kind kind, void (*prepare)(void), larder_status (*change)(void));
 /* The same for every call that only reads. */
 size_t sweep_reads(fault_kind kind, void (*prepare)(void));

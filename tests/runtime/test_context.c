@@ -113,6 +113,19 @@ TEST(senseless_options_are_refused)
         LARDER_INVALID_ARGUMENT);
 }
 
+TEST(a_null_name_is_an_error_and_no_crash)
+{
+    larder_asset asset;
+    expect_status(larder_resolve(game.context, NULL, &asset, &game.error), LARDER_NOT_FOUND);
+    expect_status(larder_mount(game.context, NULL, NULL, NULL, &game.error),
+                  LARDER_INVALID_ARGUMENT);
+    expect_status(larder_add_search_path(game.context, NULL, LARDER_BACK, &game.error),
+                  LARDER_INVALID_ARGUMENT);
+    expect_status(larder_set_aliases(game.context, &(larder_alias){"hero", NULL}, 1, &game.error),
+                  LARDER_INVALID_ARGUMENT);
+    expect_status(larder_write_text(game.context, NULL, "", &game.error), LARDER_INVALID_ARGUMENT);
+}
+
 TEST(contexts_share_nothing)
 {
     mount_files("pack", LIST("a.png"));

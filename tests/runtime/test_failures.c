@@ -33,6 +33,7 @@ static void with_a_patch(void)
 
 static void with_live_files(void)
 {
+    set_live(LARDER_LIVE_LAST);
     mount_path(scratch_path("mod"));
     set_aliases(LIST("hero", "res/a.png"));
     expect_ok(larder_set_ignore_case(game.context, true, &game.error));
@@ -209,6 +210,32 @@ TEST(a_refresh_works_without_memory)
     expect_finds("hero", "saves:res/a.png");
 }
 
+TEST(a_trace_that_lost_a_name_says_so)
+{
+    while_recording();
+    fault_arm(&game.heap.fault, 1, true);
+    asset_named("long.txt");
+    fault_arm(&game.heap.fault, 0, false);
+    expect_status(write_trace(), LARDER_NO_MEMORY);
+}
+
+static void with_a_base_and_no_cache(void)
+{
+    delete_tree("cache");
+    mount_fixture("v1.lpak");
+}
+
+static larder_status mount_carrying_patch(void)
+{
+    return larder_mount(game.context, fixture_path("v2.patch.lpak"), NULL, NULL, &game.error);
+}
+
+TEST(a_patch_whose_loose_files_cannot_be_extracted_is_not_mounted)
+{
+    assert_true(sweep_change(disk_write, with_a_base_and_no_cache, mount_carrying_patch) > 2);
+    assert_true(sweep_change(allocation, with_a_base_and_no_cache, mount_carrying_patch) > 2);
+}
+
 TEST(any_allocation_of_a_read)
 {
     put_live_files();
@@ -220,7 +247,6 @@ TEST(any_allocation_of_a_read)
 TEST(any_read_of_the_disk)
 {
     put_live_files();
-    game.options.live = LARDER_LIVE_OFF;
     seam.cannot_map = true;
     assert_true(sweep_change(disk_read, with_nothing, mount_pack) > 2);
     assert_true(sweep_change(disk_read, with_a_pack, mount_patch) > 2);

@@ -185,6 +185,7 @@ TEST(a_carried_loose_file_becomes_a_verified_copy)
     larder_path full;
     larder_full_path(game.context, &asset, &full);
     assert_string_equal(full.text, path.text);
+    expect_finds(full.text, "v2:tune.ogg");
 
     /* The same size, so only its hash tells. */
     put_text(path.text + strlen(scratch_path("")), "v2:tune.bad");

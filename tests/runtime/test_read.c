@@ -192,6 +192,10 @@ TEST(a_raw_or_loose_asset_is_a_range_of_a_descriptor)
 {
     mount_game();
     for_each_game_file(check_range);
+    seam.cannot_map = true;
+    mount_game();
+    seam.cannot_map = false;
+    for_each_game_file(check_range);
     set_live(LARDER_LIVE_FIRST);
     for_each_game_file(check_range);
 }

@@ -162,6 +162,13 @@ TEST(a_real_path_is_a_copy_and_there_is_no_descriptor)
     expect_status(larder_open_range(game.context, &asset, &range, &game.error), LARDER_NOT_RAW);
 }
 
+TEST(it_cannot_hold_saves)
+{
+    open_virtual(LIST("a.png"));
+    expect_status(larder_set_writable_directory(game.context, "saves", &game.error),
+                  LARDER_INVALID_ARGUMENT);
+}
+
 TEST(every_reader_is_closed)
 {
     fake_root *root = open_virtual(LIST("a.png"));

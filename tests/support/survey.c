@@ -24,6 +24,7 @@ typedef struct inquiry {
 typedef struct question {
     const char *text;
     larder_status (*ask)(inquiry *in);
+    bool needs_asset;
 } question;
 
 static uint8_t room[MAX_READ];
@@ -249,71 +250,62 @@ static larder_status ask_resolve_many(inquiry *in)
 
 /* ---- The survey ------------------------------------------------------------------------------ */
 
+static const question of_name[] = {
+    {"resolve", ask_resolve, false},
+    {"load", ask_load, false},
+    {"explain", ask_explain, false},
+    {"list", ask_list, false},
+    {"is_directory", ask_is_directory, false},
+    {"relative_name", ask_relative_name, false},
+    {"read", ask_read, true},
+    {"read_into", ask_read_into, true},
+    {"view", ask_view, true},
+    {"content_hash", ask_content_hash, true},
+    {"stream", ask_stream, true},
+};
+
 static const question of_context[] = {
-    {"rules", ask_rules}, {"walk", ask_walk}, {"resolve_many", ask_resolve_many}};
-static const question resolving = {"resolve", ask_resolve};
-static const question of_name[] = {{"load", ask_load},
-                                   {"explain", ask_explain},
-                                   {"list", ask_list},
-                                   {"is_directory", ask_is_directory},
-                                   {"relative_name", ask_relative_name}};
-static const question of_asset[] = {{"read", ask_read},
-                                    {"read_into", ask_read_into},
-                                    {"view", ask_view},
-                                    {"content_hash", ask_content_hash},
-                                    {"stream", ask_stream}};
+    {"rules", ask_rules, false},
+    {"walk", ask_walk, false},
+    {"resolve_many", ask_resolve_many, false},
+};
 
-/* `so_far` is the status of the step that this one builds on, and stands for it if that failed. */
-static larder_status put(inquiry *in, const question *asked, larder_status so_far, survey *result)
-{
-    larder_status status = so_far;
-    in->digest = 0;
-    if (status == LARDER_OK) {
-        in->error.status = LARDER_OK;
-        in->error.message[0] = '\0';
-        status = asked->ask(in);
-        if (status != LARDER_OK && (in->error.status != status || in->error.message[0] == '\0')) {
-            fprintf(stderr, "%s of \"%s\" did not describe its failure\n", asked->text, in->name);
-            abort();
-        }
-    }
-    result->answers[result->count++] =
-        (survey_answer){asked->text, in->name, status, status == LARDER_OK ? in->digest : 0};
-    return status;
-}
-
-void take_survey(larder_context *context, larder_strings names, survey *result)
+size_t survey_length(larder_strings names)
 {
     if (names.count > SURVEY_MAX_NAMES) {
         abort();
     }
-    inquiry in = {.context = context, .names = names};
-    result->count = 0;
-    for (size_t n = 0; n < names.count; n++) {
-        in.name = names.items[n];
-        const larder_status found = put(&in, &resolving, LARDER_OK, result);
-        for (size_t i = 0; i < LARDER_COUNT(of_asset); i++) {
-            put(&in, &of_asset[i], found, result);
-        }
-        for (size_t i = 0; i < LARDER_COUNT(of_name); i++) {
-            put(&in, &of_name[i], LARDER_OK, result);
-        }
+    return names.count * LARDER_COUNT(of_name) + LARDER_COUNT(of_context);
+}
+
+survey_answer ask_question(larder_context *context, larder_strings names, size_t number)
+{
+    const size_t name = number / LARDER_COUNT(of_name);
+    const question *asked =
+        (name < names.count ? of_name : of_context) + number % LARDER_COUNT(of_name);
+    inquiry in = {
+        .context = context, .names = names, .name = name < names.count ? names.items[name] : ""};
+    larder_status status =
+        asked->needs_asset ? larder_resolve(context, in.name, &in.asset, &in.error) : LARDER_OK;
+    if (status == LARDER_OK) {
+        status = asked->ask(&in);
     }
-    in.name = "";
-    for (size_t i = 0; i < LARDER_COUNT(of_context); i++) {
-        put(&in, &of_context[i], LARDER_OK, result);
+    if (status != LARDER_OK && (in.error.status != status || in.error.message[0] == '\0')) {
+        fprintf(stderr, "%s of \"%s\" did not describe its failure\n", asked->text, in.name);
+        abort();
+    }
+    return (survey_answer){asked->text, in.name, status, status == LARDER_OK ? in.digest : 0};
+}
+
+void take_survey(larder_context *context, larder_strings names, survey *result)
+{
+    result->count = survey_length(names);
+    for (size_t i = 0; i < result->count; i++) {
+        result->answers[i] = ask_question(context, names, i);
     }
 }
 
-const survey_answer *first_wrong_answer(const survey *actual, const survey *right, excuse_fn excuse)
+bool same_answer(survey_answer a, survey_answer b)
 {
-    for (size_t i = 0; i < right->count; i++) {
-        const survey_answer *answer = &actual->answers[i];
-        const bool same = answer->status == right->answers[i].status &&
-                          answer->digest == right->answers[i].digest;
-        if (!same && !(excuse && excuse(answer->status))) {
-            return answer;
-        }
-    }
-    return NULL;
+    return a.status == b.status && a.digest == b.digest;
 }

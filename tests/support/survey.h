@@ -24,11 +24,10 @@ typedef struct survey {
 /* A call that fails without describing the failure aborts. */
 void take_survey(larder_context *context, larder_strings names, survey *result);
 
-/* Says whether a status may stand in for the right answer. */
-typedef bool (*excuse_fn)(larder_status status);
+/* The same, a question at a time. */
+size_t survey_length(larder_strings names);
+survey_answer ask_question(larder_context *context, larder_strings names, size_t number);
 
-/* The first answer that differs and has no excuse, or NULL. `excuse` may be NULL. */
-const survey_answer *first_wrong_answer(const survey *actual, const survey *right,
-                                        excuse_fn excuse);
+bool same_answer(survey_answer a, survey_answer b);
 
 #endif
