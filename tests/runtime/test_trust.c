@@ -151,9 +151,13 @@ TEST(checks_cannot_be_turned_off_and_cover_every_way_to_read)
     larder_range range;
     larder_path path;
     expect_status(larder_load(game.context, "kept.raw", &bytes, &game.error), LARDER_UNTRUSTED);
-    expect_status(larder_view(game.context, &asset, &data, &game.error), LARDER_UNTRUSTED);
     expect_status(larder_open_range(game.context, &asset, &range, &game.error), LARDER_UNTRUSTED);
     expect_status(larder_real_path(game.context, &asset, &path, &game.error), LARDER_UNTRUSTED);
+
+    /* From memory, since the web maps no files. */
+    expect_ok(larder_mount_memory(game.context, pack.data, pack.size, NULL, NULL, &game.error));
+    const larder_asset in_memory = asset_named("kept.raw");
+    expect_status(larder_view(game.context, &in_memory, &data, &game.error), LARDER_UNTRUSTED);
     use_keys(NULL, NULL);
 }
 
