@@ -179,6 +179,7 @@ void seesPackedDirectories(void **)
     expected.insert(expected.begin(), {inRoot("res/ui/./"), inRoot("res/ui/../")});
 #endif
     assert_true(files().listFiles("ui") == expected);
+    assert_true(files().listFiles("absent").empty());
     assert_true(files().listFiles(scratch_path("saves")) == Strings{"stock"});
 #else
     expect_equal(files().fullPathForFilename("ui"), inRoot("res/ui"));

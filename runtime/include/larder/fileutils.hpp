@@ -362,8 +362,12 @@ protected:
     {
         const Guard guard(lock());
         const std::string top = directory(name);
+        if (top.empty()) {
+            /* Asked to list a name that is no directory, cocos2d-x 3.15 frees a wild pointer. */
+            return !name.empty() && !isAbsolute(name) && !Platform::isDirectoryExist(name);
+        }
         larder_listing listing;
-        if (top.empty() || !larder_fileutils_list(core_->files, top.c_str(), recursive, &listing)) {
+        if (!larder_fileutils_list(core_->files, top.c_str(), recursive, &listing)) {
             return false;
         }
         const bool bare = Engine::listsBareFiles && !recursive;
