@@ -247,11 +247,7 @@ static larder_status build_index(cli_writer *writer, larder_index_plan plan, uin
     if (writer->features & LARDER_FEATURE_SIGNED) {
         plan.digests = plan.block_count > 0 ? writer->digests.data : no_digests;
     }
-    const larder_status status =
-        larder_index_build(&plan, &cli_allocator, writer->path, bytes, size, error);
-    larder_buffer_release(&writer->blocks); /* makes room for an encrypted copy of the index */
-    larder_buffer_release(&writer->digests);
-    return status;
+    return larder_index_build(&plan, &cli_allocator, writer->path, bytes, size, error);
 }
 
 larder_status cli_writer_finish(cli_writer *writer, const larder_index_plan *plan,
@@ -266,10 +262,8 @@ larder_status cli_writer_finish(cli_writer *writer, const larder_index_plan *pla
     larder_index index = {0};
     (void)larder_index_open(&index, bytes, size);
     if (writer->features & LARDER_FEATURE_ENCRYPTED) {
-        uint8_t *const sealed = cli_allocate(size + LARDER_CIPHER_OVERHEAD, 1);
-        larder_encrypt(&writer->cipher, bytes, size, sealed);
-        free(bytes);
-        bytes = sealed;
+        bytes = cli_require(realloc(bytes, size + LARDER_CIPHER_OVERHEAD));
+        larder_encrypt_in_place(&writer->cipher, bytes, size);
         size += LARDER_CIPHER_OVERHEAD;
     }
     writer->features |= plan->is_patch ? LARDER_FEATURE_PATCH : 0;

@@ -34,6 +34,10 @@ static void enable_formats(struct archive *archive)
     }
     (void)archive_read_support_format_warc(archive);
     (void)archive_read_support_filter_all(archive);
+#if defined(_WIN32)
+    /* Names of no stated encoding would be read in the OEM code page, and differ from Linux's. */
+    (void)archive_read_set_format_option(archive, NULL, "hdrcharset", "UTF-8");
+#endif
 }
 
 static uint64_t spooled_size(const spooler *self)

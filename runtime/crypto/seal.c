@@ -2,6 +2,7 @@
 #include "seal.h"
 
 #include <sodium.h>
+#include <string.h>
 
 enum {
     NONCE_SIZE = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES,
@@ -52,6 +53,12 @@ void larder_encrypt(const larder_cipher *cipher, const void *plain, size_t size,
                                sizeof cipher->nonce_key);
     crypto_aead_xchacha20poly1305_ietf_encrypt(sealed + NONCE_SIZE, NULL, plain, size, NULL, 0,
                                                NULL, nonce, cipher->data_key);
+}
+
+void larder_encrypt_in_place(const larder_cipher *cipher, uint8_t *bytes, size_t size)
+{
+    /* libsodium allows the one overlap where each byte replaces itself. */
+    larder_encrypt(cipher, memmove(bytes + NONCE_SIZE, bytes, size), size, bytes);
 }
 
 bool larder_decrypt(const larder_cipher *cipher, const uint8_t *sealed, size_t size, uint8_t *plain)

@@ -22,6 +22,8 @@ typedef struct larder_cipher {
 
 void larder_cipher_derive(larder_cipher *cipher, const larder_key *key);
 
+/* Encrypts `size` bytes where they lie, in a buffer with LARDER_CIPHER_OVERHEAD more. */
+void larder_encrypt_in_place(const larder_cipher *cipher, uint8_t *bytes, size_t size);
 /* Gives `size + LARDER_CIPHER_OVERHEAD` bytes: nonce, ciphertext, tag. The two do not overlap. */
 void larder_encrypt(const larder_cipher *cipher, const void *plain, size_t size, uint8_t *sealed);
 /* Gives `size - LARDER_CIPHER_OVERHEAD` bytes, or false. */

@@ -155,11 +155,11 @@ class Bad(ArchiveTest):
 
     def test_a_member_that_claims_a_huge_size(self):
         for headers in [
-            {"size": str(1 << 60)},
-            {"GNU.sparse.map": f"{1 << 60},0", "GNU.sparse.size": str(1 << 60)},
+            {"size": str(1 << 59)},
+            {"GNU.sparse.map": f"{1 << 59},0", "GNU.sparse.size": str(1 << 59)},
         ]:
             self.assertRefused(
-                self.tar(member("a", pax_headers=headers)), "claims a size of 1.0 EiB"
+                self.tar(member("a", pax_headers=headers)), "claims a size of 512.0 PiB"
             )
 
 

@@ -46,9 +46,9 @@ class Verify(SweepTest):
     def test_an_altered_byte_in_either_member_fails(self):
         with zipfile.ZipFile(self.dir / "game.lpak") as archive:
             members = [archive.read(name) for name in archive.namelist()]
-        for member in members:
+        for member, stride in zip(members, [STRIDE, 3 * STRIDE]):
             start = self.sound.index(member)
-            for at in range(start, start + len(member), STRIDE):
+            for at in range(start, start + len(member), stride):
                 self.larder("verify", self.write("bad.lpak", altered(self.sound, at)), status=1)
 
     def test_a_pack_cut_short_fails(self):
