@@ -55,13 +55,16 @@ static inline OVERLAPPED larder_win_position(uint64_t offset)
 /* An absolute path in the "\\?\" form, which has no limit of 260 characters. */
 typedef struct larder_win_path {
     size_t length;
-    size_t anchor; /* the length of "\\?\C:\" or "\\?\UNC\server\share\" */
+    size_t anchor;       /* the length of "\\?\C:\" or "\\?\UNC\server\share\" */
+    bool has_odd_ending; /* some part ends in a dot or a space */
     wchar_t text[LARDER_MAX_FULL_PATH + 16];
 } larder_win_path;
 
-/* A name that Windows would take for something else, such as "a.png.", "a:b" or "nul", is
+/* A name that Windows would take for something else, such as "a:b" or "nul", is
  * LARDER_NOT_FOUND. */
 larder_status larder_win_widen(larder_win_path *wide, const char *path, larder_error *error);
+/* For a name to be created. It also refuses odd endings, which most programs could not remove. */
+larder_status larder_win_widen_new(larder_win_path *wide, const char *path, larder_error *error);
 /* Adds a part. False if it does not fit. */
 bool larder_win_descend(larder_win_path *path, const wchar_t *name);
 /* The length of the path without its last part; at least the anchor's. */

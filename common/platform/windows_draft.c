@@ -91,7 +91,7 @@ larder_status larder_os_draft_begin(larder_os_draft *draft, const char *target, 
     draft->name[0] = '\0'; /* it is renamed and deleted through its handle */
 
     larder_win_path path;
-    const larder_status status = larder_win_widen(&path, target, error);
+    const larder_status status = larder_win_widen_new(&path, target, error);
     if (status != LARDER_OK) {
         return status;
     }

@@ -65,27 +65,22 @@ larder_status larder_win_fail(larder_error *error, DWORD code, const char *path,
 
 static const wchar_t VERBATIM[] = L"\\\\?\\";
 static const wchar_t VERBATIM_UNC[] = L"\\\\?\\UNC\\";
+enum { HIDDEN_DOT = L'<', HIDDEN_SPACE = L'>' };
 
 static bool starts_with(const wchar_t *text, const wchar_t *start)
 {
     return wcsncmp(text, start, wcslen(start)) == 0;
 }
 
-/* Windows would drop a final dot or space, and read ':' as a stream and '*' as a pattern. */
-static bool is_plain_part(const wchar_t *part, size_t length)
+static void replace_all(wchar_t *text, wchar_t old, wchar_t replacement)
 {
-    if (length <= 2 && wcsspn(part, L".") == length) {
-        return true;
+    while ((text = wcschr(text, old)) != NULL) {
+        *text++ = replacement;
     }
-    for (size_t i = 0; i < length; i++) {
-        if (part[i] < L' ' || wcschr(L"<>:\"|?*", part[i]) != NULL) {
-            return false;
-        }
-    }
-    return part[length - 1] != L'.' && part[length - 1] != L' ';
 }
 
-static bool is_plain(const wchar_t *text)
+/* Windows would read ':' as the start of a stream, and '*' as a pattern. */
+static bool is_allowed(const wchar_t *text)
 {
     if (starts_with(text, VERBATIM)) {
         text += wcslen(VERBATIM);
@@ -93,14 +88,28 @@ static bool is_plain(const wchar_t *text)
     if (text[0] != L'\0' && text[1] == L':' && (text[2] == L'\\' || text[2] == L'\0')) {
         text += 2;
     }
-    while (*text != L'\0') {
-        const size_t length = wcscspn(text, L"\\");
-        if (!is_plain_part(text, length)) {
-            return false;
-        }
-        text += length + (text[length] != L'\0');
+    while (*text >= L' ' && wcschr(L"<>:\"|?*", *text) == NULL) {
+        text++;
     }
-    return true;
+    return *text == L'\0';
+}
+
+/* GetFullPathName would drop the dot or space that ends a part, and so give "a.png" a second name.
+ * Two forbidden characters stand in for them meanwhile. Returns whether there were any. */
+static bool hide_endings(wchar_t *text)
+{
+    bool any = false;
+    while (*(text += wcsspn(text, L"\\")) != L'\0') {
+        const size_t length = wcscspn(text, L"\\");
+        wchar_t *const last = &text[length - 1];
+        const bool is_dots = length <= 2 && wcsspn(text, L".") == length;
+        if (!is_dots && (*last == L'.' || *last == L' ')) {
+            *last = *last == L'.' ? HIDDEN_DOT : HIDDEN_SPACE;
+            any = true;
+        }
+        text += length;
+    }
+    return any;
 }
 
 static void append(larder_win_path *path, const wchar_t *text)
@@ -131,12 +140,11 @@ larder_status larder_win_widen(larder_win_path *wide, const char *path, larder_e
         0) {
         return LARDER_FAIL(error, LARDER_NOT_FOUND, path, "the name is too long, or not UTF-8");
     }
-    for (wchar_t *slash = given; (slash = wcschr(slash, L'/')) != NULL;) {
-        *slash = L'\\';
-    }
-    if (!is_plain(given)) {
+    replace_all(given, L'/', L'\\');
+    if (!is_allowed(given)) {
         return LARDER_FAIL(error, LARDER_NOT_FOUND, path, "Windows does not allow such a name");
     }
+    wide->has_odd_ending = hide_endings(given);
 
     wchar_t *const full = wide->text + LARDER_COUNT(VERBATIM_UNC); /* past room for a prefix */
     const DWORD length = GetFullPathNameW(given, LARDER_MAX_FULL_PATH, full, NULL);
@@ -147,6 +155,8 @@ larder_status larder_win_widen(larder_win_path *wide, const char *path, larder_e
     if (starts_with(full, L"\\\\.\\")) {
         return LARDER_FAIL(error, LARDER_NOT_FOUND, path, "Windows keeps this name for a device");
     }
+    replace_all(full, HIDDEN_DOT, L'.');
+    replace_all(full, HIDDEN_SPACE, L' ');
     wide->length = 0;
     if (starts_with(full, VERBATIM)) {
         append(wide, full);
@@ -159,6 +169,16 @@ larder_status larder_win_widen(larder_win_path *wide, const char *path, larder_e
     }
     settle(wide);
     return LARDER_OK;
+}
+
+larder_status larder_win_widen_new(larder_win_path *wide, const char *path, larder_error *error)
+{
+    const larder_status status = larder_win_widen(wide, path, error);
+    if (status == LARDER_OK && wide->has_odd_ending) {
+        return LARDER_FAIL(error, LARDER_NOT_FOUND, path,
+                           "on Windows a name cannot end in a dot or a space");
+    }
+    return status;
 }
 
 bool larder_win_descend(larder_win_path *path, const wchar_t *name)

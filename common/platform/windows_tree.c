@@ -91,7 +91,7 @@ static DWORD make_directories(larder_win_path *path)
 larder_status larder_os_make_directories(const char *path, larder_error *error)
 {
     larder_win_path wide;
-    const larder_status status = larder_win_widen(&wide, path, error);
+    const larder_status status = larder_win_widen_new(&wide, path, error);
     if (status != LARDER_OK) {
         return status;
     }
@@ -113,7 +113,7 @@ larder_status larder_os_rename(const char *from, const char *to, larder_error *e
     if (handle == INVALID_HANDLE_VALUE) {
         return larder_win_fail(error, GetLastError(), from, "rename it");
     }
-    status = larder_win_widen(&path, to, error);
+    status = larder_win_widen_new(&path, to, error);
     /* Windows would let a directory replace a file. */
     const DWORD code = status == LARDER_OK ? larder_win_move(handle, &path, moves_file) : 0;
     CloseHandle(handle);

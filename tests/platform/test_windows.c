@@ -22,6 +22,7 @@ static void expect_wide(const char *path, const char *expected, const char *anch
 TEST(paths_take_the_verbatim_form)
 {
     expect_wide("C:/a/../用户 é//b/", "\\\\?\\C:\\用户 é\\b", "//?/C:/");
+    expect_wide("C:/a./.../b ", "\\\\?\\C:\\a.\\...\\b ", "//?/C:/");
     expect_wide("C:/", "\\\\?\\C:\\", "//?/C:/");
     expect_wide("//server/share/a", "\\\\?\\UNC\\server\\share\\a", "//?/UNC/server/share/");
     expect_wide("//server/share", "\\\\?\\UNC\\server\\share\\", "//?/UNC/server/share/");
