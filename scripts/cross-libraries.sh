@@ -91,5 +91,5 @@ conda_packages() {
         "or choose among the targets that do without: aarch64 armhf s390x wasm android"
     rm -rf "${home:?}/$1"
     quietly micromamba create --yes --root-prefix "$home/mamba" --prefix "$home/$1" \
-        --platform "$2" --channel conda-forge "${@:3}"
+        --platform "$2" --override-channels --channel conda-forge "${@:3}"
 }
