@@ -74,7 +74,7 @@ def symbol_faults(nm: str, name: str, library: str) -> Iterator[str]:
                                     text=True)
     # Names that start with an underscore are the toolchain's.
     defined = set(re.findall(r"^([A-Za-z]\w*) [A-Za-z] ", table, flags=re.M))
-    declared = {name_in(function) for header in HEADERS_OF[name] for function in functions_of(header)}
+    declared = {name_in(text) for header in HEADERS_OF[name] for text in functions_of(header)}
     for symbol in sorted(declared - defined):
         yield f"{library} lacks {symbol}\n"
     for symbol in sorted(defined - declared):

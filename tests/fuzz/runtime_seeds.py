@@ -45,8 +45,9 @@ def index_seeds() -> Iterator[bytes]:
 
 def patch_seeds() -> Iterator[bytes]:
     for packs in small_packs():
+        both = sections(packs / "plain.patch.lpak") + sections(packs / "plain.lpak")
         for mode in range(2):
-            yield bytes([mode]) + sections(packs / "plain.patch.lpak") + sections(packs / "plain.lpak")
+            yield bytes([mode]) + both
 
 
 def names_seeds() -> Iterator[bytes]:

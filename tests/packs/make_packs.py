@@ -22,14 +22,16 @@ def make_packs(directory: Path, lines: int) -> None:
     sign = ["--sign", keys.with_suffix(".secret")]
     encrypt = ["--key", keys.with_suffix(".key")]
 
-    old = labelled("old", ["res/a.png", "res/hd/a.png", "res/caf\u00e9.txt", "gone.txt", "kept.raw"])
+    old = labelled("old", ["res/a.png", "res/hd/a.png", "res/caf\u00e9.txt"])
+    old |= labelled("old", ["gone.txt", "kept.raw"])
     old |= {"empty.txt": b"", "long.txt": b"larder\n" * lines, "sound.ogg": b"loose"}
     new = old | labelled("new", ["res/hd/a.png", "added.txt"])
     new |= {"moved.txt": new.pop("gone.txt"), "long.txt": old["long.txt"] + b"end\n"}
 
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        rules = ["--search-path", "res", "--resolution", "hd", "--store", "*.raw", "--loose", "*.ogg"]
+        rules = ["--search-path", "res", "--resolution", "hd"]
+        rules += ["--store", "*.raw", "--loose", "*.ogg"]
         old_rules = rules + aliases_option(work / "old.plist", {"hero": "a.png", "ex": "gone.txt"})
         new_rules = rules + aliases_option(work / "new.plist", {"hero": "added.txt"})
         old_pack = pack(work / "old", old, *old_rules)

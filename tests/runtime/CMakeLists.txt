@@ -3,8 +3,8 @@
 include(../support/Suites.cmake)
 
 set(suites
-  case context damage directories failures guide huge inspect keys layers limits memory mount names outside
-  patches paths property read remembered rules streams unicode virtual_root write)
+  case context damage directories failures guide huge inspect keys layers limits memory mount
+  names outside patches paths property read remembered rules streams unicode virtual_root write)
 set(libraries "")
 if(NOT EMSCRIPTEN)
   list(APPEND suites threads)
@@ -16,11 +16,9 @@ if(TARGET larder_crypto_internal)
   list(APPEND suites trust)
   list(APPEND libraries larder_crypto_internal)
 endif()
-if(UNIX AND NOT CMAKE_CROSSCOMPILING AND NOT LARDER_SANITIZE AND NOT LARDER_COVERAGE)
-  # Each takes several seconds as it is.
-  list(APPEND suites many_files)
-  larder_add_python_test(runtime_huge_asset SCRIPT test_huge_asset.py
-    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT LARDER_PORTABLE AND
+   NOT CMAKE_CROSSCOMPILING AND NOT LARDER_SANITIZE AND NOT LARDER_COVERAGE)
+  list(APPEND suites huge_asset many_files) # Each takes several seconds as it is.
 endif()
 
 # These linkers cannot put seam.c between the runtime and the platform.
@@ -43,4 +41,9 @@ foreach(call stat list open read map lock draft_begin draft_write draft_commit m
 endforeach()
 if(threads IN_LIST suites)
   set_tests_properties(runtime_threads PROPERTIES LABELS threads)
+endif()
+if(huge_asset IN_LIST suites)
+  larder_add_python_test(runtime_huge_pack SCRIPT make_huge_pack.py ARGS huge.lpak
+    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support" SETS_UP huge_pack)
+  set_tests_properties(runtime_huge_asset PROPERTIES FIXTURES_REQUIRED huge_pack)
 endif()

@@ -52,8 +52,8 @@ def make_names(directory: Path) -> None:
 def make_versions(directory: Path) -> None:
     """Three versions of a game, and patches from the first."""
     level = noise(900 * KIB, 9)
-    first = labelled("v1", ["maps/one.tmx", "maps/tiles.png", "hero.png", "gone.txt", "old/name.txt",
-                            "same.ogg", "tune.ogg"])
+    first = labelled("v1", ["maps/one.tmx", "maps/tiles.png", "hero.png", "gone.txt",
+                            "old/name.txt", "same.ogg", "tune.ogg"])
     first["level.bin"] = level
     second = first | labelled("v2", ["maps/one.tmx", "hd/hero.png", "tune.ogg"])
     second["level.bin"] = level[: 450 * KIB] + b"ten bytes!" + level[450 * KIB :]
@@ -62,7 +62,8 @@ def make_versions(directory: Path) -> None:
     third = first | labelled("v3", ["maps/one.tmx", "extra/bonus.txt"])
 
     common = ["--loose", "*.ogg", "--resolution", "hd"]
-    rules = common + aliases_option(directory / "v1.plist", {"player": "hero.png", "ex": "gone.txt"})
+    rules = common + aliases_option(directory / "v1.plist",
+                                    {"player": "hero.png", "ex": "gone.txt"})
     base = pack(directory / "v1", first, *rules)
     larder("pack", directory / "v1", "-o", directory / "v1-repacked.lpak", *rules, "--level", "9",
            "--store", "*.png")

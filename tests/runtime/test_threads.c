@@ -24,14 +24,16 @@ typedef struct shared_state {
 
 #ifdef _WIN32
 typedef HANDLE thread;
-#define THREAD_MAIN(name) DWORD WINAPI name(void *user)
+typedef DWORD thread_result;
+#define THREAD_CALL WINAPI
 #define start_thread(handle, run, user)                                                            \
     ((*(handle) = CreateThread(NULL, 0, run, user, 0, NULL)) != NULL)
 #define join_thread(handle) (WaitForSingleObject(handle, INFINITE), CloseHandle(handle))
 #define yield_thread() SwitchToThread()
 #else
 typedef pthread_t thread;
-#define THREAD_MAIN(name) void *name(void *user)
+typedef void *thread_result;
+#define THREAD_CALL
 #define start_thread(handle, run, user) (pthread_create(handle, NULL, run, user) == 0)
 #define join_thread(handle) pthread_join(handle, NULL)
 #define yield_thread() sched_yield()
@@ -173,7 +175,7 @@ static bool loads_lists_and_extracts(void)
     return right;
 }
 
-static THREAD_MAIN(read_until_stopped)
+static thread_result THREAD_CALL read_until_stopped(void *user)
 {
     shared_state *shared = user;
     while (!shared->stop) {
@@ -235,10 +237,10 @@ TEST(every_answer_is_the_old_one_or_the_new_one)
     assert_true(shared.observed > 0);
 }
 
-static THREAD_MAIN(add_seven_resolutions)
+static thread_result THREAD_CALL add_seven_resolutions(void *user)
 {
-    for (char digit = '0'; digit < '7'; digit++) {
-        const char name[] = {*(const char *)user, digit, '\0'};
+    for (int digit = '0'; digit < '7'; digit++) {
+        const char name[] = {*(const char *)user, (char)digit, '\0'};
         larder_add_resolution(game.context, name, LARDER_FRONT, NULL);
         yield_thread();
     }
