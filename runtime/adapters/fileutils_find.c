@@ -127,36 +127,42 @@ static bool is_directory(larder_fileutils *files, larder_path *path)
     return larder_path_end_directory(path) && larder_is_directory(files->context, path->text, NULL);
 }
 
-/* Unlike a file's, a directory's candidates have the resolution in front of the whole name. */
+/* The resolution goes into the name at byte `cut`. */
 static bool directory_candidate(const larder_fileutils *files, const char *search_path,
-                                const char *resolution, larder_name name, larder_path *path)
+                                const char *resolution, larder_name name, size_t cut,
+                                larder_path *path)
 {
     const bool outside = larder_is_absolute(files->context, search_path);
     return larder_path_clean(path,
                              larder_name_of(outside ? search_path : larder_root(files->context))) &&
            larder_path_descend(path, larder_name_of(outside ? "" : search_path)) &&
-           larder_path_descend(path, larder_name_of(resolution)) && larder_path_descend(path, name);
+           larder_path_descend(path, (larder_name){name.text, cut}) &&
+           larder_path_descend(path, larder_name_of(resolution)) &&
+           larder_path_descend(path, larder_name_from(name, cut));
 }
 
-bool larder_fileutils_directory(larder_fileutils *files, larder_name name, bool absolute,
-                                larder_path *path)
+bool larder_fileutils_directory(larder_fileutils *files, larder_name name,
+                                larder_fileutils_form form, larder_path *path)
 {
     larder_name rest;
-    if (absolute) {
+    if (form == LARDER_FILEUTILS_ABSOLUTE) {
         return larder_path_clean(path, name) &&
                larder_fileutils_in_root(files, larder_name_of_path(path), &rest) &&
                is_directory(files, path);
     }
+    const bool as_file = form == LARDER_FILEUTILS_AS_A_FILE;
     larder_path key; /* an alias for a directory ends in '/' */
-    if (name.length == 0 || !larder_path_set(&key, name) || !larder_path_end_directory(&key)) {
+    if (name.length == 0 || !larder_path_set(&key, name) ||
+        (!as_file && !larder_path_end_directory(&key))) {
         return false;
     }
     const larder_name target = target_of(files, larder_name_of_path(&key));
+    const size_t cut = as_file ? larder_base_start(target) : 0;
     const larder_strings search_paths = larder_search_paths(files->context);
     const larder_strings resolutions = larder_resolutions(files->context);
     for (size_t s = 0; s < search_paths.count; s++) {
         for (size_t r = 0; r < resolutions.count; r++) {
-            if (directory_candidate(files, search_paths.items[s], resolutions.items[r], target,
+            if (directory_candidate(files, search_paths.items[s], resolutions.items[r], target, cut,
                                     path) &&
                 is_directory(files, path)) {
                 return true;

@@ -393,10 +393,10 @@ TEST(each_mismatch_of_case_is_logged_once)
 
 /* ---- Directories ----------------------------------------------------------------------------- */
 
-static const char *directory_of(const char *name, bool absolute)
+static const char *directory_of(const char *name, larder_fileutils_form form)
 {
     larder_path path;
-    return larder_fileutils_directory(engine.files, larder_name_of(name), absolute, &path)
+    return larder_fileutils_directory(engine.files, larder_name_of(name), form, &path)
                ? text_of("%s", path.text)
                : "";
 }
@@ -407,19 +407,23 @@ TEST(a_directory_is_the_first_in_the_engine_s_order)
     put_directory("saves/sounds");
     start();
     follow(LIST("res"), NONE);
-    assert_string_equal(directory_of("ui", false), in_root("res/ui/"));
-    assert_string_equal(directory_of("sounds/", false), in_root("sounds/"));
-    assert_string_equal(directory_of(in_root("res/ui"), true), in_root("res/ui/"));
-    assert_string_equal(directory_of("a.png", false), "");
-    assert_string_equal(directory_of("", false), "");
-    assert_string_equal(directory_of(scratch_path("saves"), true), "");
+    assert_string_equal(directory_of("ui", LARDER_FILEUTILS_IN_FRONT), in_root("res/ui/"));
+    assert_string_equal(directory_of("sounds/", LARDER_FILEUTILS_IN_FRONT), in_root("sounds/"));
+    assert_string_equal(directory_of(in_root("res/ui"), LARDER_FILEUTILS_ABSOLUTE),
+                        in_root("res/ui/"));
+    assert_string_equal(directory_of("a.png", LARDER_FILEUTILS_IN_FRONT), "");
+    assert_string_equal(directory_of("", LARDER_FILEUTILS_IN_FRONT), "");
+    assert_string_equal(directory_of(scratch_path("saves"), LARDER_FILEUTILS_ABSOLUTE), "");
 
     follow(LIST("res"), LIST("hd"));
-    assert_string_equal(directory_of("sounds", false), in_root("res/hd/sounds/"));
+    assert_string_equal(directory_of("sounds", LARDER_FILEUTILS_IN_FRONT),
+                        in_root("res/hd/sounds/"));
+    assert_string_equal(directory_of("ui/", LARDER_FILEUTILS_AS_A_FILE), in_root("res/ui/hd/"));
     larder_fileutils_set_aliases(engine.files, &(larder_alias){"menus/", "ui/"}, 1);
-    assert_string_equal(directory_of("menus", false), in_root("res/ui/"));
+    assert_string_equal(directory_of("menus", LARDER_FILEUTILS_IN_FRONT), in_root("res/ui/"));
     follow(LIST(scratch_path("saves")), NONE);
-    assert_string_equal(directory_of("sounds", false), scratch_path("saves/sounds/"));
+    assert_string_equal(directory_of("sounds", LARDER_FILEUTILS_IN_FRONT),
+                        scratch_path("saves/sounds/"));
     stop_engine();
 }
 

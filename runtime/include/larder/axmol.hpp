@@ -51,6 +51,7 @@ struct Axmol {
     static constexpr bool asksBundle = target == AX_PLATFORM_IOS || target == AX_PLATFORM_MAC;
     static constexpr bool ignoresCase = target == AX_PLATFORM_WIN32 || target == AX_PLATFORM_MAC;
     static constexpr bool directoriesAreFiles = asksBundle;
+    static constexpr larder_fileutils_form directoryForm = LARDER_FILEUTILS_IN_FRONT;
     static constexpr bool listsBareFiles = target == AX_PLATFORM_ANDROID;
     static constexpr bool listsDots = false;
     static constexpr bool hasStreams = true;

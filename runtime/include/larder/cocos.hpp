@@ -60,6 +60,8 @@ struct Cocos {
     static constexpr bool ignoresCase = target == CC_PLATFORM_WIN32 || target == CC_PLATFORM_MAC;
     static constexpr bool directoriesAreFiles =
         asksBundle || (target == CC_PLATFORM_LINUX && !LARDER_COCOS_3_17_1);
+    static constexpr larder_fileutils_form directoryForm =
+        LARDER_COCOS_3_17_1 ? LARDER_FILEUTILS_IN_FRONT : LARDER_FILEUTILS_AS_A_FILE;
     static constexpr bool listsBareFiles = target == CC_PLATFORM_ANDROID;
     static constexpr bool listsDots = true;
     static constexpr bool hasStreams = false;

@@ -73,10 +73,17 @@ LARDER_API void larder_fileutils_disk_path(larder_fileutils *files, const larder
 
 /* ---- Directories ----------------------------------------------------------------------------- */
 
+/* Where a directory's name takes the resolution. */
+typedef enum larder_fileutils_form {
+    LARDER_FILEUTILS_ABSOLUTE = 0, /* nowhere */
+    LARDER_FILEUTILS_IN_FRONT = 1, /* as in fullPathForDirectory */
+    LARDER_FILEUTILS_AS_A_FILE = 2 /* behind its last '/', as in fullPathForFilename */
+} larder_fileutils_form;
+
 /* The first directory of that name, in the engine's order, ending in '/'. An absolute name is found
  * only inside the root. */
-LARDER_API bool larder_fileutils_directory(larder_fileutils *files, larder_name name, bool absolute,
-                                           larder_path *path);
+LARDER_API bool larder_fileutils_directory(larder_fileutils *files, larder_name name,
+                                           larder_fileutils_form form, larder_path *path);
 /* Lists a directory that the call above gave. False if it lies outside the root, or on a failure.
  */
 LARDER_API bool larder_fileutils_list(larder_fileutils *files, const char *directory,

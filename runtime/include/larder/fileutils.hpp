@@ -348,13 +348,13 @@ protected:
     }
 
     /* Its full path, or "". */
-    std::string directory(Name name) const
+    std::string directory(Name name, larder_fileutils_form form = Engine::directoryForm) const
     {
         const Guard guard(lock());
+        form = prepare(name) ? LARDER_FILEUTILS_ABSOLUTE : form;
         larder_path path;
-        return larder_fileutils_directory(core_->files, nameOf(name), prepare(name), &path)
-                   ? textOf(path)
-                   : std::string();
+        return larder_fileutils_directory(core_->files, nameOf(name), form, &path) ? textOf(path)
+                                                                                   : std::string();
     }
 
     /* Appends in the stock class's form. False leaves the directory to the stock class. */
@@ -530,7 +530,7 @@ private:
     std::string fullPathForMiss(Name name, larder_fileutils_answer answer) const
     {
         if (Engine::directoriesAreFiles && !isAbsolute(name)) {
-            std::string path = directory(name);
+            std::string path = directory(name, LARDER_FILEUTILS_AS_A_FILE);
             if (!path.empty()) {
                 path.resize(path.size() - (name.back() == '/' ? 0 : 1));
                 return path;
