@@ -1,8 +1,36 @@
-/* Little-endian integers at any alignment. Compilers turn each into one load or store. */
+/* Little-endian integers at any alignment. */
 #ifndef LARDER_COMMON_BYTES_H
 #define LARDER_COMMON_BYTES_H
 
 #include <stdint.h>
+#include <string.h>
+
+/* Loads are spelled as copies where they can be, because GCC does not always merge the shifts. */
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ &&                        \
+    !defined(LARDER_PORTABLE)
+
+static inline uint16_t larder_get16(const uint8_t *at)
+{
+    uint16_t value;
+    memcpy(&value, at, sizeof value);
+    return value;
+}
+
+static inline uint32_t larder_get32(const uint8_t *at)
+{
+    uint32_t value;
+    memcpy(&value, at, sizeof value);
+    return value;
+}
+
+static inline uint64_t larder_get64(const uint8_t *at)
+{
+    uint64_t value;
+    memcpy(&value, at, sizeof value);
+    return value;
+}
+
+#else
 
 static inline uint16_t larder_get16(const uint8_t *at)
 {
@@ -18,6 +46,8 @@ static inline uint64_t larder_get64(const uint8_t *at)
 {
     return larder_get32(at) | (uint64_t)larder_get32(at + 4) << 32;
 }
+
+#endif
 
 static inline void larder_put16(uint8_t *at, uint16_t value)
 {

@@ -126,8 +126,8 @@ bool larder_index_file(const larder_index *index, uint32_t number, larder_file *
     file->path_length = (uint32_t)entry.length;
     file->flags = entry.head[ENTRY_FLAGS] & ENTRY_FILE_FLAGS;
     file->size = larder_get64(larder_entry_facts(entry) + FACTS_FILE_SIZE);
-    file->first_block = larder_get32(record + FILE_FIRST_BLOCK);
-    file->block_count = larder_get32(record + FILE_BLOCK_COUNT);
+    file->first_block = larder_get32(larder_entry_facts(entry) + FACTS_FIRST_BLOCK);
+    file->block_count = larder_get32(larder_entry_facts(entry) + FACTS_BLOCK_COUNT);
     memcpy(file->content.bytes, record + FILE_CONTENT, sizeof file->content.bytes);
     return file->block_count <= UINT32_MAX - file->first_block;
 }
@@ -172,8 +172,7 @@ const char *larder_index_map_value(const larder_index *index, larder_map map, la
     if (!larder_entry_has(entry, larder_map_flag(map))) {
         return NULL;
     }
-    uint64_t at = larder_entry_variants(index, entry) +
-                  (uint64_t)larder_get16(entry.head + ENTRY_VARIANT_COUNT) * VARIANT_SIZE;
+    uint64_t at = larder_entry_variants_end(index, entry);
     if (map == LARDER_SPELLINGS && larder_entry_has(entry, larder_map_flag(LARDER_ALIASES))) {
         at += TEXT_REFERENCE_SIZE;
     }

@@ -28,8 +28,7 @@ static const larder_index_pair_name *pairs_of(const writer *out, size_t map, siz
 
 static uint64_t variants_start(const larder_index_name *name)
 {
-    const uint64_t facts = (name->flags & ENTRY_IS_FILE) != 0 ? FACTS_SIZE : 0;
-    return (uint64_t)name->offset + ENTRY_NAME + name->length + 1 + facts;
+    return (uint64_t)name->offset + ENTRY_NAME + name->length + 1;
 }
 
 /* Where its value in that map starts. Past the last map, that is the entry's end. */
@@ -49,6 +48,7 @@ static uint64_t lay_out_entries(writer *out)
     uint64_t size = 0;
     for (size_t i = 0; i < out->name_count; i++) {
         larder_index_name *const name = &out->names[i];
+        size += (name->flags & ENTRY_IS_FILE) != 0 ? FACTS_SIZE : 0;
         name->offset = (uint32_t)size;
         size += value_start(name, LARDER_COUNT(out->plan->maps)) - name->offset;
     }
@@ -65,7 +65,7 @@ static uint64_t lay_out_entries(writer *out)
             size += strlen(out->gathered->rules[kind].items[i]) + 1;
         }
     }
-    return size + FACTS_SIZE; /* see larder_entry_fits */
+    return size + ENTRIES_PADDING;
 }
 
 static uint64_t records_size(const writer *out)
@@ -152,15 +152,15 @@ static void put_files(writer *out)
         const larder_file *const file = &out->plan->files[i];
         const larder_index_name *const name = &out->names[out->gathered->file_names[i]];
         uint8_t *const entry = out->entries + name->offset;
-        uint8_t *const facts = entry + ENTRY_NAME + name->length + 1;
+        uint8_t *const facts = entry - FACTS_SIZE;
         larder_put32(entry + ENTRY_FILE, (uint32_t)i | (uint32_t)name->flags << 24);
+        larder_put32(facts + FACTS_FIRST_BLOCK, file->first_block);
+        larder_put32(facts + FACTS_BLOCK_COUNT, file->block_count);
         larder_put64(facts + FACTS_KEY, name->hash);
         larder_put64(facts + FACTS_FILE_SIZE, file->size);
 
         uint8_t *const record = next_record(out, FILE_RECORD_SIZE);
         larder_put32(record + FILE_ENTRY, name->offset);
-        larder_put32(record + FILE_FIRST_BLOCK, file->first_block);
-        larder_put32(record + FILE_BLOCK_COUNT, file->block_count);
         memcpy(record + FILE_CONTENT, file->content.bytes, sizeof file->content.bytes);
     }
 }

@@ -47,9 +47,10 @@ static inline uint32_t larder_spill_bit(uint64_t hash)
     return UINT32_C(1) << (hash >> 8 & 31);
 }
 
-/* An entry holds all that a name means. After the name and its terminator come, each only if
- * present: the key and size of the file whose path it is; its other variants; its value in each
- * map. Plain terminated texts lie among the entries too, and the section ends with a zero. */
+/* An entry holds all that a name means. After the name and its terminator come its variants, and
+ * then its value in each map that has it. If the name is a file's path, that file's facts lie just
+ * before the entry, where a variant reaches them without crossing the name. Plain terminated texts
+ * follow the entries, and the section ends in zeroes. */
 enum {
     ENTRY_LENGTH = 0,
     ENTRY_VARIANT_COUNT = 2,
@@ -62,13 +63,17 @@ enum {
     ENTRY_IN_MAP = 0x20, /* see larder_map_flag */
     ENTRY_FILE_MASK = 0xFFFFFF,
 
-    FACTS_KEY = 0,
-    FACTS_FILE_SIZE = 8,
-    FACTS_SIZE = 16,
+    FACTS_FIRST_BLOCK = 0,
+    FACTS_BLOCK_COUNT = 4,
+    FACTS_KEY = 8,
+    FACTS_FILE_SIZE = 16,
+    FACTS_SIZE = 24,
 
     VARIANT_ENTRY = 0,
     VARIANT_RULE = 4, /* search path * resolution count + resolution */
     VARIANT_SIZE = 6,
+    VARIANTS_AT_ONCE = 4, /* a reader may load this many, whatever their count */
+    ENTRIES_PADDING = VARIANTS_AT_ONCE * VARIANT_SIZE,
 
     TEXT_REFERENCE_SIZE = 4
 };
@@ -80,13 +85,7 @@ static inline unsigned larder_map_flag(size_t map)
     return (unsigned)ENTRY_IN_MAP << map;
 }
 
-enum {
-    FILE_ENTRY = 0,
-    FILE_FIRST_BLOCK = 4,
-    FILE_BLOCK_COUNT = 8,
-    FILE_CONTENT = 12,
-    FILE_RECORD_SIZE = 28
-};
+enum { FILE_ENTRY = 0, FILE_CONTENT = 4, FILE_RECORD_SIZE = 20 };
 
 enum {
     BLOCK_OFFSET = 0,

@@ -8,7 +8,7 @@
 #include "index_layout.h"
 #include "platform/simd.h"
 
-/* An entry whose head, name and facts are known to lie inside the index. */
+/* An entry whose facts, head, name and first variants are known to lie inside the index. */
 typedef struct larder_index_entry {
     const uint8_t *head; /* NULL for none */
     size_t length;
@@ -31,10 +31,10 @@ LARDER_INLINE uint32_t larder_bucket_first_entry(const uint8_t *bucket, uint64_t
     return larder_get32(bucket + BUCKET_ENTRIES + (size_t)4 * larder_first_lane(matches));
 }
 
-/* The builder pads the section, so every entry has room for facts, whether it has any or not. */
+/* Facts need no test, since at least a bucket comes before the first entry. */
 LARDER_INLINE bool larder_entry_fits(const larder_index *index, uint32_t offset, size_t length)
 {
-    return (uint64_t)offset + length + (ENTRY_NAME + 1 + FACTS_SIZE) <= index->entries_size;
+    return (uint64_t)offset + length + (ENTRY_NAME + 1 + ENTRIES_PADDING) <= index->entries_size;
 }
 
 LARDER_INLINE larder_index_entry larder_index_entry_at(const larder_index *index, uint32_t offset)
@@ -88,14 +88,20 @@ LARDER_INLINE const char *larder_entry_name(larder_index_entry entry)
 
 LARDER_INLINE const uint8_t *larder_entry_facts(larder_index_entry entry)
 {
+    return entry.head - FACTS_SIZE;
+}
+
+LARDER_INLINE const uint8_t *larder_entry_variants(larder_index_entry entry)
+{
     return entry.head + ENTRY_NAME + entry.length + 1;
 }
 
-/* Where the variants start, from the start of the section. They may run past its end. */
-LARDER_INLINE uint64_t larder_entry_variants(const larder_index *index, larder_index_entry entry)
+/* Where the variants end, from the start of the section. That may be past its end. */
+LARDER_INLINE uint64_t larder_entry_variants_end(const larder_index *index,
+                                                 larder_index_entry entry)
 {
-    const uint64_t facts = (uint64_t)(larder_entry_facts(entry) - index->entries);
-    return facts + (larder_entry_has(entry, ENTRY_IS_FILE) ? FACTS_SIZE : 0);
+    return (uint64_t)(larder_entry_variants(entry) - index->entries) +
+           (uint64_t)larder_get16(entry.head + ENTRY_VARIANT_COUNT) * VARIANT_SIZE;
 }
 
 /* The name's value in a map, or NULL. */

@@ -1,7 +1,8 @@
 /* What the private fields of a larder_asset mean.
  *
  * Packed or loose: `private_place` is the larder_mounted, and `private_number` holds the file's
- * number with its larder_file_flag in the top byte. Live or outside: `private_place` is the
+ * number with its larder_file_flag in the top byte. `path` is the name in its index entry.
+ * Live or outside: `private_place` is the
  * absolute path, as the disk spells it. */
 #ifndef LARDER_RUNTIME_ASSET_H
 #define LARDER_RUNTIME_ASSET_H
@@ -17,6 +18,11 @@ static inline bool larder_asset_is_live(const larder_asset *asset)
 static inline uint32_t larder_asset_file_number(const larder_asset *asset)
 {
     return asset->private_number & ENTRY_FILE_MASK;
+}
+
+static inline const uint8_t *larder_asset_facts(const larder_asset *asset)
+{
+    return (const uint8_t *)asset->path - ENTRY_NAME - FACTS_SIZE;
 }
 
 static inline bool larder_asset_is_carried(const larder_asset *asset)

@@ -34,22 +34,23 @@ static larder_status open_blocks(const larder_asset *asset, larder_content *cont
                                  larder_error *error)
 {
     const larder_mounted *const mounted = asset->private_place;
-    larder_file file;
-    larder_block last = {0};
-    content->base = mounted->base;
-    content->owner = larder_asset_is_carried(asset) ? mounted->patch : mounted->base;
-    if ((larder_asset_is_carried(asset) && mounted->patch == NULL) ||
-        !larder_index_file(&mounted->index, larder_asset_file_number(asset), &file)) {
+    if (larder_asset_is_carried(asset) && mounted->patch == NULL) {
         return larder_pack_damaged(mounted->base, error);
     }
+    const uint32_t first = larder_get32(larder_asset_facts(asset) + FACTS_FIRST_BLOCK);
+    const uint32_t count = larder_get32(larder_asset_facts(asset) + FACTS_BLOCK_COUNT);
     content->size = asset->size;
-    content->first_block = file.first_block;
-    content->block_count = file.block_count;
-    const bool sound = (file.block_count == 0 ||
-                        larder_index_block(&content->owner->index,
-                                           file.first_block + file.block_count - 1, &last)) &&
-                       last.start + last.size == asset->size && last.size <= asset->size &&
-                       asset->size <= (uint64_t)file.block_count * LARDER_MAX_BLOCK;
+    content->base = mounted->base;
+    content->owner = larder_asset_is_carried(asset) ? mounted->patch : mounted->base;
+    content->first_block = first;
+    content->block_count = count;
+
+    larder_block last = {0};
+    const bool sound =
+        count <= UINT32_MAX - first &&
+        (count == 0 || larder_index_block(&content->owner->index, first + count - 1, &last)) &&
+        last.size <= asset->size && last.start == asset->size - last.size &&
+        asset->size <= (uint64_t)count * LARDER_MAX_BLOCK;
     return sound ? LARDER_OK : larder_pack_damaged(content->owner, error);
 }
 

@@ -13,6 +13,20 @@ typedef struct larder_rank_range {
     uint32_t end;
 } larder_rank_range;
 
+/* With the rank above the entry's offset, the least number is the winner. Ranks before the range
+ * wrap around and lose, as does a variant past the count. */
+LARDER_INLINE uint64_t larder_better_variant(uint64_t best, const larder_slot *slot,
+                                             const uint8_t *variants, size_t nth, size_t count,
+                                             uint32_t first_rank)
+{
+    const uint8_t *const variant = variants + nth * VARIANT_SIZE;
+    const uint32_t rule = larder_get16(variant + VARIANT_RULE) | (0U - (nth >= count));
+    const uint32_t rank = slot->ranks[rule < slot->rank_count ? rule : slot->rank_count];
+    const uint64_t other =
+        (uint64_t)(rank - first_rank) << 32 | larder_get32(variant + VARIANT_ENTRY);
+    return other < best ? other : best;
+}
+
 /* Fills `asset` with the best-ranked file that the entry's name reaches. The only failure other
  * than a miss is LARDER_DAMAGED; neither is described. */
 LARDER_INLINE larder_status larder_pick_variant(const larder_state *state, const larder_slot *slot,
@@ -26,23 +40,23 @@ LARDER_INLINE larder_status larder_pick_variant(const larder_state *state, const
         larder_asset_of_entry(asset, slot->mounted, entry, "");
         return LARDER_OK;
     }
-    const uint64_t start = larder_entry_variants(index, entry);
-    if (start + count * VARIANT_SIZE > index->entries_size) {
-        return LARDER_DAMAGED;
-    }
 
-    /* With the rank above the entry's offset, the least number is the winner, and no branch depends
-     * on which that is. Ranks before the range wrap around and lose. */
+    /* No branch here depends on the usual counts, so the next lookup can start before this ends. */
+    const uint8_t *const variants = larder_entry_variants(entry);
     const uint32_t own_rank = is_file ? slot->own_rank : LARDER_UNRANKED;
     uint64_t best =
         (uint64_t)(own_rank - range.first) << 32 | (uint32_t)(entry.head - index->entries);
-    const uint8_t *variant = index->entries + start;
-    for (size_t i = 0; i < count; i++, variant += VARIANT_SIZE) {
-        const uint32_t rule = larder_get16(variant + VARIANT_RULE);
-        const uint32_t rank = slot->ranks[rule < slot->rank_count ? rule : slot->rank_count];
-        const uint64_t other =
-            (uint64_t)(rank - range.first) << 32 | larder_get32(variant + VARIANT_ENTRY);
-        best = other < best ? other : best;
+    LARDER_UNROLL
+    for (size_t nth = 0; nth < VARIANTS_AT_ONCE; nth++) {
+        best = larder_better_variant(best, slot, variants, nth, count, range.first);
+    }
+    if (count > VARIANTS_AT_ONCE) {
+        if (larder_entry_variants_end(index, entry) > index->entries_size) {
+            return LARDER_DAMAGED;
+        }
+        for (size_t nth = VARIANTS_AT_ONCE; nth < count; nth++) {
+            best = larder_better_variant(best, slot, variants, nth, count, range.first);
+        }
     }
     if (best >> 32 >= range.end - range.first) {
         return LARDER_NOT_FOUND;

@@ -111,8 +111,10 @@ static void prefetch_entry(const larder_index *index, size_t length, uint64_t ha
     if (matches != 0) {
         const uint32_t offset = larder_bucket_first_entry(bucket, matches);
         if (larder_entry_fits(index, offset, length)) {
-            LARDER_PREFETCH(index->entries + offset);
-            LARDER_PREFETCH(index->entries + offset + ENTRY_NAME + length + FACTS_SIZE);
+            const uint8_t *const entry = index->entries + offset;
+            LARDER_PREFETCH(entry - FACTS_SIZE + FACTS_KEY);
+            LARDER_PREFETCH(entry + ENTRY_NAME + length / 2);
+            LARDER_PREFETCH(entry + ENTRY_NAME + length);
         }
     }
 }

@@ -45,7 +45,7 @@ class Reader:
         counts = struct.unpack_from("<8I", self.index, 32)
         self.bucket_count, _, self.file_count, _, _, _, _, _ = counts
         sections, at = [], 128
-        for count, width in zip(counts, (64, 1, 28, 32, 8, 8, 4, 4)):
+        for count, width in zip(counts, (64, 1, 20, 32, 8, 8, 4, 4)):
             sections.append(self.index[at : at + count * width])
             at += count * width
         self.left_over = size - at
@@ -75,16 +75,16 @@ class Reader:
         length, count, word = struct.unpack_from("<HHI", self.entries, entry)
         is_file = word >> 24 & 16
         found = {(b"", b""): name} if is_file else {}
-        start = entry + 8 + length + 1 + (16 if is_file else 0)
+        start = entry + 8 + length + 1
         for file, rule in struct.iter_unpack("<IH", self.entries[start : start + 6 * count]):
             search_path, resolution = divmod(rule, len(self.resolutions))
             found[self.search_paths[search_path], self.resolutions[resolution]] = self.text(file + 8)
         return found
 
     def file(self, number):
-        entry, first, count, content = struct.unpack_from("<3I16s", self.files, 28 * number)
+        entry, content = struct.unpack_from("<I16s", self.files, 20 * number)
         path = self.text(entry + 8)
-        key, size = struct.unpack_from("<2Q", self.entries, entry + 8 + len(path) + 1)
+        first, count, key, size = struct.unpack_from("<2I2Q", self.entries, entry - 24)
         blocks = struct.iter_unpack("<3Q2I", self.blocks[32 * first : 32 * (first + count)])
         return path, key, size, self.entries[entry + 7] & 1, content, list(blocks)
 
