@@ -7,19 +7,16 @@
 #define LARDER_NOINLINE __attribute__((noinline))
 #define LARDER_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define LARDER_PREFETCH(address) __builtin_prefetch(address)
-#define LARDER_UNROLL _Pragma("GCC unroll 4")
 #elif defined(_MSC_VER)
 #define LARDER_INLINE static __forceinline
 #define LARDER_NOINLINE __declspec(noinline)
 #define LARDER_LIKELY(condition) (condition)
 #define LARDER_PREFETCH(address) ((void)(address))
-#define LARDER_UNROLL
 #else
 #define LARDER_INLINE static inline
 #define LARDER_NOINLINE
 #define LARDER_LIKELY(condition) (condition)
 #define LARDER_PREFETCH(address) ((void)(address))
-#define LARDER_UNROLL
 #endif
 
 #if defined(__MINGW32__) && !defined(__clang__)

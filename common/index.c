@@ -95,6 +95,28 @@ bool larder_index_open(larder_index *index, const uint8_t *bytes, size_t size)
            rules_are_sound(index);
 }
 
+larder_index_entry larder_index_probe(const larder_index *index, larder_name name, uint64_t hash)
+{
+    const uint32_t home = larder_home_bucket(hash, index->bucket_count);
+    uint32_t number = home;
+    do {
+        const uint8_t *const bucket = larder_index_bucket(index, number);
+        for (uint64_t matches = larder_bucket_matches(bucket, hash); matches != 0;
+             matches &= matches - 1) {
+            const larder_index_entry entry =
+                larder_index_confirm(index, larder_bucket_first_entry(bucket, matches), name);
+            if (entry.head != NULL) {
+                return entry;
+            }
+        }
+        if (!larder_may_have_spilled(bucket, hash)) {
+            break;
+        }
+        number = number + 1 < index->bucket_count ? number + 1 : 0;
+    } while (number != home);
+    return no_entry;
+}
+
 larder_index_entry larder_index_file_entry(const larder_index *index, uint32_t number)
 {
     if (number >= index->file_count) {

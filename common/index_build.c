@@ -139,10 +139,11 @@ static void put_variants(const writer *out)
         const uint16_t position = larder_get16(count);
         larder_put16(count, (uint16_t)(position + 1));
 
-        uint8_t *const record = out->entries + variants_start(name) + position * VARIANT_SIZE;
+        uint8_t *const rules = out->entries + variants_start(name);
+        uint8_t *const files = rules + name->variant_count * VARIANT_RULE_SIZE;
         const uint32_t file_name = out->gathered->file_names[variants[i].file];
-        larder_put32(record + VARIANT_ENTRY, out->names[file_name].offset);
-        larder_put16(record + VARIANT_RULE, variants[i].rule);
+        larder_put16(rules + position * VARIANT_RULE_SIZE, variants[i].rule);
+        larder_put32(files + position * VARIANT_ENTRY_SIZE, out->names[file_name].offset);
     }
 }
 

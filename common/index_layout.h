@@ -69,9 +69,12 @@ enum {
     FACTS_FILE_SIZE = 16,
     FACTS_SIZE = 24,
 
-    VARIANT_ENTRY = 0,
-    VARIANT_RULE = 4, /* search path * resolution count + resolution */
-    VARIANT_SIZE = 6,
+    /* First each variant's rule (search path * resolution count + resolution), then each one's
+     * entry. A file with no variants is the only one that its path reaches; otherwise it is listed
+     * among them. */
+    VARIANT_RULE_SIZE = 2,
+    VARIANT_ENTRY_SIZE = 4,
+    VARIANT_SIZE = VARIANT_RULE_SIZE + VARIANT_ENTRY_SIZE,
     VARIANTS_AT_ONCE = 4, /* a reader may load this many, whatever their count */
     ENTRIES_PADDING = VARIANTS_AT_ONCE * VARIANT_SIZE,
 

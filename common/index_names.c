@@ -118,15 +118,31 @@ static bool take_back(larder_name directory, const char *resolution, size_t *tak
            larder_name_starts_with(larder_name_from(directory, start), rule);
 }
 
-static bool add_variant(larder_index_names *names, larder_index_name name, size_t file, size_t rule)
+static bool add_variant(larder_index_names *names, uint32_t name, size_t file, size_t rule)
 {
-    const larder_index_variant variant = {intern(names, name), (uint32_t)file, (uint16_t)rule};
-    if (variant.name == NO_NAME) {
+    const larder_index_variant variant = {name, (uint32_t)file, (uint16_t)rule};
+    if (name == NO_NAME) {
         return false;
     }
-    name_at(names, variant.name)->variant_count++;
+    name_at(names, name)->variant_count++;
     larder_buffer_append(&names->variants, &variant, sizeof variant);
     return !names->variants.failed;
+}
+
+/* A path that reaches other files too lists its own among them. */
+static bool add_own_variants(larder_index_names *names)
+{
+    const larder_strings resolutions = names->rules[LARDER_RESOLUTIONS];
+    const size_t rule =
+        larder_rules_find(names->rules[LARDER_SEARCH_PATHS], "") * resolutions.count +
+        larder_rules_find(resolutions, "");
+    for (size_t file = 0; file < names->plan->file_count; file++) {
+        const uint32_t name = names->file_names[file];
+        if (name_at(names, name)->variant_count > 0 && !add_variant(names, name, file, rule)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool add_variants(larder_index_names *names, larder_name path, size_t file)
@@ -149,7 +165,7 @@ static bool add_variants(larder_index_names *names, larder_name path, size_t fil
                                             .length = (uint16_t)(path.length - front - gap),
                                             .gap_start = (uint16_t)(rest.length - gap),
                                             .gap_length = (uint16_t)gap};
-            if (!add_variant(names, name, file, s * resolutions.count + r)) {
+            if (!add_variant(names, intern(names, name), file, s * resolutions.count + r)) {
                 return false;
             }
         }
@@ -181,7 +197,7 @@ static larder_status add_files(larder_index_names *names, const char *label, lar
             return LARDER_OUT_OF_MEMORY(error, label);
         }
     }
-    return LARDER_OK;
+    return add_own_variants(names) ? LARDER_OK : LARDER_OUT_OF_MEMORY(error, label);
 }
 
 /* By name, and then as given. */

@@ -18,7 +18,7 @@ typedef struct larder_index_name {
     uint8_t flags;
 } larder_index_name;
 
-/* A file that a name reaches under some rule other than "the root, no resolution". */
+/* A file that a name reaches under one search path and one resolution. */
 typedef struct larder_index_variant {
     uint32_t name;
     uint32_t file;

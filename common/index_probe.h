@@ -1,4 +1,4 @@
-/* Finding a name in an index. This is the inner loop of every lookup, so it is inline. */
+/* Finding a name in an index. The steps are inline, for the fast path of a lookup. */
 #ifndef LARDER_COMMON_INDEX_PROBE_H
 #define LARDER_COMMON_INDEX_PROBE_H
 
@@ -49,32 +49,58 @@ LARDER_INLINE larder_index_entry larder_index_entry_at(const larder_index *index
     return (larder_index_entry){NULL, 0};
 }
 
-/* `hash` is larder_hash64 of the name. */
-LARDER_INLINE larder_index_entry larder_index_probe(const larder_index *index, larder_name name,
-                                                    uint64_t hash)
+LARDER_INLINE larder_lanes larder_same_lanes(const uint8_t *a, const char *b, size_t at)
 {
-    const uint32_t home = larder_home_bucket(hash, index->bucket_count);
-    uint32_t number = home;
-    do {
-        const uint8_t *const bucket = larder_index_bucket(index, number);
-        for (uint64_t matches = larder_bucket_matches(bucket, hash); matches != 0;
-             matches &= matches - 1) {
-            const uint32_t offset = larder_bucket_first_entry(bucket, matches);
-            if (LARDER_LIKELY(larder_entry_fits(index, offset, name.length))) {
-                const uint8_t *const head = index->entries + offset;
-                if (LARDER_LIKELY(larder_get16(head + ENTRY_LENGTH) == name.length &&
-                                  memcmp(head + ENTRY_NAME, name.text, name.length) == 0)) {
-                    return (larder_index_entry){head, name.length};
-                }
-            }
+    return larder_lanes_same(larder_lanes_load(a + at), larder_lanes_load(b + at));
+}
+
+/* Compares from both ends, with the overlap in the middle. A call to memcmp would cost the lookup
+ * its registers, and these branches are the ones that XXH3 has just taken. */
+LARDER_INLINE bool larder_same_text(const uint8_t *ours, larder_name name)
+{
+    const uint8_t *const theirs = (const uint8_t *)name.text;
+    const size_t length = name.length;
+    if (LARDER_LIKELY(length > 16)) {
+        larder_lanes same = larder_lanes_and(larder_same_lanes(ours, name.text, 0),
+                                             larder_same_lanes(ours, name.text, length - 16));
+        for (size_t at = 16; 2 * at < length; at += 16) {
+            same = larder_lanes_and(same, larder_same_lanes(ours, name.text, at));
+            same = larder_lanes_and(same, larder_same_lanes(ours, name.text, length - 16 - at));
         }
-        if (LARDER_LIKELY((larder_get32(bucket + BUCKET_SPILLED) & larder_spill_bit(hash)) == 0)) {
-            break;
+        return larder_lane_mask(same) == larder_all_lanes();
+    }
+    if (length > 8) {
+        return ((larder_get64(ours) ^ larder_get64(theirs)) |
+                (larder_get64(ours + length - 8) ^ larder_get64(theirs + length - 8))) == 0;
+    }
+    unsigned difference = 0;
+    for (size_t at = 0; at < length; at++) {
+        difference |= ours[at] ^ theirs[at];
+    }
+    return difference == 0;
+}
+
+/* The entry at that offset, if it is the name's. */
+LARDER_INLINE larder_index_entry larder_index_confirm(const larder_index *index, uint32_t offset,
+                                                      larder_name name)
+{
+    if (LARDER_LIKELY(larder_entry_fits(index, offset, name.length))) {
+        const uint8_t *const head = index->entries + offset;
+        if (LARDER_LIKELY(larder_get16(head + ENTRY_LENGTH) == name.length &&
+                          larder_same_text(head + ENTRY_NAME, name))) {
+            return (larder_index_entry){head, name.length};
         }
-        number = number + 1 < index->bucket_count ? number + 1 : 0;
-    } while (number != home);
+    }
     return (larder_index_entry){NULL, 0};
 }
+
+LARDER_INLINE bool larder_may_have_spilled(const uint8_t *bucket, uint64_t hash)
+{
+    return (larder_get32(bucket + BUCKET_SPILLED) & larder_spill_bit(hash)) != 0;
+}
+
+/* `hash` is larder_hash64 of the name. */
+larder_index_entry larder_index_probe(const larder_index *index, larder_name name, uint64_t hash);
 
 LARDER_INLINE bool larder_entry_has(larder_index_entry entry, unsigned flag)
 {

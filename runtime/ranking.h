@@ -13,18 +13,40 @@ typedef struct larder_rank_range {
     uint32_t end;
 } larder_rank_range;
 
-/* With the rank above the entry's offset, the least number is the winner. Ranks before the range
- * wrap around and lose, as does a variant past the count. */
-LARDER_INLINE uint64_t larder_better_variant(uint64_t best, const larder_slot *slot,
-                                             const uint8_t *variants, size_t nth, size_t count,
-                                             uint32_t first_rank)
+/* A rank above a variant's position, so that the least such number is the winner. Ranks before
+ * `first` wrap around and lose. */
+LARDER_INLINE uint32_t larder_standing(const larder_slot *slot, uint64_t rule, uint32_t first,
+                                       size_t position)
 {
-    const uint8_t *const variant = variants + nth * VARIANT_SIZE;
-    const uint32_t rule = larder_get16(variant + VARIANT_RULE) | (0U - (nth >= count));
-    const uint32_t rank = slot->ranks[rule < slot->rank_count ? rule : slot->rank_count];
-    const uint64_t other =
-        (uint64_t)(rank - first_rank) << 32 | larder_get32(variant + VARIANT_ENTRY);
-    return other < best ? other : best;
+    return (slot->ranks[rule & slot->rule_mask] - first) << 16 | (uint32_t)position;
+}
+
+LARDER_INLINE uint32_t larder_least(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+/* For one to VARIANTS_AT_ONCE variants. It has no branch to guess wrong, so the processor can start
+ * on the next lookup while this one waits for memory. */
+LARDER_INLINE uint32_t larder_best_of_few(const larder_slot *slot, const uint8_t *variants,
+                                          size_t count, uint32_t first)
+{
+    const uint64_t rules = larder_get64(variants) | ~UINT64_C(1) << (16 * count - 1);
+    return larder_least(larder_least(larder_standing(slot, rules, first, 0),
+                                     larder_standing(slot, rules >> 16, first, 1)),
+                        larder_least(larder_standing(slot, rules >> 32, first, 2),
+                                     larder_standing(slot, rules >> 48, first, 3)));
+}
+
+LARDER_INLINE uint32_t larder_best_of_many(const larder_slot *slot, const uint8_t *variants,
+                                           size_t count, uint32_t first)
+{
+    uint32_t best = UINT32_MAX;
+    for (size_t i = 0; i < count; i++) {
+        const uint16_t rule = larder_get16(variants + i * VARIANT_RULE_SIZE);
+        best = larder_least(best, larder_standing(slot, rule, first, i));
+    }
+    return best;
 }
 
 /* Fills `asset` with the best-ranked file that the entry's name reaches. The only failure other
@@ -33,39 +55,34 @@ LARDER_INLINE larder_status larder_pick_variant(const larder_state *state, const
                                                 larder_index_entry entry, larder_rank_range range,
                                                 larder_asset *asset)
 {
-    const larder_index *const index = slot->index;
     const size_t count = larder_get16(entry.head + ENTRY_VARIANT_COUNT);
-    const bool is_file = larder_entry_has(entry, ENTRY_IS_FILE);
-    if (count == 0 && is_file && slot->own_rank - range.first < range.end - range.first) {
+    if (count == 0) {
+        if (!larder_entry_has(entry, ENTRY_IS_FILE) ||
+            slot->own_rank - range.first >= range.end - range.first) {
+            return LARDER_NOT_FOUND;
+        }
         larder_asset_of_entry(asset, slot->mounted, entry, "");
         return LARDER_OK;
     }
-
-    /* No branch here depends on the usual counts, so the next lookup can start before this ends. */
     const uint8_t *const variants = larder_entry_variants(entry);
-    const uint32_t own_rank = is_file ? slot->own_rank : LARDER_UNRANKED;
-    uint64_t best =
-        (uint64_t)(own_rank - range.first) << 32 | (uint32_t)(entry.head - index->entries);
-    LARDER_UNROLL
-    for (size_t nth = 0; nth < VARIANTS_AT_ONCE; nth++) {
-        best = larder_better_variant(best, slot, variants, nth, count, range.first);
+    uint32_t best;
+    if (LARDER_LIKELY(count <= VARIANTS_AT_ONCE)) {
+        best = larder_best_of_few(slot, variants, count, range.first);
+    } else if (larder_entry_variants_end(slot->index, entry) <= slot->index->entries_size) {
+        best = larder_best_of_many(slot, variants, count, range.first);
+    } else {
+        return LARDER_DAMAGED;
     }
-    if (count > VARIANTS_AT_ONCE) {
-        if (larder_entry_variants_end(index, entry) > index->entries_size) {
-            return LARDER_DAMAGED;
-        }
-        for (size_t nth = VARIANTS_AT_ONCE; nth < count; nth++) {
-            best = larder_better_variant(best, slot, variants, nth, count, range.first);
-        }
-    }
-    if (best >> 32 >= range.end - range.first) {
+    if (best >> 16 >= range.end - range.first) {
         return LARDER_NOT_FOUND;
     }
-    const larder_index_entry file = larder_index_entry_at(index, (uint32_t)best);
+    const uint8_t *const offset =
+        variants + count * VARIANT_RULE_SIZE + (size_t)(uint16_t)best * VARIANT_ENTRY_SIZE;
+    const larder_index_entry file = larder_index_entry_at(slot->index, larder_get32(offset));
     if (!larder_entry_has(file, ENTRY_IS_FILE)) {
         return LARDER_DAMAGED;
     }
-    const size_t resolution = best >> 32 & ((1U << LARDER_RANK_SHIFT) - 1);
+    const size_t resolution = best >> 16 & ((1U << LARDER_RANK_SHIFT) - 1);
     larder_asset_of_entry(asset, slot->mounted, file,
                           state->settings.rules[LARDER_RESOLUTIONS].items[resolution]);
     return LARDER_OK;

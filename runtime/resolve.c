@@ -1,5 +1,6 @@
 /* Looking names up, and the fast path that most lookups take: one hash, one probe of the front
  * pack. Whatever that cannot settle goes to search.c. */
+#include "../common/hash.h"
 #include "ranking.h"
 #include "search.h"
 #include "trace.h"
@@ -7,12 +8,33 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* Enough lookups in flight to keep the memory system busy. */
-enum { BATCH = 32 };
+enum {
+    LONGEST_QUICK = 128, /* XXH3 hashes that much without a call */
+    BATCH = 32           /* enough lookups in flight to keep the memory system busy */
+};
 
-LARDER_INLINE uint64_t hash_of(larder_name name)
+typedef enum glance { GLANCE_FOUND, GLANCE_ABSENT, GLANCE_UNSURE } glance;
+
+/* Looks at one bucket and one entry, which settles nearly every name. It comes before any look at
+ * the name's form, because the index holds only collapsed names: a hit has proved it. */
+LARDER_INLINE glance glance_at(const larder_state *state, const larder_slot *front,
+                               larder_name name, uint64_t hash, larder_asset *asset)
 {
-    return XXH3_64bits(name.text, name.length);
+    const larder_index *const index = front->index;
+    const uint8_t *const bucket =
+        larder_index_bucket(index, larder_home_bucket(hash, index->bucket_count));
+    const uint64_t matches = larder_bucket_matches(bucket, hash);
+    if (matches == 0) {
+        return larder_may_have_spilled(bucket, hash) ? GLANCE_UNSURE : GLANCE_ABSENT;
+    }
+    const larder_index_entry entry =
+        larder_index_confirm(index, larder_bucket_first_entry(bucket, matches), name);
+    const larder_rank_range range = {0, state->front_rank_limit};
+    return LARDER_LIKELY(entry.head != NULL &&
+                         !larder_entry_has(entry, larder_map_flag(LARDER_ALIASES)) &&
+                         larder_pick_variant(state, front, entry, range, asset) == LARDER_OK)
+               ? GLANCE_FOUND
+               : GLANCE_UNSURE;
 }
 
 static LARDER_NOINLINE larder_status describe_miss(larder_name name, larder_error *error)
@@ -23,9 +45,9 @@ static LARDER_NOINLINE larder_status describe_miss(larder_name name, larder_erro
     return LARDER_FAIL(error, LARDER_NOT_FOUND, shown.text, "not found");
 }
 
-static LARDER_NOINLINE larder_status resolve_slowly(larder_context *context, larder_name name,
-                                                    uint64_t hash, larder_asset *asset,
-                                                    larder_error *error)
+static LARDER_NOINLINE larder_status resolve_fully(larder_context *context, larder_name name,
+                                                   uint64_t hash, larder_asset *asset,
+                                                   larder_error *error)
 {
     const larder_query query = {.name = name, .hash = hash};
     larder_answer answer;
@@ -40,46 +62,77 @@ static LARDER_NOINLINE larder_status resolve_slowly(larder_context *context, lar
                                       answer.ignored_case};
         larder_tell_watchers(context, settings, &lookup);
     }
-    return status;
+    return status == LARDER_NOT_FOUND && error != NULL ? describe_miss(name, error) : status;
 }
 
-static LARDER_NOINLINE bool is_diverted(const larder_state *state, larder_name name, uint64_t hash)
+/* For a name that the front pack lacks, when nothing lies behind it. */
+static LARDER_NOINLINE larder_status resolve_absent(larder_context *context, larder_name name,
+                                                    uint64_t hash, larder_asset *asset,
+                                                    larder_error *error)
 {
-    return larder_roots_absolute(&state->roots, name) ||
-           larder_state_alias(state, name, hash) != NULL;
+    if (!larder_is_plain(name)) {
+        return resolve_fully(context, name, hash, asset, error);
+    }
+    asset->path = NULL;
+    return error != NULL ? describe_miss(name, error) : LARDER_NOT_FOUND;
 }
 
-/* A miss is left undescribed. Probing comes before any look at the name's form, because the index
- * holds only collapsed names: a hit has proved it. */
+/* Every call that this makes is its last act, so it keeps all it has in registers. */
+LARDER_INLINE larder_status resolve_in(larder_context *context, const larder_state *state,
+                                       const larder_slot *front, larder_name name, uint64_t hash,
+                                       larder_asset *asset, larder_error *error)
+{
+    const glance seen = glance_at(state, front, name, hash, asset);
+    if (LARDER_LIKELY(seen == GLANCE_FOUND)) {
+        return LARDER_OK;
+    }
+    return seen == GLANCE_ABSENT && state->front_is_all
+               ? resolve_absent(context, name, hash, asset, error)
+               : resolve_fully(context, name, hash, asset, error);
+}
+
+static LARDER_NOINLINE larder_status resolve_guarded(larder_context *context, larder_name name,
+                                                     uint64_t hash, larder_asset *asset,
+                                                     larder_error *error)
+{
+    const larder_state *const state = larder_current(context);
+    if (state->guarded_front == NULL || larder_roots_absolute(&state->roots, name) ||
+        larder_state_alias(state, name, hash) != NULL) {
+        return resolve_fully(context, name, hash, asset, error);
+    }
+    return resolve_in(context, state, state->guarded_front, name, hash, asset, error);
+}
+
+/* The name is not empty. */
 LARDER_INLINE larder_status resolve(larder_context *context, larder_name name, uint64_t hash,
                                     larder_asset *asset, larder_error *error)
 {
     const larder_state *const state = larder_current(context);
-    const larder_slot *const front = state->front;
-    if (LARDER_LIKELY(front != NULL &&
-                      (!state->front_may_be_diverted || !is_diverted(state, name, hash)))) {
-        const larder_index_entry entry = larder_index_probe(front->index, name, hash);
-        const larder_rank_range range = {0, state->front_rank_limit};
-        if (entry.head == NULL) {
-            if (state->front_is_all && larder_is_plain(name)) {
-                asset->path = NULL;
-                return LARDER_NOT_FOUND;
-            }
-        } else if (LARDER_LIKELY(!larder_entry_has(entry, larder_map_flag(LARDER_ALIASES)) &&
-                                 larder_pick_variant(state, front, entry, range, asset) ==
-                                     LARDER_OK)) {
-            return LARDER_OK;
-        }
-    }
-    return resolve_slowly(context, name, hash, asset, error);
+    return LARDER_LIKELY(state->front != NULL)
+               ? resolve_in(context, state, state->front, name, hash, asset, error)
+               : resolve_guarded(context, name, hash, asset, error);
+}
+
+static LARDER_NOINLINE larder_status resolve_empty_or_long(larder_context *context,
+                                                           larder_name name, larder_asset *asset,
+                                                           larder_error *error)
+{
+    name.text = name.length > 0 ? name.text : "";
+    return resolve_fully(context, name, larder_hash64(name.text, name.length), asset, error);
+}
+
+LARDER_INLINE bool is_quick(larder_name name)
+{
+    return name.length > 0 && name.length <= LONGEST_QUICK;
 }
 
 larder_status larder_resolve_n(larder_context *context, const char *name, size_t length,
                                larder_asset *asset, larder_error *error)
 {
-    const larder_name typed = {length > 0 ? name : "", length};
-    const larder_status status = resolve(context, typed, hash_of(typed), asset, error);
-    return status == LARDER_NOT_FOUND && error != NULL ? describe_miss(typed, error) : status;
+    const larder_name typed = {name, length};
+    return LARDER_LIKELY(is_quick(typed))
+               ? resolve(context, typed, XXH3_64bits(name, length), asset, error)
+               : resolve_empty_or_long(context, typed, asset, error);
 }
 
 larder_status larder_resolve(larder_context *context, const char *name, larder_asset *asset,
@@ -123,10 +176,11 @@ static void prefetch_entry(const larder_index *index, size_t length, uint64_t ha
 static larder_status resolve_batch(larder_context *context, const larder_name *names, size_t count,
                                    larder_asset *assets, larder_error *error)
 {
-    const larder_slot *const front = larder_current(context)->front;
+    const larder_state *const state = larder_current(context);
+    const larder_slot *const front = state->front != NULL ? state->front : state->guarded_front;
     uint64_t hashes[BATCH];
     for (size_t i = 0; i < count; i++) {
-        hashes[i] = hash_of(names[i]);
+        hashes[i] = is_quick(names[i]) ? XXH3_64bits(names[i].text, names[i].length) : 0;
         if (front != NULL) {
             LARDER_PREFETCH(larder_index_bucket(
                 front->index, larder_home_bucket(hashes[i], front->index->bucket_count)));
@@ -136,8 +190,9 @@ static larder_status resolve_batch(larder_context *context, const larder_name *n
         prefetch_entry(front->index, names[i].length, hashes[i]);
     }
     for (size_t i = 0; i < count; i++) {
-        const larder_name name = {names[i].length > 0 ? names[i].text : "", names[i].length};
-        const larder_status status = resolve(context, name, hashes[i], &assets[i], error);
+        const larder_status status =
+            is_quick(names[i]) ? resolve(context, names[i], hashes[i], &assets[i], error)
+                               : resolve_empty_or_long(context, names[i], &assets[i], error);
         if (status != LARDER_OK && status != LARDER_NOT_FOUND) {
             return status;
         }

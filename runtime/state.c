@@ -131,11 +131,15 @@ static bool rank_variants(const larder_state *state, larder_slot *slot,
         !covers(state, slot->index, LARDER_RESOLUTIONS, resolutions)) {
         return true;
     }
-    const size_t count = paths.count * resolutions.count;
-    uint16_t *const ranks = larder_allocate(allocator, (count + 1) * sizeof *ranks);
+    size_t count = 2;
+    while (count <= paths.count * resolutions.count) {
+        count *= 2;
+    }
+    uint16_t *const ranks = larder_allocate(allocator, count * sizeof *ranks);
     if (ranks == NULL) {
         return false;
     }
+    memset(ranks, 0xFF, count * sizeof *ranks); /* LARDER_UNRANKED */
     const larder_strings *const rules = state->settings.rules;
     size_t places[MOST_RULES];
     for (size_t r = 0; r < resolutions.count; r++) {
@@ -147,9 +151,8 @@ static bool rank_variants(const larder_state *state, larder_slot *slot,
             ranks[s * resolutions.count + r] = rank_at(state, place, places[r]);
         }
     }
-    ranks[count] = LARDER_UNRANKED; /* where a damaged variant's rule is clamped to */
     slot->ranks = ranks;
-    slot->rank_count = (uint32_t)count;
+    slot->rule_mask = (uint32_t)count - 1;
     slot->own_rank = rank_at(state, larder_rules_find(rules[LARDER_SEARCH_PATHS], ""),
                              larder_rules_find(rules[LARDER_RESOLUTIONS], ""));
     return true;
@@ -185,13 +188,13 @@ static void plan_lookups(larder_state *state)
         settings->observe != NULL || settings->recording) {
         return;
     }
-    state->front = &state->slots[0];
+    bool guarded = state->roots.virtual_name.length > 0;
+    for (size_t i = 0; i < state->alias_source_count; i++) {
+        guarded |= state->alias_sources[i] != state->slots[0].index;
+    }
+    *(guarded ? &state->guarded_front : &state->front) = &state->slots[0];
     state->front_rank_limit = (uint32_t)outside << LARDER_RANK_SHIFT;
     state->front_is_all = state->slot_count == 1 && !state->has_live && !settings->ignore_case;
-    state->front_may_be_diverted = state->roots.virtual_name.length > 0;
-    for (size_t i = 0; i < state->alias_source_count; i++) {
-        state->front_may_be_diverted |= state->alias_sources[i] != state->front->index;
-    }
 }
 
 /* One allocation holds the state, its two arrays and its root. */

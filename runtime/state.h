@@ -35,16 +35,17 @@ typedef struct larder_slot {
     /* The rank of each rule that the packer saw. NULL if that does not cover the rules in force,
      * and candidates must be probed one by one. */
     const uint16_t *ranks;
-    uint32_t rank_count;
-    uint32_t own_rank; /* of "the root, no resolution": a name that is itself a path */
+    uint32_t rule_mask; /* keeps any rule inside `ranks`, whose last is unranked */
+    uint32_t own_rank;  /* of "the root, no resolution": a name that is itself a path */
 } larder_slot;
 
 typedef struct larder_state {
-    /* For the fast path: the front layer, if one probe of it can settle a lookup. */
+    /* The front layer, if one probe of it can settle a lookup. It is `front`, unless an alias from
+     * elsewhere or a virtual root's name must be ruled out first. */
     const larder_slot *front;
-    uint32_t front_rank_limit;  /* from here on, a directory outside the root comes first */
-    bool front_may_be_diverted; /* by an alias from elsewhere, or by the virtual root's name */
-    bool front_is_all;          /* what it misses, everything misses */
+    const larder_slot *guarded_front;
+    uint32_t front_rank_limit; /* from here on, a directory outside the root comes first */
+    bool front_is_all;         /* what it misses, everything misses */
 
     bool has_live;
     larder_settings settings; /* with the rules in force, which the state owns */

@@ -24,6 +24,11 @@ static inline larder_lanes larder_lanes_equal(larder_lanes lanes, uint8_t byte)
     return _mm_cmpeq_epi8(lanes, _mm_set1_epi8((char)byte));
 }
 
+static inline larder_lanes larder_lanes_same(larder_lanes a, larder_lanes b)
+{
+    return _mm_cmpeq_epi8(a, b);
+}
+
 static inline larder_lanes larder_lanes_or(larder_lanes a, larder_lanes b)
 {
     return _mm_or_si128(a, b);
@@ -55,6 +60,11 @@ static inline larder_lanes larder_lanes_load(const void *bytes)
 static inline larder_lanes larder_lanes_equal(larder_lanes lanes, uint8_t byte)
 {
     return vceqq_u8(lanes, vdupq_n_u8(byte));
+}
+
+static inline larder_lanes larder_lanes_same(larder_lanes a, larder_lanes b)
+{
+    return vceqq_u8(a, b);
 }
 
 static inline larder_lanes larder_lanes_or(larder_lanes a, larder_lanes b)
@@ -96,6 +106,14 @@ static inline larder_lanes larder_lanes_equal(larder_lanes lanes, uint8_t byte)
     return lanes;
 }
 
+static inline larder_lanes larder_lanes_same(larder_lanes a, larder_lanes b)
+{
+    for (int i = 0; i < 16; i++) {
+        a.bytes[i] = a.bytes[i] == b.bytes[i] ? 0xFF : 0;
+    }
+    return a;
+}
+
 static inline larder_lanes larder_lanes_or(larder_lanes a, larder_lanes b)
 {
     for (int i = 0; i < 16; i++) {
@@ -122,6 +140,11 @@ static inline uint64_t larder_lane_mask(larder_lanes lanes)
 }
 
 #endif
+
+static inline uint64_t larder_all_lanes(void)
+{
+    return LARDER_LANE_BITS == 1 ? 0xFFFF : UINT64_C(0x1111111111111111);
+}
 
 /* The lowest lane of a mask that is not empty. */
 static inline unsigned larder_first_lane(uint64_t mask)
