@@ -190,9 +190,13 @@ static larder_status resolve_batch(larder_context *context, const larder_name *n
         prefetch_entry(front->index, names[i].length, hashes[i]);
     }
     for (size_t i = 0; i < count; i++) {
-        const larder_status status =
-            is_quick(names[i]) ? resolve(context, names[i], hashes[i], &assets[i], error)
-                               : resolve_empty_or_long(context, names[i], &assets[i], error);
+        larder_status status = is_quick(names[i])
+                                   ? resolve(context, names[i], hashes[i], &assets[i], NULL)
+                                   : resolve_empty_or_long(context, names[i], &assets[i], NULL);
+        /* Asking again for a failure's cause spares every miss the making of a message. */
+        if (status != LARDER_OK && status != LARDER_NOT_FOUND && error != NULL) {
+            status = larder_resolve_n(context, names[i].text, names[i].length, &assets[i], error);
+        }
         if (status != LARDER_OK && status != LARDER_NOT_FOUND) {
             return status;
         }

@@ -74,9 +74,10 @@ class Reader:
         entry = self.find(name)
         length, count, word = struct.unpack_from("<HHI", self.entries, entry)
         is_file = word >> 24 & 16
-        found = {(b"", b""): name} if is_file else {}
+        found = {(b"", b""): name} if is_file and count == 0 else {}
         start = entry + 8 + length + 1
-        for file, rule in struct.iter_unpack("<IH", self.entries[start : start + 6 * count]):
+        fields = struct.unpack_from(f"<{count}H{count}I", self.entries, start)
+        for rule, file in zip(fields[:count], fields[count:]):
             search_path, resolution = divmod(rule, len(self.resolutions))
             found[self.search_paths[search_path], self.resolutions[resolution]] = self.text(file + 8)
         return found

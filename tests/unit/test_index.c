@@ -76,7 +76,7 @@ static void one_name_can_mean_everything_at_once(void **state)
     const larder_name name = {"a", 1};
     const uint64_t hash = larder_hash64("a", 1);
     assert_int_equal(larder_get16(larder_index_find_file(&index, name).head + ENTRY_VARIANT_COUNT),
-                     1);
+                     2);
     assert_string_equal(larder_index_map_value(&index, LARDER_ALIASES, name, hash), "last");
     assert_string_equal(larder_index_map_value(&index, LARDER_SPELLINGS, name, hash), "respelled");
     assert_int_equal(index.map_sizes[LARDER_ALIASES], 1);
