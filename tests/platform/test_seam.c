@@ -175,7 +175,7 @@ static void put_sparse_pack(const char *name, uint64_t offset, const char *text)
 TEST(a_pack_too_large_to_map_is_read)
 {
 #if defined(__EMSCRIPTEN__)
-    const uint64_t offset = (UINT64_C(3) << 29) + 3; /* its files end at 2 GiB */
+    const uint64_t offset = (UINT64_C(3) << 29) + 3; /* its file offsets have 32 bits */
 #else
     const uint64_t offset = (UINT64_C(5) << 30) + 3;
 #endif
