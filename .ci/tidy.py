@@ -9,7 +9,14 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-WINDOWS = ["--", "--target=x86_64-w64-mingw32", "-std=c11", "-Iruntime/include"]
+# Files that compile only for another target, by a part of their path.
+FOREIGN = {
+    "windows": ["--target=x86_64-w64-mingw32", "-I.", "-Itests", "-idirafter/usr/include"],
+    "samples/web/": [
+        "--target=wasm32-unknown-emscripten",
+        "--sysroot=/usr/share/emscripten/cache/sysroot",
+    ],
+}
 
 
 def write_database(build: Path) -> Path:
@@ -22,9 +29,15 @@ def write_database(build: Path) -> Path:
     return directory
 
 
+def flags_for(file: str, database: Path) -> list[str]:
+    for part, flags in FOREIGN.items():
+        if part in file:
+            return ["--", "-std=c11", "-Iruntime/include", *flags]
+    return [f"-p={database}"]  # A file that this build leaves out borrows a neighbour's command.
+
+
 def is_clean(file: str, database: Path) -> bool:
-    """A file that this build leaves out borrows the command of a neighbour."""
-    flags = WINDOWS if "windows" in Path(file).name else [f"-p={database}"]
+    flags = flags_for(file, database)
     done = subprocess.run(["clang-tidy", "--quiet", file, *flags], capture_output=True, text=True)
     if done.returncode != 0:
         print(done.stdout or done.stderr, flush=True)
