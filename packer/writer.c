@@ -14,7 +14,8 @@
 #include "input.h"
 #include "interrupt.h"
 
-enum { BUFFER_SIZE = 256 * 1024 };
+/* Whole, aligned pieces of this size let Linux cache the file in large pages. */
+enum { BUFFER_SIZE = 2 * 1024 * 1024 };
 
 struct cli_writer {
     const char *path;
@@ -80,24 +81,25 @@ static void flush(cli_writer *writer)
     }
 }
 
+static uint64_t position(const cli_writer *writer)
+{
+    return writer->draft.file.size + writer->buffered;
+}
+
 static void put(cli_writer *writer, const uint8_t *data, size_t size)
 {
     while (size > 0) {
-        const size_t room = BUFFER_SIZE - writer->buffered;
+        const size_t room =
+            BUFFER_SIZE - (size_t)(writer->draft.file.size % BUFFER_SIZE) - writer->buffered;
         const size_t count = size < room ? size : room;
         memcpy(writer->buffer + writer->buffered, data, count);
         writer->buffered += count;
         data += count;
         size -= count;
-        if (writer->buffered == BUFFER_SIZE) {
+        if (count == room) {
             flush(writer);
         }
     }
-}
-
-static uint64_t position(const cli_writer *writer)
-{
-    return writer->draft.file.size + writer->buffered;
 }
 
 static void align(cli_writer *writer, unsigned alignment)
