@@ -13,7 +13,9 @@ import random
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Sequence
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 ZIP = ["zip", "-6", "-X", "-D", "-r", "-q"]
@@ -89,12 +91,15 @@ class Corpora:
         self.larder = larder
         self.version = hashlib.sha256(larder.read_bytes()).hexdigest()
 
+    def is_current(self, output: Path) -> bool:
+        stamp = Path(f"{output}.maker")
+        return output.exists() and stamp.exists() and stamp.read_text() == self.version
+
     def made_by_larder(self, output: Path, *arguments: str | Path) -> None:
-        stamp = output.with_name(output.name + ".maker")
-        if not (output.exists() and stamp.exists() and stamp.read_text() == self.version):
+        if not self.is_current(output):
             output.unlink(missing_ok=True)
             run(self.larder, *arguments, "--quiet", "-o", output)
-            stamp.write_text(self.version)
+            Path(f"{output}.maker").write_text(self.version)
 
     def packed(self, corpus: Path, rules: Sequence[str] = ()) -> Path:
         self.made_by_larder(corpus / "game.lpak", "pack", corpus / "tree", *rules)
@@ -172,27 +177,32 @@ class Corpora:
         rules += [f"--resolution={directory}" for directory in reversed(RESOLUTIONS)]
         return self.packed(once(self.directory / "variants", make), rules)
 
-    def many_files(self, shape: str, count: int) -> Path:
-        """Tiny files: `deep` in five levels, `flat` in one directory, or `identical` and deep."""
+    @contextmanager
+    def many_files(self, shape: str, count: int) -> Iterator[Path]:
+        """Tiny files: `deep` in five levels, `flat` in one directory, or `identical` and deep.
 
-        def make(corpus: Path) -> None:
-            numbers = range(count)
-            if shape == "deep":
-                write_files(corpus / "tree", ((deep_name(n), b"tile %d\n" % n) for n in numbers))
-                write_questions(corpus, {name: name for name in map(deep_name, numbers)})
-            elif shape == "flat":  # Hard links spare the disk another block a file.
-                deep = self.many_files("deep", count) / "tree"
-                links = ((flat_name(n), f"{deep}/{deep_name(n)}") for n in numbers)
-                write_files(corpus / "tree", links)
-            else:  # A file takes only so many links.
-                write_files(corpus, ((f"originals/{n}", b"tile\n") for n in range(100)))
-                links = ((deep_name(n), f"{corpus}/originals/{n % 100}") for n in numbers)
-                write_files(corpus / "tree", links)
-
-        return once(self.directory / f"{shape}-{count}", make)
+        They are made in memory if it has room. From a disk, a million fall out of the page cache
+        where 100,000 do not, and a comparison of the two would be one of the disk.
+        """
+        memory = os.statvfs("/dev/shm")
+        fits = min(memory.f_bavail, memory.f_favail) > 1.2 * count
+        name = flat_name if shape == "flat" else deep_name
+        with tempfile.TemporaryDirectory(dir="/dev/shm" if fits else self.directory) as tree:
+            files = (
+                (name(n), b"tile %d\n" % (0 if shape == "identical" else n)) for n in range(count)
+            )
+            write_files(Path(tree), files)
+            yield Path(tree)
 
     def million(self) -> Path:
-        return self.packed(self.many_files("deep", 1_000_000))
+        def make(corpus: Path) -> None:
+            write_questions(corpus, {name: name for name in map(deep_name, range(1_000_000))})
+
+        corpus = once(self.directory / "million", make)
+        if not self.is_current(corpus / "game.lpak"):
+            with self.many_files("deep", 1_000_000) as tree:
+                self.made_by_larder(corpus / "game.lpak", "pack", tree)
+        return corpus
 
     def references(self, count: int) -> Path:
         """Work for `check`: every tenth file is a map that names nine images, one of them wrongly."""

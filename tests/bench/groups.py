@@ -170,11 +170,11 @@ def check(bench: Bench) -> None:
 
 def scale(bench: Bench) -> None:
     for shape in "deep", "flat", "identical":
-        for count, rounds in (100_000, 2), (1_000_000, 2):
-            tree = bench.corpora.many_files(shape, count) / "tree"
-            for _ in range(rounds):
-                output = bench.fresh("out.lpak")
-                bench.timed(f"scale_{shape}", f"{count:,} files", bench.packing(tree, output))
+        for count in 100_000, 1_000_000:
+            with bench.corpora.many_files(shape, count) as tree:
+                for _ in range(2):
+                    output = bench.fresh("out.lpak")
+                    bench.timed(f"scale_{shape}", f"{count:,} files", bench.packing(tree, output))
             run(bench.larder, "verify", output)
 
 
