@@ -7,16 +7,20 @@
 #define LARDER_NOINLINE __attribute__((noinline))
 #define LARDER_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define LARDER_PREFETCH(address) __builtin_prefetch(address)
+#define LARDER_PREFETCH_FAR(address)                                                               \
+    __builtin_prefetch(address, 0, 2) /* not into the first cache */
 #elif defined(_MSC_VER)
 #define LARDER_INLINE static __forceinline
 #define LARDER_NOINLINE __declspec(noinline)
 #define LARDER_LIKELY(condition) (condition)
 #define LARDER_PREFETCH(address) ((void)(address))
+#define LARDER_PREFETCH_FAR(address) ((void)(address))
 #else
 #define LARDER_INLINE static inline
 #define LARDER_NOINLINE
 #define LARDER_LIKELY(condition) (condition)
 #define LARDER_PREFETCH(address) ((void)(address))
+#define LARDER_PREFETCH_FAR(address) ((void)(address))
 #endif
 
 #if defined(__MINGW32__) && !defined(__clang__)

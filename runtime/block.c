@@ -10,7 +10,11 @@
 #define ZSTD_STATIC_LINKING_ONLY /* for a decoder in memory that we allocate */
 #include <zstd.h>
 
-enum { SCRATCH_SIZE = LARDER_MAX_BLOCK + LARDER_CIPHER_OVERHEAD };
+enum {
+    SCRATCH_SIZE = LARDER_MAX_BLOCK + LARDER_CIPHER_OVERHEAD,
+
+    CACHE_LINE = 64
+};
 
 void larder_decoder_release(larder_decoder *decoder)
 {
@@ -134,6 +138,12 @@ bool larder_block_is_plain(const larder_block_ref *ref)
            !larder_pack_has(ref->pack, LARDER_FEATURE_ENCRYPTED) && lies_in_pack(ref);
 }
 
+bool larder_block_may_be_lent(const larder_block_ref *ref)
+{
+    return ref->pack->source.memory != NULL && !ref->pack->check_digests &&
+           larder_block_is_plain(ref);
+}
+
 larder_status larder_block_view(const larder_block_ref *ref, const uint8_t **data,
                                 larder_error *error)
 {
@@ -155,13 +165,38 @@ static larder_status decode(const larder_block_ref *ref, larder_decoder *decoder
     return size == ref->block.size ? check_hash(ref, out, error) : damaged(ref, error);
 }
 
+/* Asks for all of a block at once. The processor cannot foresee zstd, which reads backwards, and a
+ * small block is over before it has caught on. */
+static void prefetch(const larder_block_ref *ref)
+{
+    const uint8_t *const memory = ref->pack->source.memory;
+    if (memory != NULL && lies_in_pack(ref)) {
+        for (size_t at = 0; at < ref->block.stored_size; at += CACHE_LINE) {
+            LARDER_PREFETCH_FAR(memory + ref->block.offset + at);
+        }
+    }
+}
+
+static larder_status read_plain(const larder_block_ref *ref, uint8_t *out, larder_error *error)
+{
+    const larder_pack *const pack = ref->pack;
+    /* Hashing draws the bytes from memory faster than copying does, so it goes first if it may. */
+    const bool check_first = larder_block_may_be_lent(ref);
+    const uint8_t *data;
+    larder_status status = check_first ? larder_block_view(ref, &data, error) : LARDER_OK;
+    if (status == LARDER_OK) {
+        status = larder_source_read(&pack->source, pack->label, ref->block.offset, out,
+                                    ref->block.size, error);
+    }
+    return status == LARDER_OK && !check_first ? check_plain(ref, out, error) : status;
+}
+
 larder_status larder_block_read(const larder_block_ref *ref, larder_decoder *decoder, uint8_t *out,
                                 larder_error *error)
 {
+    prefetch(ref);
     if (larder_block_is_plain(ref)) {
-        const larder_status status = larder_source_read(
-            &ref->pack->source, ref->pack->label, ref->block.offset, out, ref->block.size, error);
-        return status == LARDER_OK ? check_plain(ref, out, error) : status;
+        return read_plain(ref, out, error);
     }
     const uint8_t *data = NULL;
     size_t size;

@@ -73,6 +73,9 @@ larder_status larder_block_read(const larder_block_ref *ref, larder_decoder *dec
 
 /* Whether the block's stored bytes are the file's own, and lie inside the pack. */
 bool larder_block_is_plain(const larder_block_ref *ref);
+/* Whether it is plain, in memory, and free of a signature: signed bytes are copied before they are
+ * checked, so that they cannot change afterwards. */
+bool larder_block_may_be_lent(const larder_block_ref *ref);
 /* Checks a plain block of a pack that is in memory, and lends it for the pack's lifetime. */
 larder_status larder_block_view(const larder_block_ref *ref, const uint8_t **data,
                                 larder_error *error);

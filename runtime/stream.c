@@ -90,8 +90,7 @@ static larder_status window_on_block(larder_stream *stream, larder_error *error)
     if (status != LARDER_OK) {
         return status;
     }
-    if (larder_block_is_plain(&ref) && ref.pack->source.memory != NULL &&
-        !ref.pack->check_digests) {
+    if (larder_block_may_be_lent(&ref)) {
         status = larder_block_view(&ref, &stream->window, error);
     } else {
         status = use_buffer(stream, LARDER_MAX_BLOCK, error);

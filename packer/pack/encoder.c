@@ -2,18 +2,25 @@
 #include "encoder.h"
 
 #include <string.h>
+
+#define ZSTD_STATIC_LINKING_ONLY /* for ZSTD_c_literalCompressionMode */
 #include <zstd.h>
 
 #include "../input.h"
 #include "../stored.h"
 #include "number_table.h"
 
-enum { LEAST_PERCENT_SAVED = 3, SCRATCH_SIZE = ZSTD_COMPRESSBOUND(LARDER_MAX_BLOCK) };
+enum {
+    LEAST_PERCENT_SAVED = 3,
+    LAST_QUICK_LEVEL = 3,
+    LEAST_PERCENT_SAVED_BY_HUFFMAN = 12,
+    SCRATCH_SIZE = ZSTD_COMPRESSBOUND(LARDER_MAX_BLOCK)
+};
 
 typedef struct workspace {
     ZSTD_CCtx *zstd;
     larder_decoder decoder;
-    uint8_t *scratch;
+    uint8_t *scratch; /* room for two frames */
 } workspace;
 
 struct pack_encoder {
@@ -132,12 +139,58 @@ void encoder_close(pack_encoder *encoder)
     free(encoder);
 }
 
+static size_t make_frame(ZSTD_CCtx *zstd, int level, bool huffman, const larder_block *block,
+                         const uint8_t *bytes, uint8_t *frame)
+{
+    enum { AS_THE_LEVEL_HAS_IT = 0, NEVER = 2 }; /* their names differ between zstd's versions */
+    (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, level);
+    (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_literalCompressionMode,
+                                 huffman ? AS_THE_LEVEL_HAS_IT : NEVER);
+    const size_t size = ZSTD_compress2(zstd, frame, SCRATCH_SIZE, bytes, block->size);
+    /* With room for the worst case, zstd can only have run out of memory. */
+    (void)cli_require(ZSTD_isError(size) ? NULL : frame);
+    return size;
+}
+
+/* Whether two bytes picked from a sample are equal hardly more often than in noise. Huffman codes
+ * could then save nothing, and most of a game's bytes are of that kind. */
+static bool looks_like_noise(const uint8_t *bytes, size_t size)
+{
+    enum { SAMPLES = 1024 };
+    uint32_t counts[256] = {0};
+    const size_t step = size / SAMPLES | 1;
+    uint64_t taken = 0;
+    uint64_t equal_pairs = 0;
+    for (size_t at = 0; at < size; at += step, taken++) {
+        equal_pairs += counts[bytes[at]]++;
+    }
+    const uint64_t pairs = taken * (taken - 1) / 2;
+    return equal_pairs * 256 < pairs * 3 / 2;
+}
+
+/* The low levels are for loading fast. Huffman-coding the literals of text saves a twentieth of its
+ * size and makes it a third slower to decode, so there it is kept for data that repeats little but
+ * has a skewed alphabet, such as sound samples or base64. */
+static const uint8_t *best_frame(int level, workspace *own, const larder_block *block,
+                                 const uint8_t *bytes, size_t *size)
+{
+    const bool quick = level <= LAST_QUICK_LEVEL;
+    *size = make_frame(own->zstd, level, !quick, block, bytes, own->scratch);
+    if (quick && *size > block->size / 2 && !looks_like_noise(own->scratch, *size)) {
+        uint8_t *const coded = own->scratch + SCRATCH_SIZE;
+        const size_t coded_size = make_frame(own->zstd, level, true, block, bytes, coded);
+        if (coded_size + (size_t)block->size * LEAST_PERCENT_SAVED_BY_HUFFMAN / 100 < *size) {
+            *size = coded_size;
+            return coded;
+        }
+    }
+    return own->scratch;
+}
+
 static void compress(int level, workspace *own, larder_block *block, uint8_t *bytes)
 {
-    const size_t size =
-        ZSTD_compressCCtx(own->zstd, own->scratch, SCRATCH_SIZE, bytes, block->size, level);
-    /* With room for the worst case, zstd can only have run out of memory. */
-    const uint8_t *const packed = cli_require(ZSTD_isError(size) ? NULL : own->scratch);
+    size_t size;
+    const uint8_t *const packed = best_frame(level, own, block, bytes, &size);
     const bool saves_enough = size * 100 <= (size_t)block->size * (100 - LEAST_PERCENT_SAVED);
     block->codec = saves_enough ? LARDER_CODEC_ZSTD : LARDER_CODEC_RAW;
     block->stored_size = saves_enough ? (uint32_t)size : block->size;
@@ -153,7 +206,7 @@ void encoder_encode(pack_encoder *encoder, size_t thread, larder_block *block, u
     if (own->zstd == NULL) {
         own->zstd = cli_require(ZSTD_createCCtx());
         own->decoder.allocator = &cli_allocator;
-        own->scratch = cli_allocate(SCRATCH_SIZE, 1);
+        own->scratch = cli_allocate(SCRATCH_SIZE, 2);
     }
     *reused = encoder->earlier.pack != NULL && reuse(encoder, own, block, bytes);
     if (!*reused) {
