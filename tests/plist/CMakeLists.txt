@@ -1,9 +1,12 @@
-if(NOT TARGET larder_plist OR CMAKE_CROSSCOMPILING)
+if(NOT TARGET larder_plist)
   return()
 endif()
 
 larder_add_test(plist SOURCES test_plist.c LINK larder_plist_internal larder_test_support
   ARGS plist)
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
 
 add_executable(plist_convert convert.c)
 larder_configure_target(plist_convert)
