@@ -112,6 +112,36 @@ static void note_loose_files(check_result *result)
     }
 }
 
+/* --exclude silences findings, but `pack` leaves the same files out, and the game will miss them.
+ */
+static void note_excluded_targets(survey *game)
+{
+    table references = {0}; /* each comes up once for each device */
+    const use *first = NULL;
+    for (size_t i = 0; i < game->uses.count; i++) {
+        const use *one = &game->uses.items[i];
+        const request *asked = &one->asked;
+        if (asked->reach != REACH_NONE && !asked->may_miss && one->got.file != NO_FILE &&
+            survey_file(game, one->got.file)->excluded) {
+            char *key =
+                cli_format("%s:%" PRIu32 ":%s", asked->place.file, asked->place.line, asked->name);
+            table_insert(&references, key);
+            free(key);
+            first = first ? first : one;
+        }
+    }
+    if (first) {
+        LIST_ADD(game->result->summary.unchecked,
+                 survey_text(
+                     game,
+                     "--exclude covers the target of %s that the game reaches, such as %s from %s; "
+                     "check the pack without --exclude to see what it lacks.",
+                     cli_count(references.rows.count, "reference").text,
+                     survey_file(game, first->got.file)->path, first->asked.place.file));
+    }
+    table_release(&references);
+}
+
 static larder_status judge(const cli_arguments *arguments, check_result *result,
                            larder_error *error)
 {
@@ -129,6 +159,7 @@ static larder_status judge(const cli_arguments *arguments, check_result *result,
                              cli_count(game.hinted.rows.count, "name").text,
                              game.hinted.rows.items[0].key));
     }
+    note_excluded_targets(&game);
     survey_release(&game);
     return status;
 }

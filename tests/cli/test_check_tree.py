@@ -153,6 +153,18 @@ class Portability(CheckTest):
         self.larder("pack", "Resources", "-o", "game.lpak")
         self.assertEqual(self.check(source="game.lpak"), [])
 
+    def test_a_packs_loose_file_must_be_nfc_on_disk(self):
+        self.game("cafe\u0301.ogg", "e\u0301te\u0301/a.ogg", "e\u0301te\u0301/b.ogg", "\u00e0.ogg")
+        if (self.dir / "Resources/caf\u00e9.ogg").exists():
+            self.skipTest("this disk finds a name in either form")
+        self.larder("pack", "Resources", "-o", "Resources/game.lpak", "--loose", "*.ogg")
+        for options in ([], ["--root", "Resources"]):
+            found = self.find("unportable-path", *options, source="Resources/game.lpak")
+            paths = [f["paths"] for f in found]
+            self.assertEqual(paths, [["caf\u00e9.ogg"], ["\u00e9t\u00e9/a.ogg"]])
+        self.larder("pack", "Resources", "-o", "out/game.lpak", "--loose=*.ogg", "--loose-to=out")
+        self.assertEqual(self.find("unportable-path", source="out/game.lpak"), [])
+
     def test_a_name_that_is_not_utf8(self):
         self.game({os.fsdecode(b"\xff.png"): "x"})
         self.one("unportable-path", paths=["\ufffd.png"])

@@ -1,6 +1,7 @@
 /* unportable-path: files and folders that some platform cannot hold, or cannot tell apart. A folder
  * is reported once, not with each file in it. */
 #include "../../../common/names.h"
+#include "../../../common/platform/platform.h"
 #include "../../unicode.h"
 #include "findings.h"
 
@@ -52,7 +53,45 @@ typedef struct path_search {
     survey *game;
     table paths;     /* each file and folder, to the first file at or under it */
     table by_folded; /* a folder with a folded last part, to rows of `paths` */
+    table compared;  /* the paths that were looked for on disk */
 } path_search;
+
+static void report_fault(survey *game, const char *path, const char *fault, size_t file)
+{
+    finding *found = finding_begin(game, CODE_UNPORTABLE_PATH, LEVEL_WARNING);
+    found->message = survey_text(game, "%s is not portable: %s", path, fault);
+    found->advice = "Rename it.";
+    finding_add_file(found, survey_file(game, file)->path, NULL);
+}
+
+static bool is_on_disk(const survey *game, const char *path)
+{
+    larder_os_info info;
+    char *full_path = cli_format("%s%s", larder_root(game->context), path);
+    const bool exists = larder_os_stat(full_path, &info, NULL) == LARDER_OK;
+    free(full_path);
+    return exists;
+}
+
+/* A pack lists a loose file in NFC, whatever its name on disk. `path` is that file or a folder
+ * above it. */
+static void compare_with_disk(path_search *search, const char *path, size_t file)
+{
+    survey *game = search->game;
+    const size_t base = larder_base_start(larder_name_of(path));
+    if (larder_name_is_ascii(larder_name_of(path + base)) ||
+        !table_insert(&search->compared, path) || is_on_disk(game, path)) {
+        return;
+    }
+    char *part = cli_nfd(path + base);
+    char *decomposed = cli_format("%.*s%s", (int)base, path, part);
+    const char *fault = is_on_disk(game, decomposed) ? fault_of(game, part) : NULL;
+    if (fault) {
+        report_fault(game, decomposed, fault, file);
+    }
+    free(decomposed);
+    free(part);
+}
 
 static void add_path(path_search *search, const char *path, size_t file)
 {
@@ -69,10 +108,7 @@ static void add_path(path_search *search, const char *path, size_t file)
 
     const char *fault = fault_of(game, part);
     if (fault) {
-        finding *found = finding_begin(game, CODE_UNPORTABLE_PATH, LEVEL_WARNING);
-        found->message = survey_text(game, "%s is not portable: %s", path, fault);
-        found->advice = "Rename it.";
-        finding_add_file(found, survey_file(game, file)->path, NULL);
+        report_fault(game, path, fault, file);
     }
 }
 
@@ -120,6 +156,9 @@ void find_unportable_paths(survey *game)
             if ((next == '/' || next == '\0') && path[end - 1] != '/') {
                 path[end] = '\0';
                 add_path(&search, path, i);
+                if (survey_file(game, i)->asset.origin == LARDER_LOOSE) {
+                    compare_with_disk(&search, path, i);
+                }
                 path[end] = next;
             }
         }
@@ -133,4 +172,5 @@ void find_unportable_paths(survey *game)
     }
     table_release(&search.paths);
     table_release(&search.by_folded);
+    table_release(&search.compared);
 }
