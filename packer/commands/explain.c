@@ -38,18 +38,16 @@ static void add_candidate(void *user, const larder_candidate *candidate)
     json_array_append_new(user, row);
 }
 
-static larder_status add_near_paths(larder_context *context, const char *name, json_t *paths,
-                                    larder_error *error)
+/* They are only hints, so a folder that cannot be read must not cost the answer. */
+static void add_near_paths(larder_context *context, const char *name, json_t *paths)
 {
     larder_listing listing;
-    const larder_status status = larder_near_paths(context, name, &listing, error);
-    if (status == LARDER_OK) {
+    if (larder_near_paths(context, name, &listing, NULL) == LARDER_OK) {
         for (size_t i = 0; i < listing.count; i++) {
             json_array_append_new(paths, cli_json_text(listing.entries[i].name));
         }
         larder_free(context, listing.entries);
     }
-    return status;
 }
 
 /* `asset` is NULL for a miss. */
@@ -65,7 +63,8 @@ static larder_status print_json(larder_context *context, const char *name,
 
     larder_status status = larder_each_candidate(context, name, add_candidate, candidates, error);
     if (status == LARDER_NOT_FOUND) {
-        status = add_near_paths(context, name, near_paths, error);
+        add_near_paths(context, name, near_paths);
+        status = LARDER_OK;
     }
     if (status == LARDER_OK) {
         cli_print_json(result);

@@ -71,7 +71,7 @@ static larder_status prepare(const cli_arguments *arguments, cli_pack *pack, lar
         return status;
     }
     if (pack->pack->trailer.features & LARDER_FEATURE_PATCH) {
-        return LARDER_FAIL(error, LARDER_WRONG_BASE, path,
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, path,
                            "is a patch, which holds only changes; read its files with "
                            "'larder cat BASE NAME --mount PATCH'");
     }

@@ -1,6 +1,7 @@
 """resolve, cat, explain and ls, and the options that say what they look in."""
 
 import os
+import unittest
 
 from harness import GAMES, CliTest, alias_plist, main, needs_games, noise, posix_only
 
@@ -182,6 +183,17 @@ class CrystalCraze(CliTest):
     def test_it_unpacks_to_the_same_files(self):
         self.larder("unpack", "game.lpak", "-o", "out")
         self.assertTrue(self.read_tree("out") == self.read_tree(self.game))
+
+
+class UnreadableFolder(CliTest):
+    @unittest.skipIf(os.name != "posix" or os.geteuid() == 0, "needs a folder that cannot be read")
+    def test_explain_still_answers_a_miss(self):
+        self.tree("game", ["a.png", "locked/b.png"])
+        (self.dir / "game/locked").chmod(0)
+        self.addCleanup((self.dir / "game/locked").chmod, 0o700)
+        answer = self.larder("explain", "game", "b.png", "--json", status=1).json
+        self.assertIsNone(answer["path"])
+        self.assertEqual([row["verdict"] for row in answer["candidates"]], ["absent"])
 
 
 if __name__ == "__main__":

@@ -244,6 +244,9 @@ class Refusals(PatchTest):
             self.assertIn("is a patch", self.larder("patch", *operands, "-o", "x", status=2).err)
             self.assertIn("is a patch", self.larder("diff", *operands, status=2).err)
 
+    def test_unpacking_a_patch_is_wrong_usage(self):
+        self.assertIn("is a patch", self.larder("unpack", "update.lpak", "-o", "x", status=2).err)
+
     def test_an_input_is_never_overwritten(self):
         old = self.read("old.lpak")
         self.larder("patch", "old.lpak", "new.lpak", "-o", "./old.lpak", status=2)
