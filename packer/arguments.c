@@ -141,10 +141,9 @@ static larder_status apply_line(void *user, const option_line *line, larder_erro
         return WRONG_USAGE(error, line->place, "files of options include each other");
     }
     parser inner = {outer->arguments, outer->depth + 1};
-    char *const path = locate(line->value, line->file);
-    const larder_status status = option_file_read(path, apply_line, &inner, error);
-    free(path);
-    return status;
+    const char *const path = keep(outer->arguments, locate(line->value, line->file));
+    append(&outer->arguments->option_files, path);
+    return option_file_read(path, apply_line, &inner, error);
 }
 
 /* Takes "--name value", "--name=value", "-n value" or "-nvalue" from the front of the words. */
@@ -229,5 +228,6 @@ void cli_release_arguments(cli_arguments *arguments)
         }
     }
     free((void *)arguments->operands.items);
+    free((void *)arguments->option_files.items);
     cli_arena_release(&arguments->strings);
 }

@@ -12,8 +12,9 @@ struct cli_command;
 /* Paths have '/' between their parts, and one from an @FILE is joined to that file's folder. */
 typedef struct cli_arguments {
     const struct cli_command *command;
-    larder_strings operands; /* as many as the command's row allows */
-    const char *output;      /* never NULL for a command that takes it */
+    larder_strings operands;     /* as many as the command's row allows */
+    larder_strings option_files; /* every @FILE that was read */
+    const char *output;          /* never NULL for a command that takes it */
 
     larder_strings search_paths;
     larder_strings resolutions;

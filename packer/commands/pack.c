@@ -1,5 +1,6 @@
 /* larder pack: lists the source, writes its contents and then its index, and sums up. */
 #include "../json.h"
+#include "../output_guard.h"
 #include "../pack/contents.h"
 #include "../pack/encoder.h"
 #include "../pack/loose.h"
@@ -123,7 +124,8 @@ cli_exit command_pack(const cli_arguments *arguments)
 {
     pack_summary summary = {0};
     larder_error error;
-    if (make_pack(arguments, &summary, &error) != LARDER_OK) {
+    if (cli_guard_output(arguments, &error) != LARDER_OK ||
+        make_pack(arguments, &summary, &error) != LARDER_OK) {
         cli_error("%s", error.message);
         return CLI_FAILED;
     }

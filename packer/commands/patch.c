@@ -1,27 +1,8 @@
 /* larder patch OLD NEW -o PATCH */
 #include "../patch/patch.h"
 #include "../json.h"
+#include "../output_guard.h"
 #include "commands.h"
-
-static bool is_same_file(const char *a, const char *b)
-{
-    larder_os_info first;
-    larder_os_info second;
-    return larder_os_stat(a, &first, NULL) == LARDER_OK &&
-           larder_os_stat(b, &second, NULL) == LARDER_OK && first.device == second.device &&
-           first.inode == second.inode;
-}
-
-static larder_status spare_inputs(const cli_arguments *arguments, larder_error *error)
-{
-    for (size_t i = 0; i < arguments->operands.count; i++) {
-        if (is_same_file(arguments->operands.items[i], arguments->output)) {
-            return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, arguments->output,
-                               "the patch would replace a pack that it is made from");
-        }
-    }
-    return LARDER_OK;
-}
 
 static void report(const cli_arguments *arguments, const cli_versions *versions,
                    const cli_changes *changes, const cli_written *written)
@@ -53,7 +34,7 @@ static void report(const cli_arguments *arguments, const cli_versions *versions,
 cli_exit command_patch(const cli_arguments *arguments)
 {
     larder_error error;
-    if (spare_inputs(arguments, &error) != LARDER_OK) {
+    if (cli_guard_output(arguments, &error) != LARDER_OK) {
         return cli_fail(&error);
     }
     cli_versions versions;

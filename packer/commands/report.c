@@ -3,6 +3,7 @@
 
 #include "../files.h"
 #include "../json.h"
+#include "../output_guard.h"
 #include "../report/report.h"
 
 static void print_summary(const cli_arguments *arguments, const check_summary *summary, size_t size)
@@ -25,8 +26,11 @@ static void print_summary(const cli_arguments *arguments, const check_summary *s
 
 cli_exit command_report(const cli_arguments *arguments)
 {
-    check_result result;
     larder_error error;
+    if (cli_guard_output(arguments, &error) != LARDER_OK) {
+        return cli_fail(&error);
+    }
+    check_result result;
     larder_buffer page = {.allocator = &cli_allocator};
     larder_status status = check_run(arguments, &result, &error);
     if (status == LARDER_OK) {

@@ -65,13 +65,6 @@ static larder_status check_paths(const pack_source *source, larder_error *error)
     return LARDER_OK;
 }
 
-static bool is_output(const cli_arguments *arguments, const larder_os_info *info)
-{
-    larder_os_info output;
-    return larder_os_stat(arguments->output, &output, NULL) == LARDER_OK &&
-           output.device == info->device && output.inode == info->inode;
-}
-
 larder_status source_open(const cli_arguments *arguments, pack_source *source, larder_error *error)
 {
     *source = (pack_source){.label = arguments->operands.items[0]};
@@ -79,10 +72,6 @@ larder_status source_open(const cli_arguments *arguments, pack_source *source, l
     larder_status status = larder_os_stat(source->label, &info, error);
     if (status != LARDER_OK) {
         return status;
-    }
-    if (is_output(arguments, &info)) {
-        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, source->label,
-                           "is both the source and the output");
     }
     larder_os_entry top = {.type = LARDER_OS_DIRECTORY, .device = info.device, .inode = info.inode};
     if (info.kind == LARDER_FILE) {

@@ -23,8 +23,8 @@ typedef struct pack_source {
     struct archive_tree *archive; /* NULL for a directory */
 } pack_source;
 
-/* Lists SOURCE without junk, excluded files, or what this run writes. Close it after a failure too.
- */
+/* Lists SOURCE without junk, excluded files, private keys, or what this run writes. Close it after
+ * a failure too. */
 larder_status source_open(const cli_arguments *arguments, pack_source *source, larder_error *error);
 /* Frees all but the text of the paths, which lasts until source_close. */
 void source_keep_only_paths(pack_source *source);

@@ -6,6 +6,7 @@
 #include "../../common/format.h"
 #include "../../common/names.h"
 #include "../interrupt.h"
+#include "../key_file.h"
 #include "../message.h"
 #include "../pattern.h"
 #include "../unicode.h"
@@ -89,6 +90,26 @@ static larder_status add_file(walker *walk, const char *path, const larder_os_en
     return LARDER_OK;
 }
 
+/* Whether the regular file in hand is a signing secret or a cipher key. */
+static larder_status find_private_key(const walker *walk, const larder_os_entry *entry, bool *found)
+{
+    *found = false;
+    if (!cli_may_be_key(walk->spelled.text, entry->size)) {
+        return LARDER_OK;
+    }
+    const source_file file = {
+        .spelled = walk->spelled.text, .size = entry->size, .stamp = entry->stamp};
+    char head[CLI_KEY_HEAD_SIZE];
+    const size_t size = entry->size < sizeof head ? (size_t)entry->size : sizeof head;
+    const larder_status status = source_read(walk->source, &file, 0, head, size, walk->error);
+    if (status == LARDER_OK) {
+        const larder_key_kind kind = cli_kind_of_key(head, size);
+        *found = kind == LARDER_KEY_SECRET || kind == LARDER_KEY_CIPHER;
+    }
+    larder_wipe(head, sizeof head);
+    return status;
+}
+
 static larder_status admit(folder *parent, const char *path, bool is_ascii,
                            const larder_os_entry *entry)
 {
@@ -107,7 +128,14 @@ static larder_status admit(folder *parent, const char *path, bool is_ascii,
                            cli_count(LARDER_MAX_NAME, "byte").text);
     }
     if (entry->type == LARDER_OS_REGULAR && role == OWN_ROLES && !find_fault(path, is_ascii)) {
-        return add_file(walk, path, entry);
+        bool is_key;
+        const larder_status status = find_private_key(walk, entry, &is_key);
+        if (status != LARDER_OK) {
+            return status;
+        }
+        if (!is_key) {
+            return add_file(walk, path, entry);
+        }
     }
     parent->waiting = cli_grow(parent->waiting, &parent->waiting_capacity,
                                parent->waiting_count + 1, sizeof *parent->waiting);
@@ -183,11 +211,11 @@ static larder_status attend_to(folder *parent, const waiting_entry *child)
         cli_warning("%s: left out, since it is not a regular file", full);
         break;
     case LARDER_OS_REGULAR:
-        if (role_of(walk, &child->entry) == OWN_ROLES) {
+        if (find_fault(child->spelled, false) != NULL) {
             return LARDER_FAIL(walk->error, LARDER_BAD_ENCODING, full, "%s",
                                find_fault(child->spelled, false));
         }
-        cli_warning("%s: left out, since it is your key; keep it outside the source", full);
+        cli_warning("%s: left out, since it is a private key; keep it outside the source", full);
         break;
     }
     return LARDER_OK;

@@ -37,7 +37,7 @@ class Sources(RefusalTest):
         self.assertRefused(["is a pack already"], source=self.pack(["a"], name="other"))
 
     def test_a_source_that_is_the_output(self):
-        self.assertRefused(["both the source and the output"], source="out/game.lpak")
+        self.assertRefused(["both an input and the output"], source="out/game.lpak")
 
     def test_an_output_that_is_a_directory(self):
         self.assertIn("out: ", self.larder("pack", "game", "-o", "out", status=2).err)
