@@ -16,4 +16,9 @@ struct larder_keyring {
                     uint8_t *plain);
 };
 
+static inline bool larder_keyring_trusts(const larder_keyring *keyring)
+{
+    return keyring != NULL && keyring->verify != NULL;
+}
+
 #endif

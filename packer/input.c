@@ -58,7 +58,11 @@ static larder_status mount(larder_context *context, const char *path, larder_err
 {
     larder_path absolute;
     const larder_status status = cli_absolute(path, &absolute, error);
-    return status == LARDER_OK ? larder_mount(context, absolute.text, NULL, NULL, error) : status;
+    /* Whoever types a directory here means it. */
+    const larder_mount_options options = {.struct_size = sizeof options,
+                                          .allow_unsigned_directory = true};
+    return status == LARDER_OK ? larder_mount(context, absolute.text, &options, NULL, error)
+                               : status;
 }
 
 static larder_status open_layers(const cli_arguments *arguments, const char *path, cli_input *input,

@@ -43,10 +43,10 @@ json_t *cli_json_hash(const larder_hash *hash)
 
 json_t *cli_json_answer(const char *name, const larder_asset *asset)
 {
-    static const char *const origins[] = {[LARDER_PACKED] = "packed",
-                                          [LARDER_LOOSE] = "loose",
-                                          [LARDER_LIVE] = "live",
-                                          [LARDER_OUTSIDE] = "outside"};
+    static const char *const origins[] = {[LARDER_ORIGIN_PACKED] = "packed",
+                                          [LARDER_ORIGIN_LOOSE] = "loose",
+                                          [LARDER_ORIGIN_LIVE] = "live",
+                                          [LARDER_ORIGIN_OUTSIDE] = "outside"};
     json_t *const answer = json_object();
     json_object_set_new(answer, "name", cli_json_text(name));
     json_object_set_new(answer, "path", cli_json_text(asset != NULL ? asset->path : NULL));

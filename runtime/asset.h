@@ -12,7 +12,7 @@
 
 static inline bool larder_asset_is_live(const larder_asset *asset)
 {
-    return asset->origin == LARDER_LIVE || asset->origin == LARDER_OUTSIDE;
+    return asset->origin == LARDER_ORIGIN_LIVE || asset->origin == LARDER_ORIGIN_OUTSIDE;
 }
 
 static inline uint32_t larder_asset_file_number(const larder_asset *asset)
@@ -33,7 +33,7 @@ static inline bool larder_asset_is_carried(const larder_asset *asset)
 /* Whether its bytes come from a pack's blocks, rather than from a file of its own. */
 static inline bool larder_asset_has_blocks(const larder_asset *asset)
 {
-    return asset->origin == LARDER_PACKED || larder_asset_is_carried(asset);
+    return asset->origin == LARDER_ORIGIN_PACKED || larder_asset_is_carried(asset);
 }
 
 LARDER_INLINE void larder_asset_of_entry(larder_asset *asset, const larder_mounted *mounted,
@@ -47,7 +47,8 @@ LARDER_INLINE void larder_asset_of_entry(larder_asset *asset, const larder_mount
     asset->size = larder_get64(facts + FACTS_FILE_SIZE);
     asset->path_length = (uint32_t)file.length;
     asset->layer = mounted->id;
-    asset->origin = (number >> 24 & LARDER_FILE_LOOSE) != 0 ? LARDER_LOOSE : LARDER_PACKED;
+    asset->origin =
+        (number >> 24 & LARDER_FILE_LOOSE) != 0 ? LARDER_ORIGIN_LOOSE : LARDER_ORIGIN_PACKED;
     asset->private_number = number;
     asset->private_place = mounted;
 }

@@ -15,14 +15,14 @@ void larder_disk_path(const larder_context *context, const larder_asset *asset, 
 static larder_status open_file(const larder_context *context, const larder_asset *asset,
                                larder_content *content, larder_error *error)
 {
-    if (asset->origin == LARDER_LOOSE &&
+    if (asset->origin == LARDER_ORIGIN_LOOSE &&
         !larder_is_path((larder_name){asset->path, asset->path_length})) {
         return larder_pack_damaged(((const larder_mounted *)asset->private_place)->base, error);
     }
     larder_path path;
     larder_disk_path(context, asset, &path);
     const larder_status status = larder_disk_open(&context->disk, path.text, &content->file, error);
-    if (status == LARDER_NOT_FOUND && asset->origin == LARDER_LOOSE) {
+    if (status == LARDER_NOT_FOUND && asset->origin == LARDER_ORIGIN_LOOSE) {
         return LARDER_FAIL(error, LARDER_NOT_FOUND, path.text,
                            "not found; the pack leaves this file loose, so it must be shipped too");
     }

@@ -4,6 +4,11 @@
 #include "../common/memory.h"
 #include "options.h"
 
+const char *larder_version(void)
+{
+    return LARDER_VERSION;
+}
+
 static larder_status check_options(const larder_options *options, larder_error *error)
 {
     const larder_allocator *const allocator = options->allocator;
@@ -11,6 +16,8 @@ static larder_status check_options(const larder_options *options, larder_error *
     const char *fault = NULL;
     if ((unsigned)options->live > LARDER_LIVE_OFF) {
         fault = "`live` is not a larder_live";
+    } else if (options->app_name != NULL && !larder_is_path(larder_name_of(options->app_name))) {
+        fault = "`app_name` must be a relative path such as \"Game\" or \"Studio/Game\"";
     } else if (allocator != NULL && (allocator->allocate == NULL || allocator->release == NULL)) {
         fault = "an allocator needs both of its functions";
     } else if (root != NULL && (root->test == NULL || root->open == NULL || root->list == NULL ||

@@ -217,6 +217,34 @@ static larder_status survey_everywhere(survey *work, larder_name name)
     return status;
 }
 
+static bool is_packed_otherwise(const survey *work, const larder_listing *listing,
+                                larder_entry entry)
+{
+    for (size_t i = 0; i < work->state->slot_count; i++) {
+        const larder_index *const index = work->state->slots[i].index;
+        if (index != NULL && larder_path_set(work->path, larder_name_of(entry.name))) {
+            larder_tree_respell(index, work->path, false);
+            if (strcmp(work->path->text, entry.name) != 0 &&
+                larder_listing_has(listing, (larder_entry){work->path->text, entry.kind})) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* A live entry that a pack has in another Unicode form is that entry once more. */
+static void drop_other_forms(const survey *work, larder_listing *listing)
+{
+    for (size_t i = listing->count; i-- > 0;) {
+        larder_entry *const entry = &listing->entries[i];
+        if (!larder_name_is_ascii(larder_name_of(entry->name)) &&
+            is_packed_otherwise(work, listing, *entry)) {
+            memmove(entry, entry + 1, (--listing->count - i) * sizeof *entry);
+        }
+    }
+}
+
 static larder_status list(larder_context *context, const char *directory, listing_depth depth,
                           larder_listing *listing, larder_error *error)
 {
@@ -248,6 +276,7 @@ static larder_status list(larder_context *context, const char *directory, listin
     }
     larder_buffer_release(&work.entries);
     larder_listing_sort(listing);
+    drop_other_forms(&work, listing);
     return status;
 }
 

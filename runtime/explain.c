@@ -9,7 +9,7 @@
 larder_status larder_each_candidate(larder_context *context, const char *name,
                                     larder_candidate_fn visit, void *user, larder_error *error)
 {
-    const larder_name typed = larder_name_of(name);
+    const larder_name typed = larder_name_of(name != NULL ? name : "");
     const larder_query query = {typed, larder_hash64(typed.text, typed.length), visit, user};
     larder_answer unused;
     const larder_status status = larder_search(context, &query, &unused, error);
@@ -33,10 +33,10 @@ static void say(larder_buffer *text, const char *before, const char *subject, co
 
 static void say_winner(larder_buffer *text, const larder_candidate *candidate)
 {
-    static const char *const origins[] = {[LARDER_PACKED] = "packed",
-                                          [LARDER_LOOSE] = "loose",
-                                          [LARDER_LIVE] = "live",
-                                          [LARDER_OUTSIDE] = "outside the root"};
+    static const char *const origins[] = {[LARDER_ORIGIN_PACKED] = "packed",
+                                          [LARDER_ORIGIN_LOOSE] = "loose",
+                                          [LARDER_ORIGIN_LIVE] = "live",
+                                          [LARDER_ORIGIN_OUTSIDE] = "outside the root"};
     const larder_asset *const asset = candidate->asset;
     char facts[96];
     (void)snprintf(facts, sizeof facts, "%s, %llu bytes, key %016llx", origins[asset->origin],
@@ -100,18 +100,27 @@ static larder_status say_miss(larder_context *context, const char *name, larder_
                                         ? "not found\n"
                                         : "not found: no file can have such a name\n");
     larder_listing paths;
-    const larder_status status = larder_near_paths(context, name, &paths, error);
+    larder_error failure;
+    const larder_status status = larder_near_paths(context, name, &paths, &failure);
+    if (status == LARDER_NO_MEMORY) {
+        return LARDER_OUT_OF_MEMORY(error, name);
+    }
+    /* A folder that has nothing to do with the name should not cost the whole explanation. */
+    if (status != LARDER_OK) {
+        say(text, "  near names are unknown: ", failure.message, "\n");
+    }
     for (size_t i = 0; i < paths.count; i++) {
         say(text, "  near: ", paths.entries[i].name, "\n");
     }
     larder_free(context, paths.entries);
-    return status;
+    return LARDER_OK;
 }
 
 larder_status larder_explain(larder_context *context, const char *name, larder_bytes *text,
                              larder_error *error)
 {
     *text = (larder_bytes){0};
+    name = name != NULL ? name : "";
     explanation out = {.text = {.allocator = &context->allocator},
                        .outcome = {.allocator = &context->allocator}};
     say(&out.text, "", name, "\n");

@@ -89,7 +89,7 @@ static bool append_hex(larder_path *path, const larder_hash *hash)
 
 bool larder_extracted_path(const larder_asset *asset, larder_path *path)
 {
-    if (asset->origin != LARDER_LOOSE || !larder_asset_is_carried(asset)) {
+    if (asset->origin != LARDER_ORIGIN_LOOSE || !larder_asset_is_carried(asset)) {
         return false;
     }
     const larder_mounted *const mounted = asset->private_place;

@@ -62,3 +62,8 @@ void larder_listing_sort(larder_listing *listing)
     }
     listing->count = kept;
 }
+
+bool larder_listing_has(const larder_listing *listing, larder_entry entry)
+{
+    return bsearch(&entry, listing->entries, listing->count, sizeof entry, compare_entries) != NULL;
+}

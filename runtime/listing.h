@@ -12,5 +12,7 @@ void larder_entries_add(larder_entries *entries, larder_name name, larder_kind k
 bool larder_entries_list(const larder_entries *entries, larder_listing *listing);
 /* Sorts by name, and keeps each entry once. */
 void larder_listing_sort(larder_listing *listing);
+/* The listing is sorted, and not empty. */
+bool larder_listing_has(const larder_listing *listing, larder_entry entry);
 
 #endif

@@ -2,6 +2,7 @@
 #include "context.h"
 
 #include "../common/hash.h"
+#include "../common/keyring.h"
 #include "../common/memory.h"
 #include "extract.h"
 #include "options.h"
@@ -100,6 +101,12 @@ static larder_status mount_directory(larder_context *context, larder_path *path,
                                      const larder_mount_options *options, larder_layer *layer,
                                      larder_error *error)
 {
+    /* Or whoever can write where an update is expected could put a directory in its place. */
+    if (larder_keyring_trusts(context->pack_settings.keyring) &&
+        !options->allow_unsigned_directory) {
+        return LARDER_FAIL(error, LARDER_UNTRUSTED, path->text,
+                           "it is a directory, and only signed packs are trusted");
+    }
     if (!larder_path_end_directory(path)) {
         return larder_path_too_long(path->text, error);
     }
@@ -127,7 +134,7 @@ larder_status larder_mount(larder_context *context, const char *path,
     if (status != LARDER_OK) {
         return status;
     }
-    if (path == NULL) {
+    if (path == NULL || path[0] == '\0') {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "there is no path to mount");
     }
     if (!larder_roots_locate(&larder_current(context)->roots, larder_name_of(path), &located)) {

@@ -89,6 +89,7 @@ larder_status larder_near_paths(larder_context *context, const char *name, larde
                                 larder_error *error)
 {
     *paths = (larder_listing){0};
+    name = name != NULL ? name : "";
     larder_listing all;
     const larder_status status = larder_walk(context, larder_root(context), &all, error);
     if (status != LARDER_OK) {

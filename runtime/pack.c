@@ -32,7 +32,7 @@ static larder_status blame_missing_trailer(const larder_pack *pack, bool ends_li
                            "its index cannot be found: it is damaged, or a zip tool rewrote it");
     }
     return LARDER_FAIL(error, LARDER_TRUNCATED, pack->label,
-                       "it is cut short: a pack's end is missing after %llu bytes",
+                       "it is cut short, or was added to: its %llu bytes do not end as a pack does",
                        (unsigned long long)pack->source.size);
 }
 
@@ -57,7 +57,7 @@ static larder_status apply_keyring(larder_pack *pack, larder_error *error)
 {
     const larder_keyring *const keyring = pack->settings.keyring;
     const bool encrypted = larder_pack_has(pack, LARDER_FEATURE_ENCRYPTED);
-    pack->check_digests = keyring != NULL && keyring->verify != NULL;
+    pack->check_digests = larder_keyring_trusts(keyring);
     if (pack->check_digests && !larder_pack_has(pack, LARDER_FEATURE_SIGNED)) {
         return LARDER_FAIL(error, LARDER_UNTRUSTED, pack->label,
                            "it is not signed, and only signed packs are trusted");

@@ -1,4 +1,5 @@
 /* The calls that only work on names and paths. */
+#include "../common/hash.h"
 #include "extract.h"
 
 void larder_full_path(const larder_context *context, const larder_asset *asset, larder_path *path)
@@ -6,11 +7,16 @@ void larder_full_path(const larder_context *context, const larder_asset *asset, 
     if (asset->path == NULL) {
         larder_path_cut(path, 0);
     } else if (!larder_extracted_path(asset, path)) {
-        (void)larder_path_set(path, asset->origin == LARDER_OUTSIDE
+        (void)larder_path_set(path, asset->origin == LARDER_ORIGIN_OUTSIDE
                                         ? larder_name_of("")
                                         : larder_current(context)->roots.root);
         (void)larder_path_append(path, (larder_name){asset->path, asset->path_length});
     }
+}
+
+uint64_t larder_key_of(const char *path)
+{
+    return larder_hash64(path, strlen(path));
 }
 
 larder_status larder_relative_name(const larder_context *context, const char *name,

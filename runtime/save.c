@@ -152,6 +152,10 @@ larder_status larder_rename(larder_context *context, const char *from, const cha
     if (status == LARDER_OK) {
         status = place_entry(context, to, &new_path, error);
     }
+    larder_os_info info;
+    if (status == LARDER_OK && larder_os_stat(old_path.text, &info, NULL) == LARDER_OK) {
+        status = make_parent(&new_path, error);
+    }
     return status == LARDER_OK
                ? changed(context, larder_os_rename(old_path.text, new_path.text, error))
                : status;

@@ -87,7 +87,7 @@ static larder_status ask_disk(search *work, size_t trusted, size_t path_start, l
                        .size = info.size,
                        .path_length = (uint32_t)work->candidate->length,
                        .layer = layer,
-                       .origin = inside ? LARDER_LIVE : LARDER_OUTSIDE,
+                       .origin = inside ? LARDER_ORIGIN_LIVE : LARDER_ORIGIN_OUTSIDE,
                        .private_place = work->on_disk->text};
     return LARDER_OK;
 }

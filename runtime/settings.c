@@ -136,7 +136,7 @@ larder_strings larder_resolutions(const larder_context *context)
 
 const char *larder_alias_target(const larder_context *context, const char *name)
 {
-    const larder_name key = larder_name_of(name);
+    const larder_name key = larder_name_of(name != NULL ? name : "");
     return larder_state_alias(larder_current(context), key, larder_hash64(key.text, key.length));
 }
 

@@ -29,7 +29,7 @@ static void record(larder_context *context, const larder_lookup *lookup)
     /* As a live asset, it gets a copy of its path, which must outlast the layer. */
     const larder_answer answer = {
         .asset = {.path = lookup->asset != NULL ? lookup->asset->path : "",
-                  .origin = LARDER_LIVE,
+                  .origin = LARDER_ORIGIN_LIVE,
                   .private_place = ""}};
     if (larder_memo_keep(&context->trace, name, hash, FOREVER, &answer) == NULL) {
         (void)larder_counter_add(&context->trace_losses, 1);

@@ -64,7 +64,8 @@ static void read_file(const examination *work, inventory_file *file)
     larder_error error;
     const larder_status status =
         inventory_read(work->assets, file, FORMAT_MAX_SIZE, &bytes, &error);
-    if (status == LARDER_NOT_FOUND && file->asset.origin == LARDER_LOOSE && !work->knows_root) {
+    if (status == LARDER_NOT_FOUND && file->asset.origin == LARDER_ORIGIN_LOOSE &&
+        !work->knows_root) {
         file->is_out_of_reach = format_is_known(file->path);
     } else if (status != LARDER_OK) {
         set_fault(file, &error);
@@ -89,7 +90,7 @@ static void examine(const examination *work, size_t number)
                (file->size >= SHORTEST_LFS_POINTER && file->size <= LONGEST_USUAL_LFS_POINTER)) {
         read_file(work, file);
     }
-    if (work->needs_hash[number] || file->asset.origin != LARDER_LIVE) {
+    if (work->needs_hash[number] || file->asset.origin != LARDER_ORIGIN_LIVE) {
         larder_error error;
         file->has_content = larder_content_hash(work->assets->input.context, &file->asset,
                                                 &file->content, &error) == LARDER_OK;

@@ -124,7 +124,7 @@ static larder_status read_stored_sizes(const cli_arguments *arguments, inventory
     for (uint32_t i = 0; larder_index_file(&opened.pack->index, i, &packed); i++) {
         const size_t number = inventory_find(assets, packed.path);
         inventory_file *file = number == NO_FILE ? NULL : &assets->files.items[number];
-        if (file && file->asset.origin == LARDER_PACKED &&
+        if (file && file->asset.origin == LARDER_ORIGIN_PACKED &&
             larder_hash_equal(&file->content, &packed.content)) {
             file->stored_size = stored_size_of(&opened.pack->index, &packed);
         }

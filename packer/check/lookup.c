@@ -107,7 +107,7 @@ static answer ask_resolver(search sought, const char *typed)
     if (file == NO_FILE) {
         /* What a search path finds outside the root is meant; anything else will not ship. */
         const bool is_meant =
-            asset.origin != LARDER_OUTSIDE || !larder_is_absolute(game->context, typed);
+            asset.origin != LARDER_ORIGIN_OUTSIDE || !larder_is_absolute(game->context, typed);
         return (answer){is_meant ? ANSWER_ELSEWHERE : ANSWER_MISSING, NO_FILE, NULL};
     }
     sought.found = (answer){ANSWER_FOUND, file, survey_file(game, file)->path};

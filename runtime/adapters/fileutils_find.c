@@ -117,7 +117,8 @@ larder_fileutils_answer larder_fileutils_find(larder_fileutils *files, larder_na
     if (larder_ignores_case(files->context)) {
         check_case(files, name, absolute, asset);
     }
-    return asset->origin == LARDER_PACKED ? LARDER_FILEUTILS_PACKED : LARDER_FILEUTILS_ON_DISK;
+    return asset->origin == LARDER_ORIGIN_PACKED ? LARDER_FILEUTILS_PACKED
+                                                 : LARDER_FILEUTILS_ON_DISK;
 }
 
 /* ---- Directories ----------------------------------------------------------------------------- */

@@ -78,7 +78,7 @@ void larder_fileutils_disk_path(larder_fileutils *files, const larder_asset *ass
 {
     /* Beyond ASCII, a file's spelling on disk may not be its path's. The stock class reads inside
      * an APK by itself. */
-    const bool unmounted = asset->origin == LARDER_LOOSE || asset->layer == 0;
+    const bool unmounted = asset->origin == LARDER_ORIGIN_LOOSE || asset->layer == 0;
     const bool at_full_path =
         unmounted && (files->virtual_root ||
                       larder_name_is_ascii((larder_name){asset->path, asset->path_length}));
@@ -94,7 +94,7 @@ void larder_fileutils_full_path(larder_fileutils *files, const larder_asset *ass
                                 larder_path *path)
 {
     const route kind = route_to(asset);
-    const bool packed = asset->origin == LARDER_PACKED;
+    const bool packed = asset->origin == LARDER_ORIGIN_PACKED;
     if (kind == THROUGH_FILEUTILS || (kind == BY_STREAM_OR_PATH && files->options.has_streams)) {
         larder_full_path(files->context, asset, path);
         return;

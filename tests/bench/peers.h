@@ -73,7 +73,7 @@ struct Larder : Uncopied {
     {
         larder_asset asset;
         return resolve(name, asset) == LARDER_OK && asset.path == path &&
-               asset.origin == LARDER_PACKED;
+               asset.origin == LARDER_ORIGIN_PACKED;
     }
     size_t read(const std::string &name, std::vector<char> &buffer)
     {

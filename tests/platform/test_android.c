@@ -91,7 +91,7 @@ APP_TEST(a_loose_sound_has_the_path_that_players_open)
 {
     expect_ok(mount_asset("game.lpak"));
     set_live(LARDER_LIVE_OFF);
-    assert_int_equal(asset_named("sounds/click.ogg").origin, LARDER_LOOSE);
+    assert_int_equal(asset_named("sounds/click.ogg").origin, LARDER_ORIGIN_LOOSE);
     assert_string_equal(full_path_of("sounds/click.ogg"), "assets/sounds/click.ogg");
     expect_finds("assets/sounds/click.ogg", "pack:sounds/click.ogg");
 }

@@ -1,6 +1,8 @@
 /* Opening a context: its options, its root and its errors. */
 #include "support/suite.h"
 
+#include <larder/inspect.h>
+
 static larder_status try_open(const larder_options *options)
 {
     larder_context *context = (larder_context *)&game;
@@ -124,6 +126,26 @@ TEST(a_null_name_is_an_error_and_no_crash)
     expect_status(larder_set_aliases(game.context, &(larder_alias){"hero", NULL}, 1, &game.error),
                   LARDER_INVALID_ARGUMENT);
     expect_status(larder_write_text(game.context, NULL, "", &game.error), LARDER_INVALID_ARGUMENT);
+}
+
+TEST(empty_text_names_no_app_and_no_layer)
+{
+    expect_status(larder_mount(game.context, "", NULL, NULL, &game.error), LARDER_INVALID_ARGUMENT);
+    larder_context *context = NULL;
+    larder_options options = game.options;
+    options.app_name = "";
+    expect_status(larder_open(&options, &context, &game.error), LARDER_INVALID_ARGUMENT);
+
+    larder_bytes text;
+    expect_ok(larder_explain(game.context, NULL, &text, &game.error));
+    expect_holds(text.data, "not found");
+    larder_free(game.context, text.data);
+}
+
+TEST(the_library_tells_its_version)
+{
+    assert_string_equal(larder_version(), text_of("%d.%d.%d", LARDER_VERSION_MAJOR,
+                                                  LARDER_VERSION_MINOR, LARDER_VERSION_PATCH));
 }
 
 TEST(contexts_share_nothing)

@@ -97,7 +97,7 @@ TEST(layers)
     mount_the_sample();
     put_files("mod", LIST("text/welcome.txt"));
     assert_int_equal(with_mod(game.context, scratch_path("mod"), play_the_mod), LARDER_OK);
-    assert_int_equal(asset_named("text/welcome.txt").origin, LARDER_PACKED);
+    assert_int_equal(asset_named("text/welcome.txt").origin, LARDER_ORIGIN_PACKED);
 }
 
 TEST(saves)

@@ -29,6 +29,12 @@ TEST(every_name_of_a_file_gives_one_path_and_one_key)
     packed_and_loose(LIST("res/ani1/test.png", "src/main.lua"), check_one_key);
 }
 
+TEST(a_path_alone_gives_its_key)
+{
+    mount_files("pack", LIST("ui/a.png"));
+    assert_true(larder_key_of("ui/a.png") == asset_named("./ui/a.png").key);
+}
+
 TEST(an_answer_tells_its_layer_and_origin)
 {
     put_files("root", LIST("live.png"));
@@ -37,11 +43,11 @@ TEST(an_answer_tells_its_layer_and_origin)
     assert_true(pack != 0 && mod != 0 && pack != mod);
 
     assert_int_equal(asset_named("packed.png").layer, pack);
-    assert_int_equal(asset_named("packed.png").origin, LARDER_PACKED);
+    assert_int_equal(asset_named("packed.png").origin, LARDER_ORIGIN_PACKED);
     assert_int_equal(asset_named("mod.png").layer, mod);
-    assert_int_equal(asset_named("mod.png").origin, LARDER_LIVE);
+    assert_int_equal(asset_named("mod.png").origin, LARDER_ORIGIN_LIVE);
     assert_int_equal(asset_named("live.png").layer, 0);
-    assert_int_equal(asset_named("live.png").origin, LARDER_LIVE);
+    assert_int_equal(asset_named("live.png").origin, LARDER_ORIGIN_LIVE);
 }
 
 TEST(an_answer_tells_the_resolution_that_won)

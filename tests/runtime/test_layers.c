@@ -117,7 +117,7 @@ TEST(a_loose_file_keeps_its_rank_with_the_live_fallback_off)
     set_live(LARDER_LIVE_OFF);
     const larder_layer layer = mount_fixture("ranked.lpak");
     expect_finds("a.ogg", "ranked:hd/a.ogg");
-    assert_int_equal(asset_named("a.ogg").origin, LARDER_LOOSE);
+    assert_int_equal(asset_named("a.ogg").origin, LARDER_ORIGIN_LOOSE);
     assert_int_equal(asset_named("a.ogg").layer, layer);
     expect_finds("b.ogg", "ranked:hd/b.ogg");
 }

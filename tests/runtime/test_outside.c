@@ -10,7 +10,7 @@ static void expect_outside(const char *name, const char *path)
     const larder_asset asset = asset_named(name);
     assert_string_equal(asset.path, full);
     assert_int_equal(asset.key, larder_hash64(full, strlen(full)));
-    assert_int_equal(asset.origin, LARDER_OUTSIDE);
+    assert_int_equal(asset.origin, LARDER_ORIGIN_OUTSIDE);
     larder_path full_path;
     larder_full_path(game.context, &asset, &full_path);
     assert_string_equal(full_path.text, full);

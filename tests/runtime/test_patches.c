@@ -176,7 +176,7 @@ TEST(a_carried_loose_file_becomes_a_verified_copy)
     mount_base("v1.lpak");
     mount_fixture("v2.patch.lpak");
     const larder_asset asset = asset_named("tune.ogg");
-    assert_int_equal(asset.origin, LARDER_LOOSE);
+    assert_int_equal(asset.origin, LARDER_ORIGIN_LOOSE);
     larder_path path;
     expect_ok(larder_real_path(game.context, &asset, &path, &game.error));
     expect_holds(path.text, scratch_path("cache/"));

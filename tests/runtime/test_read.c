@@ -97,7 +97,7 @@ static void check_real_path(const char *name, larder_bytes expected)
     assert_int_equal(found.size, expected.size);
     assert_true(memcmp(found.data, expected.data, expected.size) == 0);
     assert_string_equal(larder_extension(path.text), larder_extension(name));
-    if (asset.origin != LARDER_PACKED) {
+    if (asset.origin != LARDER_ORIGIN_PACKED) {
         assert_string_equal(path.text, fixture_path(text_of("game/%s", name)));
     }
     delete_tree("cache");
@@ -178,7 +178,7 @@ static void check_range(const char *name, larder_bytes expected)
 {
     const larder_asset asset = asset_named(name);
     const bool compressed =
-        asset.origin == LARDER_PACKED && (strstr(name, "text") || strstr(name, "mixed"));
+        asset.origin == LARDER_ORIGIN_PACKED && (strstr(name, "text") || strstr(name, "mixed"));
     larder_range range;
     expect_status(larder_open_range(game.context, &asset, &range, &game.error),
                   compressed ? LARDER_NOT_RAW : LARDER_OK);

@@ -66,6 +66,19 @@ TEST(a_game_that_trusts_a_key_refuses_unsigned_and_foreign_packs)
     use_keys(NULL, NULL);
 }
 
+TEST(a_directory_cannot_pass_for_a_signed_update)
+{
+    put_files("root/update.lpak", LIST("main.lua"));
+    use_keys(PUBLIC, NULL);
+    expect_status(larder_mount(game.context, "update.lpak", NULL, NULL, &game.error),
+                  LARDER_UNTRUSTED);
+    expect_misses("main.lua");
+    const larder_mount_options options = {.allow_unsigned_directory = true};
+    expect_ok(larder_mount(game.context, "update.lpak", &options, NULL, &game.error));
+    assert_true(larder_exists(game.context, "main.lua", NULL));
+    use_keys(NULL, NULL);
+}
+
 TEST(an_encrypted_pack_needs_its_own_key)
 {
     use_keys(NULL, "stranger.key");

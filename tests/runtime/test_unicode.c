@@ -65,6 +65,13 @@ TEST(a_live_copy_of_a_packed_file_has_the_same_key)
     expect_finds("nai\xCC\x88ve.txt", "unicode:na\xC3\xAFve.txt");
 }
 
+TEST(a_live_copy_in_another_form_is_listed_once)
+{
+    put_files("root", LIST("men" U_NFC "/caf" E_NFD ".txt", "men" U_NFC "/th" E_NFD ".txt"));
+    mount_fixture("unicode.lpak");
+    expect_list("men" U_NFC, "caf" E_NFC ".txt|th" E_NFD ".txt");
+}
+
 TEST(a_file_that_no_pack_knows_keeps_its_spelling)
 {
     put_files("root", LIST("th" E_NFD ".txt"));

@@ -115,6 +115,13 @@ TEST(a_rename_replaces_its_target)
     expect_text(writable_path("backup/old.sav"), "new");
 }
 
+TEST(a_rename_makes_the_directories_above_its_target)
+{
+    expect_ok(larder_write_text(game.context, "save", "one", &game.error));
+    expect_ok(larder_rename(game.context, "save", "slots/1/save", &game.error));
+    expect_text(scratch_path("saves/slots/1/save"), "one");
+}
+
 TEST(files_and_trees_are_removed)
 {
     put_files("saves", LIST("a.sav", "slot/b.sav", "slot/deep/c.sav", "slot2/d.sav"));

@@ -1,6 +1,7 @@
 /* Each question of a survey is a function that makes one kind of call and hashes its result. */
 #include "survey.h"
 
+#include "common/error.h"
 #include "common/compiler.h"
 #include "common/hash.h"
 
@@ -94,7 +95,13 @@ static larder_status ask_load(inquiry *in)
 static larder_status ask_explain(inquiry *in)
 {
     larder_bytes text;
-    return note_and_free(in, larder_explain(in->context, in->name, &text, &in->error), &text);
+    const larder_status status = larder_explain(in->context, in->name, &text, &in->error);
+    /* A failure to find near names is reported in the text. */
+    if (status == LARDER_OK && strstr(text.data, "near names are unknown: ") != NULL) {
+        larder_free(in->context, text.data);
+        return LARDER_FAIL(&in->error, LARDER_IO_ERROR, in->name, "near names are unknown");
+    }
+    return note_and_free(in, status, &text);
 }
 
 static larder_status ask_list(inquiry *in)

@@ -32,6 +32,7 @@
 #define LARDER_VERSION "1.0.0"
 #define LARDER_VERSION_MAJOR 1
 #define LARDER_VERSION_MINOR 0
+#define LARDER_VERSION_PATCH 0
 
 #if defined(_WIN32) && defined(LARDER_BUILDING_SHARED)
 #define LARDER_API __declspec(dllexport)
@@ -51,6 +52,9 @@ enum {
     LARDER_MAX_SEARCH_PATHS = 256, /* besides "" */
     LARDER_MAX_RESOLUTIONS = 64    /* likewise */
 };
+
+/* The LARDER_VERSION of the library that is running. */
+LARDER_API const char *larder_version(void);
 
 /* ---- Errors ---------------------------------------------------------------------------------- */
 
@@ -161,9 +165,10 @@ typedef void (*larder_path_fn)(void *user, const char *path);
 
 typedef struct larder_mount_options {
     size_t struct_size;
-    bool behind;              /* behind the mounted layers, not in front of them */
-    const char *label;        /* the pack's name in messages, where it has no path */
-    larder_path_fn on_change; /* for packs and patches, not directories */
+    bool behind;                   /* behind the mounted layers, not in front of them */
+    bool allow_unsigned_directory; /* a context that trusts a key refuses directories otherwise */
+    const char *label;             /* the pack's name in messages, where it has no path */
+    larder_path_fn on_change;      /* for packs and patches, not directories */
     void *user;
 } larder_mount_options;
 
@@ -246,10 +251,10 @@ LARDER_API const char *larder_root(const larder_context *context); /* ends in '/
 /* ---- Finding --------------------------------------------------------------------------------- */
 
 typedef enum larder_origin {
-    LARDER_PACKED = 1, /* stored in a pack */
-    LARDER_LOOSE = 2,  /* indexed by a pack, but a file of its own */
-    LARDER_LIVE = 3,   /* found in the root or in a mounted directory */
-    LARDER_OUTSIDE = 4 /* found outside the root; its path is absolute */
+    LARDER_ORIGIN_PACKED = 1, /* stored in a pack */
+    LARDER_ORIGIN_LOOSE = 2,  /* indexed by a pack, but a file of its own */
+    LARDER_ORIGIN_LIVE = 3,   /* found in the root or in a mounted directory */
+    LARDER_ORIGIN_OUTSIDE = 4 /* found outside the root; its path is absolute */
 } larder_origin;
 
 /* A resolved file. It is lent, and may be copied. */
@@ -294,6 +299,8 @@ LARDER_API larder_status larder_size(larder_context *context, const char *name, 
  * its extracted copy. To open a file yourself, use larder_real_path. */
 LARDER_API void larder_full_path(const larder_context *context, const larder_asset *asset,
                                  larder_path *path);
+/* The key of a path, such as one that `on_change` gives. */
+LARDER_API uint64_t larder_key_of(const char *path);
 /* The name of a companion: the directory of `file`, then `name` or its alias's target. */
 LARDER_API larder_status larder_relative_name(const larder_context *context, const char *name,
                                               const char *file, larder_path *result,
@@ -408,7 +415,7 @@ LARDER_API larder_status larder_write_text(larder_context *context, const char *
                                            const char *text, larder_error *error);
 LARDER_API larder_status larder_make_directory(larder_context *context, const char *name,
                                                larder_error *error);
-/* Replaces a file at `to` in one step. */
+/* Replaces a file at `to` in one step, and makes the directories above it. */
 LARDER_API larder_status larder_rename(larder_context *context, const char *from, const char *to,
                                        larder_error *error);
 LARDER_API larder_status larder_remove(larder_context *context, const char *name,
