@@ -30,6 +30,7 @@ static void read_header(larder_index *index, const uint8_t *header)
         .entries_size = larder_get32(header + HEADER_ENTRIES_SIZE),
         .file_count = larder_get32(header + HEADER_FILE_COUNT),
         .block_count = larder_get32(header + HEADER_BLOCK_COUNT),
+        .shape_count = larder_get32(header + HEADER_SHAPE_COUNT),
         .map_sizes = {larder_get32(header + HEADER_MAP_SIZES),
                       larder_get32(header + HEADER_MAP_SIZES + 4)},
         .search_path_count = larder_get32(header + HEADER_SEARCH_PATH_COUNT),
@@ -80,6 +81,7 @@ bool larder_index_open(larder_index *index, const uint8_t *bytes, size_t size)
     index->entries = take(&rest, index->entries_size, 1);
     index->files = take(&rest, index->file_count, FILE_RECORD_SIZE);
     index->blocks = take(&rest, index->block_count, BLOCK_RECORD_SIZE);
+    index->shapes = take(&rest, index->shape_count, SHAPE_SIZE);
     if ((bytes[HEADER_FLAGS] & HEADER_HAS_DIGESTS) != 0) {
         index->digests = take(&rest, index->block_count, LARDER_DIGEST_SIZE);
     }
@@ -92,7 +94,7 @@ bool larder_index_open(larder_index *index, const uint8_t *bytes, size_t size)
     /* The final zero ends every text, wherever a damaged offset makes it start. */
     return !rest.overran && rest.left == 0 && index->bucket_count > 0 && index->entries_size > 0 &&
            index->entries[index->entries_size - 1] == 0 && index->file_count <= LARDER_MAX_FILES &&
-           rules_are_sound(index);
+           index->shape_count <= MOST_SHAPES && rules_are_sound(index);
 }
 
 larder_index_entry larder_index_probe(const larder_index *index, larder_name name, uint64_t hash)
@@ -194,7 +196,9 @@ const char *larder_index_map_value(const larder_index *index, larder_map map, la
     if (!larder_entry_has(entry, larder_map_flag(map))) {
         return NULL;
     }
-    uint64_t at = larder_entry_variants_end(index, entry);
+    const size_t count = larder_entry_variant_count(entry);
+    uint64_t at =
+        larder_entry_variant(index, entry, count) - (count == 0 ? VARIANTS_SHAPE_SIZE : 0);
     if (map == LARDER_SPELLINGS && larder_entry_has(entry, larder_map_flag(LARDER_ALIASES))) {
         at += TEXT_REFERENCE_SIZE;
     }

@@ -53,11 +53,13 @@ typedef struct larder_index {
     uint32_t entries_size;
     const uint8_t *files;
     const uint8_t *blocks;
+    const uint8_t *shapes;
     const uint8_t *digests; /* of each block's stored bytes; NULL unless the pack is signed */
     const uint8_t *maps[2];
     const uint8_t *rules;
     uint32_t file_count;
     uint32_t block_count;
+    uint32_t shape_count;
     uint32_t map_sizes[2];
     uint32_t search_path_count; /* the root included */
     uint32_t resolution_count;  /* "none" included */

@@ -26,9 +26,15 @@ static const larder_index_pair_name *pairs_of(const writer *out, size_t map, siz
     return out->gathered->maps[map].data;
 }
 
+static size_t shape_count(const writer *out)
+{
+    return out->gathered->shapes.size / sizeof(larder_index_shape);
+}
+
 static uint64_t variants_start(const larder_index_name *name)
 {
-    return (uint64_t)name->offset + ENTRY_NAME + name->length + 1;
+    return (uint64_t)name->offset + ENTRY_NAME + name->length + 1 +
+           (name->variant_count > 0 ? VARIANTS_SHAPE_SIZE : 0);
 }
 
 /* Where its value in that map starts. Past the last map, that is the entry's end. */
@@ -72,7 +78,8 @@ static uint64_t records_size(const writer *out)
 {
     const larder_index_plan *const plan = out->plan;
     const uint64_t per_block = BLOCK_RECORD_SIZE + (plan->digests != NULL ? LARDER_DIGEST_SIZE : 0);
-    uint64_t size = (uint64_t)plan->file_count * FILE_RECORD_SIZE + plan->block_count * per_block;
+    uint64_t size = (uint64_t)plan->file_count * FILE_RECORD_SIZE + plan->block_count * per_block +
+                    shape_count(out) * SHAPE_SIZE;
     for (size_t map = 0; map < LARDER_COUNT(plan->maps); map++) {
         size_t count;
         (void)pairs_of(out, map, &count);
@@ -139,11 +146,18 @@ static void put_variants(const writer *out)
         const uint16_t position = larder_get16(count);
         larder_put16(count, (uint16_t)(position + 1));
 
-        uint8_t *const rules = out->entries + variants_start(name);
-        uint8_t *const files = rules + name->variant_count * VARIANT_RULE_SIZE;
-        const uint32_t file_name = out->gathered->file_names[variants[i].file];
-        larder_put16(rules + position * VARIANT_RULE_SIZE, variants[i].rule);
-        larder_put32(files + position * VARIANT_ENTRY_SIZE, out->names[file_name].offset);
+        uint8_t *const first = out->entries + variants_start(name);
+        larder_put16(first - VARIANTS_SHAPE_SIZE, name->shape);
+
+        const uint32_t file = variants[i].file;
+        const larder_index_name *const path = &out->names[out->gathered->file_names[file]];
+        uint8_t *const record = first + position * VARIANT_SIZE;
+        larder_put64(record + VARIANT_KEY, path->hash);
+        larder_put64(record + VARIANT_FILE_SIZE, out->plan->files[file].size);
+        larder_put32(record + VARIANT_ENTRY, path->offset);
+        larder_put32(record + VARIANT_FILE, file | (uint32_t)path->flags << 24);
+        larder_put16(record + VARIANT_PATH_LENGTH, path->length);
+        larder_put16(record + VARIANT_RULE, variants[i].rule);
     }
 }
 
@@ -177,6 +191,17 @@ static void put_blocks(writer *out)
         larder_put32(record + BLOCK_STORED_SIZE, block->stored_size);
         larder_put32(record + BLOCK_DECODED_SIZE, block->size);
         record[BLOCK_CODEC] = (uint8_t)block->codec;
+    }
+}
+
+static void put_shapes_and_digests(writer *out)
+{
+    const larder_index_shape *const shapes = out->gathered->shapes.data;
+    for (size_t i = 0; i < shape_count(out); i++) {
+        uint8_t *const record = next_record(out, SHAPE_SIZE);
+        larder_put16(record + SHAPE_SHORTER, shapes[i].shorter);
+        larder_put16(record + SHAPE_RULE, shapes[i].rule);
+        larder_put16(record + SHAPE_POSITION, shapes[i].position);
     }
     if (out->plan->digests != NULL) {
         const size_t size = out->plan->block_count * LARDER_DIGEST_SIZE;
@@ -258,6 +283,7 @@ static void put_header(const writer *out, uint8_t *header, uint32_t entries_size
     larder_put32(header + HEADER_ENTRIES_SIZE, entries_size);
     larder_put32(header + HEADER_FILE_COUNT, (uint32_t)plan->file_count);
     larder_put32(header + HEADER_BLOCK_COUNT, (uint32_t)plan->block_count);
+    larder_put32(header + HEADER_SHAPE_COUNT, (uint32_t)shape_count(out));
     larder_put32(header + HEADER_NAME_COUNT, (uint32_t)out->name_count);
     header[HEADER_FLAGS] = (uint8_t)((plan->ignore_case ? HEADER_IGNORE_CASE : 0) |
                                      (plan->digests != NULL ? HEADER_HAS_DIGESTS : 0));
@@ -292,6 +318,7 @@ static larder_status write_index(const larder_index_names *gathered, const char 
     put_variants(&out);
     put_files(&out);
     put_blocks(&out);
+    put_shapes_and_digests(&out);
     put_maps_and_rules(&out, header);
     *bytes = header;
     *size = (size_t)total;

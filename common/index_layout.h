@@ -20,6 +20,7 @@ enum {
     HEADER_FLAGS = 68,
     HEADER_ZSTD_VERSION = 72,
     HEADER_LEVEL = 76,
+    HEADER_SHAPE_COUNT = 80,
     HEADER_SIZE = 128,
 
     HEADER_IGNORE_CASE = 1,
@@ -47,10 +48,10 @@ static inline uint32_t larder_spill_bit(uint64_t hash)
     return UINT32_C(1) << (hash >> 8 & 31);
 }
 
-/* An entry holds all that a name means. After the name and its terminator come its variants, and
- * then its value in each map that has it. If the name is a file's path, that file's facts lie just
- * before the entry, where a variant reaches them without crossing the name. Plain terminated texts
- * follow the entries, and the section ends in zeroes. */
+/* An entry holds all that a name means. After the name and its terminator come its shape and
+ * variants, if it has any, and then its value in each map that has it. If the name is a file's
+ * path, that file's facts lie just before the entry. Plain terminated texts follow the entries, and
+ * the section ends in zeroes. */
 enum {
     ENTRY_LENGTH = 0,
     ENTRY_VARIANT_COUNT = 2,
@@ -69,15 +70,18 @@ enum {
     FACTS_FILE_SIZE = 16,
     FACTS_SIZE = 24,
 
-    /* First each variant's rule (search path * resolution count + resolution), then each one's
-     * entry. A file with no variants is the only one that its path reaches; otherwise it is listed
-     * among them. */
-    VARIANT_RULE_SIZE = 2,
-    VARIANT_ENTRY_SIZE = 4,
-    VARIANT_SIZE = VARIANT_RULE_SIZE + VARIANT_ENTRY_SIZE,
-    VARIANTS_AT_ONCE = 4, /* a reader may load this many, whatever their count */
-    ENTRIES_PADDING = VARIANTS_AT_ONCE * VARIANT_SIZE,
+    /* A file with no variants is the only one that its path reaches; otherwise it is listed among
+     * them. A variant repeats what an answer needs, which spares a lookup a third cache miss. */
+    VARIANTS_SHAPE_SIZE = 2,
+    VARIANT_KEY = 0,
+    VARIANT_FILE_SIZE = 8,
+    VARIANT_ENTRY = 16,
+    VARIANT_FILE = 20, /* as at ENTRY_FILE, with the flags */
+    VARIANT_PATH_LENGTH = 24,
+    VARIANT_RULE = 26, /* search path * resolution count + resolution */
+    VARIANT_SIZE = 28,
 
+    ENTRIES_PADDING = VARIANTS_SHAPE_SIZE, /* so that a shape may be read before it is checked */
     TEXT_REFERENCE_SIZE = 4
 };
 
@@ -100,6 +104,18 @@ enum {
     BLOCK_RECORD_SIZE = 32,
 
     BLOCK_SIZE_MASK = 0xFFFFFF
+};
+
+/* A shape is a list of rules, which most names share with many others. The reader works out each
+ * shape's winner when the rules change, so a lookup compares no ranks. Shape n is a shorter one
+ * plus a rule. Shape 0 is empty, and also stands for those that found no room. */
+enum {
+    SHAPE_SHORTER = 0,
+    SHAPE_RULE = 2,
+    SHAPE_POSITION = 4, /* of that rule in the list */
+    SHAPE_SIZE = 6,
+
+    MOST_SHAPES = 4096
 };
 
 /* Then the digests, the two maps as pairs of text references, and the rules as text references. */

@@ -118,15 +118,39 @@ static bool take_back(larder_name directory, const char *resolution, size_t *tak
            larder_name_starts_with(larder_name_from(directory, start), rule);
 }
 
+/* The shape of a name once it has a variant under this rule too. */
+static uint16_t extend_shape(larder_index_names *names, const larder_index_name *name,
+                             uint16_t rule)
+{
+    larder_index_shape *const shapes = names->shapes.data;
+    const size_t count = names->shapes.size / sizeof *shapes;
+    if (name->shape == 0 && name->variant_count > 0) {
+        return 0;
+    }
+    const uint16_t first = shapes[name->shape].first_longer;
+    uint16_t known = first;
+    while (known != 0 && shapes[known].rule != rule) {
+        known = shapes[known].next_alike;
+    }
+    if (known != 0 || count == MOST_SHAPES) {
+        return known;
+    }
+    const larder_index_shape shape = {name->shape, rule, name->variant_count, 0, first};
+    shapes[name->shape].first_longer = (uint16_t)count;
+    larder_buffer_append(&names->shapes, &shape, sizeof shape);
+    return (uint16_t)count;
+}
+
 static bool add_variant(larder_index_names *names, uint32_t name, size_t file, size_t rule)
 {
     const larder_index_variant variant = {name, (uint32_t)file, (uint16_t)rule};
     if (name == NO_NAME) {
         return false;
     }
+    name_at(names, name)->shape = extend_shape(names, name_at(names, name), variant.rule);
     name_at(names, name)->variant_count++;
     larder_buffer_append(&names->variants, &variant, sizeof variant);
-    return !names->variants.failed;
+    return !names->variants.failed && !names->shapes.failed;
 }
 
 /* A path that reaches other files too lists its own among them. */
@@ -178,7 +202,9 @@ static larder_status add_files(larder_index_names *names, const char *label, lar
     const larder_index_plan *const plan = names->plan;
     names->file_names =
         larder_allocate(names->allocator, (uint64_t)plan->file_count * sizeof *names->file_names);
-    if (names->file_names == NULL || !reserve_slots(names, plan->file_count)) {
+    larder_buffer_append(&names->shapes, &(larder_index_shape){0}, sizeof(larder_index_shape));
+    if (names->file_names == NULL || names->shapes.failed ||
+        !reserve_slots(names, plan->file_count)) {
         return LARDER_OUT_OF_MEMORY(error, label);
     }
     larder_name previous = {"", 0};
@@ -266,6 +292,7 @@ larder_status larder_index_names_gather(larder_index_names *names, const larder_
                                   .allocator = allocator,
                                   .names = empty,
                                   .variants = empty,
+                                  .shapes = empty,
                                   .maps = {empty, empty}};
     const larder_roots no_roots = {{"", 0}, {"", 0}};
     larder_status status =
@@ -299,5 +326,6 @@ void larder_index_names_release(larder_index_names *names)
     }
     larder_buffer_release(&names->names);
     larder_buffer_release(&names->variants);
+    larder_buffer_release(&names->shapes);
     larder_release(names->allocator, names->file_names);
 }

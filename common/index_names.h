@@ -15,6 +15,7 @@ typedef struct larder_index_name {
     uint16_t gap_start;
     uint16_t gap_length;
     uint16_t variant_count;
+    uint16_t shape;
     uint8_t flags;
 } larder_index_name;
 
@@ -24,6 +25,14 @@ typedef struct larder_index_variant {
     uint32_t file;
     uint16_t rule;
 } larder_index_variant;
+
+typedef struct larder_index_shape {
+    uint16_t shorter;
+    uint16_t rule;
+    uint16_t position;
+    uint16_t first_longer; /* these two link the shapes that extend one shape; 0 ends the list */
+    uint16_t next_alike;
+} larder_index_shape;
 
 typedef struct larder_index_pair_name {
     const larder_alias *pair;
@@ -36,6 +45,7 @@ typedef struct larder_index_names {
     larder_strings rules[LARDER_RULE_KINDS];
     larder_buffer names;    /* of larder_index_name, in the order that they first came up */
     larder_buffer variants; /* of larder_index_variant */
+    larder_buffer shapes;   /* of larder_index_shape */
     larder_buffer maps[2];  /* of larder_index_pair_name, sorted, each name once */
     uint32_t *file_names;   /* the name that is each file's path */
     uint32_t *slots;        /* a hash table of name numbers plus one, while they are gathered */

@@ -13,79 +13,49 @@ typedef struct larder_rank_range {
     uint32_t end;
 } larder_rank_range;
 
-/* A rank above a variant's position, so that the least such number is the winner. Ranks before
- * `first` wrap around and lose. */
-LARDER_INLINE uint32_t larder_standing(const larder_slot *slot, uint64_t rule, uint32_t first,
-                                       size_t position)
+/* Fills `asset` with the variant of that standing. False if the index is damaged. */
+LARDER_INLINE bool larder_take_variant(const larder_state *state, const larder_slot *slot,
+                                       larder_index_entry entry, uint32_t standing,
+                                       larder_asset *asset)
 {
-    return (slot->ranks[rule & slot->rule_mask] - first) << 16 | (uint32_t)position;
-}
-
-LARDER_INLINE uint32_t larder_least(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
-
-/* For one to VARIANTS_AT_ONCE variants. It has no branch to guess wrong, so the processor can start
- * on the next lookup while this one waits for memory. */
-LARDER_INLINE uint32_t larder_best_of_few(const larder_slot *slot, const uint8_t *variants,
-                                          size_t count, uint32_t first)
-{
-    const uint64_t rules = larder_get64(variants) | ~UINT64_C(1) << (16 * count - 1);
-    return larder_least(larder_least(larder_standing(slot, rules, first, 0),
-                                     larder_standing(slot, rules >> 16, first, 1)),
-                        larder_least(larder_standing(slot, rules >> 32, first, 2),
-                                     larder_standing(slot, rules >> 48, first, 3)));
-}
-
-LARDER_INLINE uint32_t larder_best_of_many(const larder_slot *slot, const uint8_t *variants,
-                                           size_t count, uint32_t first)
-{
-    uint32_t best = UINT32_MAX;
-    for (size_t i = 0; i < count; i++) {
-        const uint16_t rule = larder_get16(variants + i * VARIANT_RULE_SIZE);
-        best = larder_least(best, larder_standing(slot, rule, first, i));
-    }
-    return best;
+    const uint64_t start = larder_entry_variant(slot->index, entry, (uint16_t)standing);
+    const size_t resolution = standing >> 16 & ((1U << LARDER_RANK_SHIFT) - 1);
+    return start + VARIANT_SIZE <= slot->index->entries_size &&
+           larder_asset_of_variant(asset, slot->mounted, slot->index->entries + start,
+                                   state->settings.rules[LARDER_RESOLUTIONS].items[resolution]);
 }
 
 /* Fills `asset` with the best-ranked file that the entry's name reaches. The only failure other
  * than a miss is LARDER_DAMAGED; neither is described. */
-LARDER_INLINE larder_status larder_pick_variant(const larder_state *state, const larder_slot *slot,
+static inline larder_status larder_pick_variant(const larder_state *state, const larder_slot *slot,
                                                 larder_index_entry entry, larder_rank_range range,
                                                 larder_asset *asset)
 {
-    const size_t count = larder_get16(entry.head + ENTRY_VARIANT_COUNT);
+    const size_t count = larder_entry_variant_count(entry);
     if (count == 0) {
-        if (!larder_entry_has(entry, ENTRY_IS_FILE) ||
-            slot->own_rank - range.first >= range.end - range.first) {
+        if (!larder_entry_has(entry, ENTRY_IS_FILE) || slot->own_rank < range.first ||
+            slot->own_rank >= range.end) {
             return LARDER_NOT_FOUND;
         }
         larder_asset_of_entry(asset, slot->mounted, entry, "");
         return LARDER_OK;
     }
-    const uint8_t *const variants = larder_entry_variants(entry);
-    uint32_t best;
-    if (LARDER_LIKELY(count <= VARIANTS_AT_ONCE)) {
-        best = larder_best_of_few(slot, variants, count, range.first);
-    } else if (larder_entry_variants_end(slot->index, entry) <= slot->index->entries_size) {
-        best = larder_best_of_many(slot, variants, count, range.first);
-    } else {
+    if (larder_entry_variant(slot->index, entry, count) > slot->index->entries_size) {
         return LARDER_DAMAGED;
     }
-    if (best >> 16 >= range.end - range.first) {
+    uint32_t best = UINT32_MAX;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *const variant =
+            slot->index->entries + larder_entry_variant(slot->index, entry, i);
+        const uint32_t rank = slot->ranks[larder_get16(variant + VARIANT_RULE) & slot->rule_mask];
+        if (rank >= range.first && larder_standing(rank, i) < best) {
+            best = larder_standing(rank, i);
+        }
+    }
+    if (best >> 16 >= range.end) {
         return LARDER_NOT_FOUND;
     }
-    const uint8_t *const offset =
-        variants + count * VARIANT_RULE_SIZE + (size_t)(uint16_t)best * VARIANT_ENTRY_SIZE;
-    const larder_index_entry file = larder_index_entry_at(slot->index, larder_get32(offset));
-    if (!larder_entry_has(file, ENTRY_IS_FILE)) {
-        return LARDER_DAMAGED;
-    }
-    const size_t resolution = best >> 16 & ((1U << LARDER_RANK_SHIFT) - 1);
-    larder_asset_of_entry(asset, slot->mounted, file,
-                          state->settings.rules[LARDER_RESOLUTIONS].items[resolution]);
-    return LARDER_OK;
+    return larder_take_variant(state, slot, entry, best, asset) ? LARDER_OK : LARDER_DAMAGED;
 }
 
 /* Marks where sixteen bytes are not plain, given the sixteen that start one byte earlier. */

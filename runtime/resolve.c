@@ -15,6 +15,26 @@ enum {
 
 typedef enum glance { GLANCE_FOUND, GLANCE_ABSENT, GLANCE_UNSURE } glance;
 
+/* As larder_pick_variant, where the entry's shape tells the winner. It is short on purpose: what
+ * waits for the entry to arrive from memory keeps the processor from starting the next lookup. */
+LARDER_INLINE bool take_winner(const larder_state *state, const larder_slot *front,
+                               larder_index_entry entry, larder_asset *asset)
+{
+    if (larder_entry_has(entry, larder_map_flag(LARDER_ALIASES))) {
+        return false;
+    }
+    if (larder_entry_variant_count(entry) > 0) {
+        const uint32_t standing = front->winners[larder_entry_shape(entry) & front->shape_mask];
+        return standing >> 16 < state->front_rank_limit &&
+               larder_take_variant(state, front, entry, standing, asset);
+    }
+    if (!larder_entry_has(entry, ENTRY_IS_FILE) || front->own_rank >= state->front_rank_limit) {
+        return false;
+    }
+    larder_asset_of_entry(asset, front->mounted, entry, "");
+    return true;
+}
+
 /* Looks at one bucket and one entry, which settles nearly every name. It comes before any look at
  * the name's form, because the index holds only collapsed names: a hit has proved it. */
 LARDER_INLINE glance glance_at(const larder_state *state, const larder_slot *front,
@@ -27,12 +47,9 @@ LARDER_INLINE glance glance_at(const larder_state *state, const larder_slot *fro
     if (matches == 0) {
         return larder_may_have_spilled(bucket, hash) ? GLANCE_UNSURE : GLANCE_ABSENT;
     }
-    const larder_index_entry entry =
-        larder_index_confirm(index, larder_bucket_first_entry(bucket, matches), name);
-    const larder_rank_range range = {0, state->front_rank_limit};
-    return LARDER_LIKELY(entry.head != NULL &&
-                         !larder_entry_has(entry, larder_map_flag(LARDER_ALIASES)) &&
-                         larder_pick_variant(state, front, entry, range, asset) == LARDER_OK)
+    const uint32_t offset = larder_bucket_first_entry(bucket, matches);
+    const larder_index_entry entry = larder_index_confirm(index, offset, name);
+    return LARDER_LIKELY(entry.head != NULL && take_winner(state, front, entry, asset))
                ? GLANCE_FOUND
                : GLANCE_UNSURE;
 }
@@ -77,40 +94,46 @@ static LARDER_NOINLINE larder_status resolve_absent(larder_context *context, lar
     return error != NULL ? describe_miss(name, error) : LARDER_NOT_FOUND;
 }
 
-/* Every call that this makes is its last act, so it keeps all it has in registers. */
-LARDER_INLINE larder_status resolve_in(larder_context *context, const larder_state *state,
-                                       const larder_slot *front, larder_name name, uint64_t hash,
-                                       larder_asset *asset, larder_error *error)
-{
-    const glance seen = glance_at(state, front, name, hash, asset);
-    if (LARDER_LIKELY(seen == GLANCE_FOUND)) {
-        return LARDER_OK;
-    }
-    return seen == GLANCE_ABSENT && state->front_is_all
-               ? resolve_absent(context, name, hash, asset, error)
-               : resolve_fully(context, name, hash, asset, error);
-}
-
-static LARDER_NOINLINE larder_status resolve_guarded(larder_context *context, larder_name name,
-                                                     uint64_t hash, larder_asset *asset,
-                                                     larder_error *error)
+/* For a name that shares its tag or has spilled, and for a front layer that must be guarded. */
+static LARDER_NOINLINE larder_status resolve_by_probing(larder_context *context, larder_name name,
+                                                        uint64_t hash, larder_asset *asset,
+                                                        larder_error *error)
 {
     const larder_state *const state = larder_current(context);
-    if (state->guarded_front == NULL || larder_roots_absolute(&state->roots, name) ||
-        larder_state_alias(state, name, hash) != NULL) {
-        return resolve_fully(context, name, hash, asset, error);
+    const larder_slot *front = state->front;
+    if (state->guarded_front != NULL && !larder_roots_absolute(&state->roots, name) &&
+        larder_state_alias(state, name, hash) == NULL) {
+        front = state->guarded_front;
     }
-    return resolve_in(context, state, state->guarded_front, name, hash, asset, error);
+    if (front != NULL) {
+        const larder_index_entry entry = larder_index_probe(front->index, name, hash);
+        if (entry.head != NULL && take_winner(state, front, entry, asset)) {
+            return LARDER_OK;
+        }
+        if (entry.head == NULL && state->front_is_all) {
+            return resolve_absent(context, name, hash, asset, error);
+        }
+    }
+    return resolve_fully(context, name, hash, asset, error);
 }
 
-/* The name is not empty. */
+/* The name is not empty. Every call that this makes is its last act, so it keeps all that it has in
+ * registers. */
 LARDER_INLINE larder_status resolve(larder_context *context, larder_name name, uint64_t hash,
                                     larder_asset *asset, larder_error *error)
 {
     const larder_state *const state = larder_current(context);
-    return LARDER_LIKELY(state->front != NULL)
-               ? resolve_in(context, state, state->front, name, hash, asset, error)
-               : resolve_guarded(context, name, hash, asset, error);
+    const glance seen = LARDER_LIKELY(state->front != NULL)
+                            ? glance_at(state, state->front, name, hash, asset)
+                            : GLANCE_UNSURE;
+    if (LARDER_LIKELY(seen == GLANCE_FOUND)) {
+        return LARDER_OK;
+    }
+    if (seen == GLANCE_UNSURE) {
+        return resolve_by_probing(context, name, hash, asset, error);
+    }
+    return state->front_is_all ? resolve_absent(context, name, hash, asset, error)
+                               : resolve_fully(context, name, hash, asset, error);
 }
 
 static LARDER_NOINLINE larder_status resolve_empty_or_long(larder_context *context,

@@ -120,7 +120,37 @@ static uint16_t rank_at(const larder_state *state, size_t search_path, size_t re
     return (uint16_t)(in_force ? search_path << LARDER_RANK_SHIFT | resolution : LARDER_UNRANKED);
 }
 
-/* False if memory ran out. */
+static size_t power_of_two_from(size_t count)
+{
+    size_t power = 1;
+    while (power < count) {
+        power *= 2;
+    }
+    return power;
+}
+
+/* False if memory ran out, here and below. */
+static bool find_winners(larder_slot *slot, const larder_allocator *allocator)
+{
+    const size_t count = power_of_two_from(slot->index->shape_count);
+    uint32_t *const winners = larder_allocate(allocator, count * sizeof *winners);
+    if (winners == NULL) {
+        return false;
+    }
+    memset(winners, 0xFF, count * sizeof *winners); /* LARDER_UNRANKED */
+    slot->winners = winners;
+    slot->shape_mask = (uint32_t)count - 1;
+    for (size_t i = 1; i < slot->index->shape_count; i++) {
+        const uint8_t *const shape = slot->index->shapes + i * SHAPE_SIZE;
+        const uint32_t earlier = winners[larder_get16(shape + SHAPE_SHORTER) & slot->shape_mask];
+        const uint32_t last =
+            larder_standing(slot->ranks[larder_get16(shape + SHAPE_RULE) & slot->rule_mask],
+                            larder_get16(shape + SHAPE_POSITION));
+        winners[i] = last < earlier ? last : earlier;
+    }
+    return true;
+}
+
 static bool rank_variants(const larder_state *state, larder_slot *slot,
                           const larder_allocator *allocator)
 {
@@ -131,10 +161,7 @@ static bool rank_variants(const larder_state *state, larder_slot *slot,
         !covers(state, slot->index, LARDER_RESOLUTIONS, resolutions)) {
         return true;
     }
-    size_t count = 2;
-    while (count <= paths.count * resolutions.count) {
-        count *= 2;
-    }
+    const size_t count = power_of_two_from(paths.count * resolutions.count);
     uint16_t *const ranks = larder_allocate(allocator, count * sizeof *ranks);
     if (ranks == NULL) {
         return false;
@@ -155,7 +182,7 @@ static bool rank_variants(const larder_state *state, larder_slot *slot,
     slot->rule_mask = (uint32_t)count - 1;
     slot->own_rank = rank_at(state, larder_rules_find(rules[LARDER_SEARCH_PATHS], ""),
                              larder_rules_find(rules[LARDER_RESOLUTIONS], ""));
-    return true;
+    return find_winners(slot, allocator);
 }
 
 static void add_alias_source(larder_state *state, const larder_index *index)
@@ -249,6 +276,7 @@ void larder_state_free(const larder_allocator *allocator, larder_state *state)
     }
     for (size_t i = 0; i < state->slot_count; i++) {
         larder_release(allocator, (void *)state->slots[i].ranks);
+        larder_release(allocator, (void *)state->slots[i].winners);
     }
     larder_release(allocator, state);
 }

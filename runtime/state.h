@@ -11,6 +11,12 @@
 /* A candidate's rank is its place in the order of the rules in force; the lowest wins. */
 enum { LARDER_RANK_SHIFT = 7, LARDER_UNRANKED = UINT16_MAX };
 
+/* A variant's standing is its rank above its position in its entry, so the least one wins. */
+static inline uint32_t larder_standing(uint32_t rank, size_t position)
+{
+    return rank << 16 | (uint32_t)position;
+}
+
 /* What the game has chosen. A kind that it does not own comes from the earliest pack. */
 typedef struct larder_settings {
     const char *root;
@@ -32,11 +38,14 @@ typedef struct larder_slot {
     const char *directory;
     larder_layer id;
 
-    /* The rank of each rule that the packer saw. NULL if that does not cover the rules in force,
-     * and candidates must be probed one by one. */
+    /* The rank of each rule that the packer saw, and the standing of each shape's winner. NULL if
+     * that does not cover the rules in force, and candidates must be probed one by one. The masks
+     * keep a damaged number inside its table. */
     const uint16_t *ranks;
-    uint32_t rule_mask; /* keeps any rule inside `ranks`, whose last is unranked */
-    uint32_t own_rank;  /* of "the root, no resolution": a name that is itself a path */
+    const uint32_t *winners;
+    uint32_t rule_mask;
+    uint32_t shape_mask;
+    uint32_t own_rank; /* of "the root, no resolution": a name that is itself a path */
 } larder_slot;
 
 typedef struct larder_state {

@@ -42,17 +42,18 @@ class Reader:
         self.trailer = pack[end - 176 : end]
         self.offset, size, self.index_hash = struct.unpack_from("<3Q", self.trailer)
         self.index = pack[self.offset : self.offset + size]
-        counts = struct.unpack_from("<8I", self.index, 32)
-        self.bucket_count, _, self.file_count, _, _, _, _, _ = counts
+        counts = list(struct.unpack_from("<8I", self.index, 32))
+        self.bucket_count, self.file_count = counts[0], counts[2]
+        counts[4:4] = struct.unpack_from("<I", self.index, 80)
         sections, at = [], 128
-        for count, width in zip(counts, (64, 1, 20, 32, 8, 8, 4, 4)):
+        for count, width in zip(counts, (64, 1, 20, 32, 6, 8, 8, 4, 4)):
             sections.append(self.index[at : at + count * width])
             at += count * width
         self.left_over = size - at
-        self.buckets, self.entries, self.files, self.blocks = sections[:4]
+        self.buckets, self.entries, self.files, self.blocks, self.shapes = sections[:5]
         self.aliases, self.spellings, self.search_paths, self.resolutions = (
             [self.text(offset) for (offset,) in struct.iter_unpack("<I", section)]
-            for section in sections[4:]
+            for section in sections[5:]
         )
 
     def text(self, offset):
@@ -76,8 +77,13 @@ class Reader:
         is_file = word >> 24 & 16
         found = {(b"", b""): name} if is_file and count == 0 else {}
         start = entry + 8 + length + 1
-        fields = struct.unpack_from(f"<{count}H{count}I", self.entries, start)
-        for rule, file in zip(fields[:count], fields[count:]):
+        (shape,) = struct.unpack_from("<H", self.entries, start)
+        for position in reversed(range(count)):
+            at = start + 2 + 28 * position
+            file, _, _, rule = struct.unpack_from("<16x2I2H", self.entries, at)
+            assert self.entries[at : at + 16] == self.entries[file - 16 : file]
+            shape, *last = struct.unpack_from("<3H", self.shapes, 6 * shape)
+            assert last == [rule, position]
             search_path, resolution = divmod(rule, len(self.resolutions))
             found[self.search_paths[search_path], self.resolutions[resolution]] = self.text(file + 8)
         return found
