@@ -47,17 +47,25 @@ static uint64_t value_start(const larder_index_name *name, size_t map)
     return start;
 }
 
-/* Gives each name its offset, and returns the section's size. The offsets hold only if that fits in
- * 32 bits. */
-static uint64_t lay_out_entries(writer *out)
+static uint64_t lay_out_names(const writer *out, bool shortest, uint64_t size)
 {
-    uint64_t size = 0;
     for (size_t i = 0; i < out->name_count; i++) {
         larder_index_name *const name = &out->names[i];
-        size += (name->flags & ENTRY_IS_FILE) != 0 ? FACTS_SIZE : 0;
-        name->offset = (uint32_t)size;
-        size += value_start(name, LARDER_COUNT(out->plan->maps)) - name->offset;
+        if (name->is_shortest == shortest) {
+            size += (name->flags & ENTRY_IS_FILE) != 0 ? FACTS_SIZE : 0;
+            name->offset = (uint32_t)size;
+            size += value_start(name, LARDER_COUNT(out->plan->maps)) - name->offset;
+        }
     }
+    return size;
+}
+
+/* Gives each name its offset, and returns the section's size. The offsets hold only if that fits in
+ * 32 bits. The names that games ask for come first, here and in the buckets, so that they fill few
+ * cache lines and are found at the first try. */
+static uint64_t lay_out_entries(writer *out)
+{
+    uint64_t size = lay_out_names(out, false, lay_out_names(out, true, 0));
     out->next_text = size;
     for (size_t map = 0; map < LARDER_COUNT(out->plan->maps); map++) {
         size_t count;
@@ -125,15 +133,17 @@ static void put_in_bucket(const writer *out, const larder_index_name *name)
     }
 }
 
-static void put_names(const writer *out)
+static void put_names(const writer *out, bool shortest)
 {
     for (size_t i = 0; i < out->name_count; i++) {
         const larder_index_name *const name = &out->names[i];
-        uint8_t *const entry = out->entries + name->offset;
-        larder_put16(entry + ENTRY_LENGTH, name->length);
-        entry[ENTRY_FLAGS] = name->flags;
-        larder_index_name_spell(name, (char *)entry + ENTRY_NAME);
-        put_in_bucket(out, name);
+        if (name->is_shortest == shortest) {
+            uint8_t *const entry = out->entries + name->offset;
+            larder_put16(entry + ENTRY_LENGTH, name->length);
+            entry[ENTRY_FLAGS] = name->flags;
+            larder_index_name_spell(name, (char *)entry + ENTRY_NAME);
+            put_in_bucket(out, name);
+        }
     }
 }
 
@@ -314,7 +324,8 @@ static larder_status write_index(const larder_index_names *gathered, const char 
     out.next = out.entries + entries_size;
 
     put_header(&out, header, (uint32_t)entries_size);
-    put_names(&out);
+    put_names(&out, true);
+    put_names(&out, false);
     put_variants(&out);
     put_files(&out);
     put_blocks(&out);

@@ -174,6 +174,7 @@ static bool add_variants(larder_index_names *names, larder_name path, size_t fil
     const larder_strings search_paths = names->rules[LARDER_SEARCH_PATHS];
     const larder_strings resolutions = names->rules[LARDER_RESOLUTIONS];
     const larder_name directory = {path.text, larder_base_start(path)};
+    uint32_t shortest = names->file_names[file];
     for (size_t s = 0; s < search_paths.count; s++) {
         size_t front;
         if (!take_front(directory, search_paths.items[s], &front)) {
@@ -189,11 +190,14 @@ static bool add_variants(larder_index_names *names, larder_name path, size_t fil
                                             .length = (uint16_t)(path.length - front - gap),
                                             .gap_start = (uint16_t)(rest.length - gap),
                                             .gap_length = (uint16_t)gap};
-            if (!add_variant(names, intern(names, name), file, s * resolutions.count + r)) {
+            const uint32_t number = intern(names, name);
+            if (!add_variant(names, number, file, s * resolutions.count + r)) {
                 return false;
             }
+            shortest = name.length < name_at(names, shortest)->length ? number : shortest;
         }
     }
+    name_at(names, shortest)->is_shortest = true;
     return true;
 }
 

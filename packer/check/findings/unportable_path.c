@@ -156,7 +156,7 @@ void find_unportable_paths(survey *game)
             if ((next == '/' || next == '\0') && path[end - 1] != '/') {
                 path[end] = '\0';
                 add_path(&search, path, i);
-                if (survey_file(game, i)->asset.origin == LARDER_LOOSE) {
+                if (survey_file(game, i)->asset.origin == LARDER_ORIGIN_LOOSE) {
                     compare_with_disk(&search, path, i);
                 }
                 path[end] = next;
