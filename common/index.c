@@ -26,7 +26,8 @@ static const uint8_t *take(cursor *rest, uint64_t count, uint32_t size)
 static void read_header(larder_index *index, const uint8_t *header)
 {
     *index = (larder_index){
-        .bucket_count = larder_get32(header + HEADER_BUCKET_COUNT),
+        .shortest = {.bucket_count = larder_get32(header + HEADER_BUCKET_COUNT)},
+        .others = {.bucket_count = larder_get32(header + HEADER_OTHER_BUCKET_COUNT)},
         .entries_size = larder_get32(header + HEADER_ENTRIES_SIZE),
         .file_count = larder_get32(header + HEADER_FILE_COUNT),
         .block_count = larder_get32(header + HEADER_BLOCK_COUNT),
@@ -77,7 +78,8 @@ bool larder_index_open(larder_index *index, const uint8_t *bytes, size_t size)
     read_header(index, bytes);
 
     cursor rest = {bytes + HEADER_SIZE, size - HEADER_SIZE, false};
-    index->buckets = take(&rest, index->bucket_count, BUCKET_SIZE);
+    index->shortest.buckets = take(&rest, index->shortest.bucket_count, BUCKET_SIZE);
+    index->others.buckets = take(&rest, index->others.bucket_count, BUCKET_SIZE);
     index->entries = take(&rest, index->entries_size, 1);
     index->files = take(&rest, index->file_count, FILE_RECORD_SIZE);
     index->blocks = take(&rest, index->block_count, BLOCK_RECORD_SIZE);
@@ -92,17 +94,19 @@ bool larder_index_open(larder_index *index, const uint8_t *bytes, size_t size)
                         TEXT_REFERENCE_SIZE);
 
     /* The final zero ends every text, wherever a damaged offset makes it start. */
-    return !rest.overran && rest.left == 0 && index->bucket_count > 0 && index->entries_size > 0 &&
-           index->entries[index->entries_size - 1] == 0 && index->file_count <= LARDER_MAX_FILES &&
-           index->shape_count <= MOST_SHAPES && rules_are_sound(index);
+    return !rest.overran && rest.left == 0 && index->shortest.bucket_count > 0 &&
+           index->entries_size > 0 && index->entries[index->entries_size - 1] == 0 &&
+           index->file_count <= LARDER_MAX_FILES && index->shape_count <= MOST_SHAPES &&
+           rules_are_sound(index);
 }
 
-larder_index_entry larder_index_probe(const larder_index *index, larder_name name, uint64_t hash)
+static larder_index_entry probe_table(const larder_index *index, const larder_name_table *table,
+                                      larder_name name, uint64_t hash)
 {
-    const uint32_t home = larder_home_bucket(hash, index->bucket_count);
+    const uint32_t home = larder_home_bucket(hash, table->bucket_count);
     uint32_t number = home;
     do {
-        const uint8_t *const bucket = larder_index_bucket(index, number);
+        const uint8_t *const bucket = larder_table_bucket(table, number);
         for (uint64_t matches = larder_bucket_matches(bucket, hash); matches != 0;
              matches &= matches - 1) {
             const larder_index_entry entry =
@@ -114,9 +118,17 @@ larder_index_entry larder_index_probe(const larder_index *index, larder_name nam
         if (!larder_may_have_spilled(bucket, hash)) {
             break;
         }
-        number = number + 1 < index->bucket_count ? number + 1 : 0;
+        number = number + 1 < table->bucket_count ? number + 1 : 0;
     } while (number != home);
     return no_entry;
+}
+
+larder_index_entry larder_index_probe(const larder_index *index, larder_name name, uint64_t hash)
+{
+    const larder_index_entry entry = probe_table(index, &index->shortest, name, hash);
+    return entry.head != NULL || index->others.bucket_count == 0
+               ? entry
+               : probe_table(index, &index->others, name, hash);
 }
 
 larder_index_entry larder_index_file_entry(const larder_index *index, uint32_t number)

@@ -46,10 +46,17 @@ typedef enum larder_map {
     LARDER_SPELLINGS /* one part of a path in another Unicode form, to that part in NFC */
 } larder_map;
 
-typedef struct larder_index {
+typedef struct larder_name_table {
     const uint8_t *buckets;
-    const uint8_t *entries;
     uint32_t bucket_count;
+} larder_name_table;
+
+typedef struct larder_index {
+    /* Games mostly ask for a file by its shortest name. Those have a table to themselves, which is
+     * small enough to stay in the processor's cache. The other may have no buckets. */
+    larder_name_table shortest;
+    larder_name_table others;
+    const uint8_t *entries;
     uint32_t entries_size;
     const uint8_t *files;
     const uint8_t *blocks;

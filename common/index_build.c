@@ -8,13 +8,18 @@
 /* Of a bucket's twelve slots. Fuller buckets spill more often; emptier ones are more to hash. */
 enum { NAMES_PER_BUCKET = 7 };
 
+typedef struct name_table {
+    uint8_t *buckets;
+    uint32_t bucket_count;
+} name_table;
+
 typedef struct writer {
     const larder_index_names *gathered;
     const larder_index_plan *plan;
     larder_index_name *names;
     size_t name_count;
-    uint32_t bucket_count;
-    uint8_t *buckets;
+    name_table shortest;
+    name_table others;
     uint8_t *entries;
     uint64_t next_text; /* texts follow the last entry */
     uint8_t *next;      /* of the sections after the entries */
@@ -61,8 +66,7 @@ static uint64_t lay_out_names(const writer *out, bool shortest, uint64_t size)
 }
 
 /* Gives each name its offset, and returns the section's size. The offsets hold only if that fits in
- * 32 bits. The names that games ask for come first, here and in the buckets, so that they fill few
- * cache lines and are found at the first try. */
+ * 32 bits. The shortest names come first, so that they fill few cache lines. */
 static uint64_t lay_out_entries(writer *out)
 {
     uint64_t size = lay_out_names(out, false, lay_out_names(out, true, 0));
@@ -117,11 +121,11 @@ static uint32_t put_text(writer *out, const char *text)
     return offset;
 }
 
-static void put_in_bucket(const writer *out, const larder_index_name *name)
+static void put_in_bucket(const name_table *table, const larder_index_name *name)
 {
-    for (uint32_t number = larder_home_bucket(name->hash, out->bucket_count);;
-         number = (number + 1) % out->bucket_count) {
-        uint8_t *const bucket = out->buckets + (size_t)number * BUCKET_SIZE;
+    for (uint32_t number = larder_home_bucket(name->hash, table->bucket_count);;
+         number = (number + 1) % table->bucket_count) {
+        uint8_t *const bucket = table->buckets + (size_t)number * BUCKET_SIZE;
         uint8_t *const tag = memchr(bucket, 0, BUCKET_SLOTS);
         if (tag != NULL) {
             *tag = larder_tag_of(name->hash);
@@ -133,17 +137,15 @@ static void put_in_bucket(const writer *out, const larder_index_name *name)
     }
 }
 
-static void put_names(const writer *out, bool shortest)
+static void put_names(const writer *out)
 {
     for (size_t i = 0; i < out->name_count; i++) {
         const larder_index_name *const name = &out->names[i];
-        if (name->is_shortest == shortest) {
-            uint8_t *const entry = out->entries + name->offset;
-            larder_put16(entry + ENTRY_LENGTH, name->length);
-            entry[ENTRY_FLAGS] = name->flags;
-            larder_index_name_spell(name, (char *)entry + ENTRY_NAME);
-            put_in_bucket(out, name);
-        }
+        uint8_t *const entry = out->entries + name->offset;
+        larder_put16(entry + ENTRY_LENGTH, name->length);
+        entry[ENTRY_FLAGS] = name->flags;
+        larder_index_name_spell(name, (char *)entry + ENTRY_NAME);
+        put_in_bucket(name->is_shortest ? &out->shortest : &out->others, name);
     }
 }
 
@@ -289,7 +291,8 @@ static void put_header(const writer *out, uint8_t *header, uint32_t entries_size
     const larder_hash id = plan->is_patch ? plan->patched_id : compute_id(out);
     memcpy(header + HEADER_ID, id.bytes, sizeof id.bytes);
     memcpy(header + HEADER_BASE_ID, plan->base_id.bytes, sizeof plan->base_id.bytes);
-    larder_put32(header + HEADER_BUCKET_COUNT, out->bucket_count);
+    larder_put32(header + HEADER_BUCKET_COUNT, out->shortest.bucket_count);
+    larder_put32(header + HEADER_OTHER_BUCKET_COUNT, out->others.bucket_count);
     larder_put32(header + HEADER_ENTRIES_SIZE, entries_size);
     larder_put32(header + HEADER_FILE_COUNT, (uint32_t)plan->file_count);
     larder_put32(header + HEADER_BLOCK_COUNT, (uint32_t)plan->block_count);
@@ -301,6 +304,16 @@ static void put_header(const writer *out, uint8_t *header, uint32_t entries_size
     larder_put32(header + HEADER_LEVEL, (uint32_t)plan->level);
 }
 
+static void count_buckets(writer *out)
+{
+    size_t others = 0;
+    for (size_t i = 0; i < out->name_count; i++) {
+        others += !out->names[i].is_shortest;
+    }
+    out->shortest.bucket_count = (uint32_t)((out->name_count - others) / NAMES_PER_BUCKET + 1);
+    out->others.bucket_count = (uint32_t)((others + NAMES_PER_BUCKET - 1) / NAMES_PER_BUCKET);
+}
+
 static larder_status write_index(const larder_index_names *gathered, const char *label,
                                  uint8_t **bytes, size_t *size, larder_error *error)
 {
@@ -308,24 +321,25 @@ static larder_status write_index(const larder_index_names *gathered, const char 
                   .plan = gathered->plan,
                   .names = gathered->names.data,
                   .name_count = gathered->names.size / sizeof(larder_index_name)};
-    out.bucket_count = (uint32_t)(out.name_count / NAMES_PER_BUCKET + 1);
+    count_buckets(&out);
     const uint64_t entries_size = lay_out_entries(&out);
     if (entries_size >= LARDER_NO_TEXT) {
         return LARDER_FAIL(error, LARDER_OVER_LIMIT, label, "over the limit of 4 GiB of names");
     }
-    const uint64_t buckets_size = (uint64_t)out.bucket_count * BUCKET_SIZE;
+    const uint64_t buckets_size =
+        ((uint64_t)out.shortest.bucket_count + out.others.bucket_count) * BUCKET_SIZE;
     const uint64_t total = HEADER_SIZE + buckets_size + entries_size + records_size(&out);
     uint8_t *const header = larder_allocate_zeroed(gathered->allocator, total);
     if (header == NULL) {
         return LARDER_OUT_OF_MEMORY(error, label);
     }
-    out.buckets = header + HEADER_SIZE;
-    out.entries = out.buckets + buckets_size;
+    out.shortest.buckets = header + HEADER_SIZE;
+    out.others.buckets = out.shortest.buckets + (size_t)out.shortest.bucket_count * BUCKET_SIZE;
+    out.entries = out.shortest.buckets + buckets_size;
     out.next = out.entries + entries_size;
 
     put_header(&out, header, (uint32_t)entries_size);
-    put_names(&out, true);
-    put_names(&out, false);
+    put_names(&out);
     put_variants(&out);
     put_files(&out);
     put_blocks(&out);

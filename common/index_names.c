@@ -281,6 +281,7 @@ static larder_status add_map(larder_index_names *names, larder_map map, const ch
         if (name == NO_NAME) {
             return LARDER_OUT_OF_MEMORY(error, label);
         }
+        name_at(names, name)->is_shortest = true;
         items[kept++] = (larder_index_pair_name){pair, name};
     }
     names->maps[map].size = kept * sizeof *items;

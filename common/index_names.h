@@ -17,7 +17,7 @@ typedef struct larder_index_name {
     uint16_t variant_count;
     uint16_t shape;
     uint8_t flags;
-    bool is_shortest; /* of the names of some file, which makes it one that games ask for */
+    bool is_shortest; /* of the names of some file; names in a map count too */
 } larder_index_name;
 
 /* A file that a name reaches under one search path and one resolution. */

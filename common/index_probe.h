@@ -14,9 +14,14 @@ typedef struct larder_index_entry {
     size_t length;
 } larder_index_entry;
 
-LARDER_INLINE const uint8_t *larder_index_bucket(const larder_index *index, uint32_t number)
+LARDER_INLINE const uint8_t *larder_table_bucket(const larder_name_table *table, uint32_t number)
 {
-    return index->buckets + (size_t)number * BUCKET_SIZE;
+    return table->buckets + (size_t)number * BUCKET_SIZE;
+}
+
+LARDER_INLINE const uint8_t *larder_table_home(const larder_name_table *table, uint64_t hash)
+{
+    return larder_table_bucket(table, larder_home_bucket(hash, table->bucket_count));
 }
 
 LARDER_INLINE uint64_t larder_bucket_matches(const uint8_t *bucket, uint64_t hash)

@@ -13,6 +13,7 @@
 enum {
     SCRATCH_SIZE = LARDER_MAX_BLOCK + LARDER_CIPHER_OVERHEAD,
 
+    SMALL_BLOCK = 16 * 1024,
     CACHE_LINE = 64
 };
 
@@ -170,25 +171,12 @@ static larder_status decode(const larder_block_ref *ref, larder_decoder *decoder
 static void prefetch(const larder_block_ref *ref)
 {
     const uint8_t *const memory = ref->pack->source.memory;
-    if (memory != NULL && lies_in_pack(ref)) {
+    if (memory != NULL && lies_in_pack(ref) &&
+        (ref->block.codec == LARDER_CODEC_ZSTD || ref->block.size < SMALL_BLOCK)) {
         for (size_t at = 0; at < ref->block.stored_size; at += CACHE_LINE) {
             LARDER_PREFETCH_FAR(memory + ref->block.offset + at);
         }
     }
-}
-
-static larder_status read_plain(const larder_block_ref *ref, uint8_t *out, larder_error *error)
-{
-    const larder_pack *const pack = ref->pack;
-    /* Hashing draws the bytes from memory faster than copying does, so it goes first if it may. */
-    const bool check_first = larder_block_may_be_lent(ref);
-    const uint8_t *data;
-    larder_status status = check_first ? larder_block_view(ref, &data, error) : LARDER_OK;
-    if (status == LARDER_OK) {
-        status = larder_source_read(&pack->source, pack->label, ref->block.offset, out,
-                                    ref->block.size, error);
-    }
-    return status == LARDER_OK && !check_first ? check_plain(ref, out, error) : status;
 }
 
 larder_status larder_block_read(const larder_block_ref *ref, larder_decoder *decoder, uint8_t *out,
@@ -196,7 +184,9 @@ larder_status larder_block_read(const larder_block_ref *ref, larder_decoder *dec
 {
     prefetch(ref);
     if (larder_block_is_plain(ref)) {
-        return read_plain(ref, out, error);
+        const larder_status status = larder_source_read(
+            &ref->pack->source, ref->pack->label, ref->block.offset, out, ref->block.size, error);
+        return status == LARDER_OK ? check_plain(ref, out, error) : status;
     }
     const uint8_t *data = NULL;
     size_t size;

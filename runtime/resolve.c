@@ -41,11 +41,12 @@ LARDER_INLINE glance glance_at(const larder_state *state, const larder_slot *fro
                                larder_name name, uint64_t hash, larder_asset *asset)
 {
     const larder_index *const index = front->index;
-    const uint8_t *const bucket =
-        larder_index_bucket(index, larder_home_bucket(hash, index->bucket_count));
+    const uint8_t *const bucket = larder_table_home(&index->shortest, hash);
     const uint64_t matches = larder_bucket_matches(bucket, hash);
     if (matches == 0) {
-        return larder_may_have_spilled(bucket, hash) ? GLANCE_UNSURE : GLANCE_ABSENT;
+        return larder_may_have_spilled(bucket, hash) || index->others.bucket_count > 0
+                   ? GLANCE_UNSURE
+                   : GLANCE_ABSENT;
     }
     const uint32_t offset = larder_bucket_first_entry(bucket, matches);
     const larder_index_entry entry = larder_index_confirm(index, offset, name);
@@ -94,7 +95,8 @@ static LARDER_NOINLINE larder_status resolve_absent(larder_context *context, lar
     return error != NULL ? describe_miss(name, error) : LARDER_NOT_FOUND;
 }
 
-/* For a name that shares its tag or has spilled, and for a front layer that must be guarded. */
+/* For a longer name, one that shares its tag or has spilled, and for a front layer that must be
+ * guarded. */
 static LARDER_NOINLINE larder_status resolve_by_probing(larder_context *context, larder_name name,
                                                         uint64_t hash, larder_asset *asset,
                                                         larder_error *error)
@@ -181,8 +183,7 @@ larder_status larder_size(larder_context *context, const char *name, uint64_t *s
 
 static void prefetch_entry(const larder_index *index, size_t length, uint64_t hash)
 {
-    const uint8_t *const bucket =
-        larder_index_bucket(index, larder_home_bucket(hash, index->bucket_count));
+    const uint8_t *const bucket = larder_table_home(&index->shortest, hash);
     const uint64_t matches = larder_bucket_matches(bucket, hash);
     if (matches != 0) {
         const uint32_t offset = larder_bucket_first_entry(bucket, matches);
@@ -205,8 +206,7 @@ static larder_status resolve_batch(larder_context *context, const larder_name *n
     for (size_t i = 0; i < count; i++) {
         hashes[i] = is_quick(names[i]) ? XXH3_64bits(names[i].text, names[i].length) : 0;
         if (front != NULL) {
-            LARDER_PREFETCH(larder_index_bucket(
-                front->index, larder_home_bucket(hashes[i], front->index->bucket_count)));
+            LARDER_PREFETCH(larder_table_home(&front->index->shortest, hashes[i]));
         }
     }
     for (size_t i = 0; front != NULL && i < count; i++) {

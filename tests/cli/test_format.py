@@ -43,33 +43,39 @@ class Reader:
         self.offset, size, self.index_hash = struct.unpack_from("<3Q", self.trailer)
         self.index = pack[self.offset : self.offset + size]
         counts = list(struct.unpack_from("<8I", self.index, 32))
-        self.bucket_count, self.file_count = counts[0], counts[2]
-        counts[4:4] = struct.unpack_from("<I", self.index, 80)
+        self.file_count = counts[2]
+        shape_count, second_count = struct.unpack_from("<2I", self.index, 80)
+        counts = [counts[0], second_count, *counts[1:4], shape_count, *counts[4:]]
         sections, at = [], 128
-        for count, width in zip(counts, (64, 1, 20, 32, 6, 8, 8, 4, 4)):
+        for count, width in zip(counts, (64, 64, 1, 20, 32, 6, 8, 8, 4, 4)):
             sections.append(self.index[at : at + count * width])
             at += count * width
         self.left_over = size - at
-        self.buckets, self.entries, self.files, self.blocks, self.shapes = sections[:5]
+        *self.tables, self.entries, self.files, self.blocks, self.shapes = sections[:6]
         self.aliases, self.spellings, self.search_paths, self.resolutions = (
             [self.text(offset) for (offset,) in struct.iter_unpack("<I", section)]
-            for section in sections[5:]
+            for section in sections[6:]
         )
 
     def text(self, offset):
         return self.entries[offset : self.entries.index(b"\0", offset)]
 
     def find(self, name):
+        entries = (self.find_in(table, name) for table in self.tables if table)
+        return next((entry for entry in entries if entry is not None), None)
+
+    def find_in(self, table, name):
+        count = len(table) // 64
         value = short_hash(name)
-        number = (value >> 32) * self.bucket_count >> 32
+        number = (value >> 32) * count >> 32
         while True:
-            tags, spilled, *offsets = struct.unpack_from("<12s13I", self.buckets, 64 * number)
+            tags, spilled, *offsets = struct.unpack_from("<12s13I", table, 64 * number)
             for tag, offset in zip(tags, offsets):
                 if tag == (value & 255 or 1) and self.text(offset + 8) == name:
                     return offset
             if not spilled >> (value >> 8 & 31) & 1:
                 return None
-            number = (number + 1) % self.bucket_count
+            number = (number + 1) % count
 
     def variants(self, name):
         entry = self.find(name)

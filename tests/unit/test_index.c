@@ -42,8 +42,8 @@ static void every_name_is_found_though_buckets_spill(void **state)
         build(&(larder_index_plan){.files = files, .file_count = COUNT}, &bytes);
 
     size_t spilled = 0;
-    for (uint32_t i = 0; i < index.bucket_count; i++) {
-        spilled += larder_get32(larder_index_bucket(&index, i) + BUCKET_SPILLED) != 0;
+    for (uint32_t i = 0; i < index.shortest.bucket_count; i++) {
+        spilled += larder_get32(larder_table_bucket(&index.shortest, i) + BUCKET_SPILLED) != 0;
     }
     assert_true(spilled > 0);
     for (uint32_t i = 0; i < COUNT; i++) {
