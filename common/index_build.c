@@ -6,7 +6,7 @@
 #include "index_names.h"
 
 /* Of a bucket's twelve slots. Fuller buckets spill more often; emptier ones are more to hash. */
-enum { NAMES_PER_BUCKET = 7 };
+enum { NAMES_PER_BUCKET = 5 };
 
 typedef struct name_table {
     uint8_t *buckets;

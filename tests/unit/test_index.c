@@ -30,7 +30,7 @@ static larder_hash id_of(const larder_index_plan *plan)
 static void every_name_is_found_though_buckets_spill(void **state)
 {
     (void)state;
-    enum { COUNT = 5000 };
+    enum { COUNT = 9999 };
     static char paths[COUNT][8];
     static larder_file files[COUNT];
     for (uint32_t i = 0; i < COUNT; i++) {
