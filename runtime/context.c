@@ -241,5 +241,7 @@ void larder_close(larder_context *context)
 
 void larder_free(larder_context *context, void *memory)
 {
-    larder_release(&context->allocator, memory);
+    if (memory != NULL) {
+        larder_release(&context->allocator, memory);
+    }
 }

@@ -47,7 +47,7 @@ static inline larder_status larder_pick_variant(const larder_state *state, const
     for (size_t i = 0; i < count; i++) {
         const uint8_t *const variant =
             slot->index->entries + larder_entry_variant(slot->index, entry, i);
-        const uint32_t rank = slot->ranks[larder_get16(variant + VARIANT_RULE) & slot->rule_mask];
+        const uint32_t rank = larder_rank_of(slot, larder_get16(variant + VARIANT_RULE));
         if (rank >= range.first && larder_standing(rank, i) < best) {
             best = larder_standing(rank, i);
         }

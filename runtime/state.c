@@ -144,7 +144,7 @@ static bool find_winners(larder_slot *slot, const larder_allocator *allocator)
         const uint8_t *const shape = slot->index->shapes + i * SHAPE_SIZE;
         const uint32_t earlier = winners[larder_get16(shape + SHAPE_SHORTER) & slot->shape_mask];
         const uint32_t last =
-            larder_standing(slot->ranks[larder_get16(shape + SHAPE_RULE) & slot->rule_mask],
+            larder_standing(larder_rank_of(slot, larder_get16(shape + SHAPE_RULE)),
                             larder_get16(shape + SHAPE_POSITION));
         winners[i] = last < earlier ? last : earlier;
     }
@@ -161,12 +161,11 @@ static bool rank_variants(const larder_state *state, larder_slot *slot,
         !covers(state, slot->index, LARDER_RESOLUTIONS, resolutions)) {
         return true;
     }
-    const size_t count = power_of_two_from(paths.count * resolutions.count);
+    const size_t count = paths.count * resolutions.count;
     uint16_t *const ranks = larder_allocate(allocator, count * sizeof *ranks);
     if (ranks == NULL) {
         return false;
     }
-    memset(ranks, 0xFF, count * sizeof *ranks); /* LARDER_UNRANKED */
     const larder_strings *const rules = state->settings.rules;
     size_t places[MOST_RULES];
     for (size_t r = 0; r < resolutions.count; r++) {
@@ -179,7 +178,7 @@ static bool rank_variants(const larder_state *state, larder_slot *slot,
         }
     }
     slot->ranks = ranks;
-    slot->rule_mask = (uint32_t)count - 1;
+    slot->rule_count = (uint32_t)count;
     slot->own_rank = rank_at(state, larder_rules_find(rules[LARDER_SEARCH_PATHS], ""),
                              larder_rules_find(rules[LARDER_RESOLUTIONS], ""));
     return find_winners(slot, allocator);

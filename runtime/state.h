@@ -39,14 +39,18 @@ typedef struct larder_slot {
     larder_layer id;
 
     /* The rank of each rule that the packer saw, and the standing of each shape's winner. NULL if
-     * that does not cover the rules in force, and candidates must be probed one by one. The masks
-     * keep a damaged number inside its table. */
+     * that does not cover the rules in force, and candidates must be probed one by one. */
     const uint16_t *ranks;
     const uint32_t *winners;
-    uint32_t rule_mask;
-    uint32_t shape_mask;
-    uint32_t own_rank; /* of "the root, no resolution": a name that is itself a path */
+    uint32_t rule_count;
+    uint32_t shape_mask; /* keeps a damaged shape inside `winners` */
+    uint32_t own_rank;   /* of "the root, no resolution": a name that is itself a path */
 } larder_slot;
+
+static inline uint32_t larder_rank_of(const larder_slot *slot, size_t rule)
+{
+    return rule < slot->rule_count ? slot->ranks[rule] : LARDER_UNRANKED;
+}
 
 typedef struct larder_state {
     /* The front layer, if one probe of it can settle a lookup. It is `front`, unless an alias from

@@ -38,7 +38,7 @@ endfunction()
 # The runtime's targets need the linker's --wrap.
 if(NOT APPLE AND NOT MSVC)
   foreach(name index patch names)
-    larder_add_fuzzer(${name} SOURCES ${name}.c no_disk.c session.c SEEDS runtime_seeds.py)
+    larder_add_fuzzer(${name} SOURCES ${name}.c no_disk.c trial.c SEEDS runtime_seeds.py)
     foreach(call stat list open make_directories draft_begin)
       target_link_options(fuzz_${name} PRIVATE "LINKER:--wrap=larder_os_${call}")
     endforeach()

@@ -1,6 +1,6 @@
 /* Fuzzes the pack reader. The first byte picks how the pack is mounted; take_pack reads the rest.
  */
-#include "session.h"
+#include "trial.h"
 
 #include "support/memory_reader.h"
 
@@ -23,23 +23,23 @@ static void change_rules(larder_context *context)
 
 static void try_pack(larder_bytes pack, unsigned mode)
 {
-    fuzz_session session;
-    open_session(&session, mode & SKIP_CHECKS);
+    fuzz_trial trial;
+    open_trial(&trial, mode & SKIP_CHECKS);
     memory_reader source = {.bytes = pack};
     const larder_reader reader = reader_of(&source);
     size_t total = 0;
     const larder_mount_options options = {.on_change = measure_path, .user = &total};
     const larder_status status =
         mode & THROUGH_A_READER
-            ? larder_mount_reader(session.context, &reader, &options, NULL, NULL)
-            : larder_mount_memory(session.context, pack.data, pack.size, &options, NULL, NULL);
+            ? larder_mount_reader(trial.context, &reader, &options, NULL, NULL)
+            : larder_mount_memory(trial.context, pack.data, pack.size, &options, NULL, NULL);
     if (status == LARDER_OK) {
         if (mode & OTHER_RULES) {
-            change_rules(session.context);
+            change_rules(trial.context);
         }
-        survey_mounted(session.context);
+        survey_mounted(trial.context);
     }
-    close_session(&session);
+    close_trial(&trial);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

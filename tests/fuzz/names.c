@@ -5,7 +5,7 @@
  *     i  ignore case                 ?     a name to look up
  *
  * While all is short and relative, each answer must be that of the plain loop in model.c. */
-#include "session.h"
+#include "trial.h"
 
 #include "common/names.h"
 #include "support/model.h"
@@ -141,12 +141,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                                 .ignore_case = rules->ignore_case};
     larder_bytes pack = {0};
     if (build_pack(&recipe, &pack, NULL) == LARDER_OK) {
-        fuzz_session session;
-        open_session(&session, false);
-        REQUIRE(larder_mount_memory(session.context, pack.data, pack.size, NULL, NULL, NULL) ==
+        fuzz_trial trial;
+        open_trial(&trial, false);
+        REQUIRE(larder_mount_memory(trial.context, pack.data, pack.size, NULL, NULL, NULL) ==
                 LARDER_OK);
-        play(session.context, &plan);
-        close_session(&session);
+        play(trial.context, &plan);
+        close_trial(&trial);
     }
     free(pack.data);
     free(input);

@@ -1,6 +1,6 @@
 /* Fuzzes the joining of a patch to its base. The first byte may turn checks off; then come the
  * patch and the base, as take_pack reads them. */
-#include "session.h"
+#include "trial.h"
 
 #include "common/hash.h"
 
@@ -41,14 +41,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const larder_bytes patch = take_pack(&input, LARDER_FEATURE_PATCH);
     const larder_bytes base = take_pack(&input, 0);
 
-    fuzz_session session;
-    open_session(&session, data[0] & 1);
+    fuzz_trial trial;
+    open_trial(&trial, data[0] & 1);
     larder_layer layer = 0;
-    if (larder_mount_memory(session.context, base.data, base.size, NULL, &layer, NULL) ==
-        LARDER_OK) {
-        try_patch(session.context, layer, patch);
+    if (larder_mount_memory(trial.context, base.data, base.size, NULL, &layer, NULL) == LARDER_OK) {
+        try_patch(trial.context, layer, patch);
     }
-    close_session(&session);
+    close_trial(&trial);
     free(base.data);
     free(patch.data);
     return 0;

@@ -226,3 +226,35 @@ TEST(a_search_path_that_climbs_out_finds_nothing)
     set_search_paths(LIST("../beside"));
     expect_misses("a.png");
 }
+
+/* Each name has its own three of thirty resolutions, which makes more shapes than an index holds.
+ */
+TEST(names_beyond_the_last_shape_are_ranked_all_the_same)
+{
+    enum { RESOLUTIONS = 30, NAMES = 4060 };
+    const char *order[RESOLUTIONS];
+    const char *reversed[RESOLUTIONS];
+    for (int i = 0; i < RESOLUTIONS; i++) {
+        order[i] = reversed[RESOLUTIONS - 1 - i] = text_of("r%02d", i);
+    }
+    const char **const paths = scratch_memory(3 * NAMES * sizeof *paths);
+    size_t count = 0;
+    for (int a = 0; a < RESOLUTIONS; a++) {
+        for (int b = a + 1; b < RESOLUTIONS; b++) {
+            for (int c = b + 1; c < RESOLUTIONS; c++, count += 3) {
+                paths[count] = text_of("%s/%u", order[a], (unsigned)count);
+                paths[count + 1] = text_of("%s/%u", order[b], (unsigned)count);
+                paths[count + 2] = text_of("%s/%u", order[c], (unsigned)count);
+            }
+        }
+    }
+    mount_recipe(&(pack_recipe){
+        .place = "pack", .paths = {paths, count}, .resolutions = {order, RESOLUTIONS}});
+    for (size_t winner = 0; winner < 3; winner += 2) {
+        for (size_t first = 0; first < count; first += 3) {
+            assert_string_equal(asset_named(strchr(paths[first], '/') + 1).path,
+                                paths[first + winner]);
+        }
+        set_resolutions((larder_strings){reversed, RESOLUTIONS});
+    }
+}

@@ -329,7 +329,7 @@ LARDER_API larder_status larder_load(larder_context *context, const char *name, 
                                      larder_error *error);
 LARDER_API larder_status larder_load_asset(larder_context *context, const larder_asset *asset,
                                            larder_bytes *bytes, larder_error *error);
-LARDER_API void larder_free(larder_context *context, void *memory);
+LARDER_API void larder_free(larder_context *context, void *memory); /* NULL is fine */
 /* Reads a whole file. `size`, unless NULL, gets its size, also when the buffer is too small. */
 LARDER_API larder_status larder_read(larder_context *context, const larder_asset *asset,
                                      void *buffer, size_t capacity, size_t *size,

@@ -1,29 +1,29 @@
 /* The context and the packs of one run of a fuzz target. */
-#include "session.h"
+#include "trial.h"
 
 #include "common/bytes.h"
 #include "support/survey.h"
 
 #include <string.h>
 
-void open_session(fuzz_session *session, bool skip_checks)
+void open_trial(fuzz_trial *trial, bool skip_checks)
 {
-    memset(session, 0, sizeof *session);
-    session->heap.cap = 8 * 1024 * 1024;
-    const larder_allocator allocator = counting_allocator(&session->heap);
+    memset(trial, 0, sizeof *trial);
+    trial->heap.cap = 8 * 1024 * 1024;
+    const larder_allocator allocator = counting_allocator(&trial->heap);
     const larder_options options = {.root = "/game",
                                     .live = LARDER_LIVE_OFF,
                                     .skip_checks = skip_checks,
                                     .writable_directory = "/saves",
                                     .cache_directory = "/cache",
                                     .allocator = &allocator};
-    REQUIRE(larder_open(&options, &session->context, NULL) == LARDER_OK);
+    REQUIRE(larder_open(&options, &trial->context, NULL) == LARDER_OK);
 }
 
-void close_session(fuzz_session *session)
+void close_trial(fuzz_trial *trial)
 {
-    larder_close(session->context);
-    REQUIRE(session->heap.blocks == 0);
+    larder_close(trial->context);
+    REQUIRE(trial->heap.blocks == 0);
 }
 
 static larder_bytes take_section(larder_bytes *input)

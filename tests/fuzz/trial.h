@@ -1,20 +1,20 @@
 /* What the runtime's fuzz targets share: a context with a cap on memory, and packs made of input.
  */
-#ifndef LARDER_TESTS_FUZZ_SESSION_H
-#define LARDER_TESTS_FUZZ_SESSION_H
+#ifndef LARDER_TESTS_FUZZ_TRIAL_H
+#define LARDER_TESTS_FUZZ_TRIAL_H
 
 #include "fuzz.h"
 #include "support/counting_heap.h"
 #include "support/pack_builder.h"
 
-typedef struct fuzz_session {
+typedef struct fuzz_trial {
     counting_heap heap;
     larder_context *context;
-} fuzz_session;
+} fuzz_trial;
 
-void open_session(fuzz_session *session, bool skip_checks);
+void open_trial(fuzz_trial *trial, bool skip_checks);
 /* Requires that nothing leaked. */
-void close_session(fuzz_session *session);
+void close_trial(fuzz_trial *trial);
 
 /* Takes a pack from the front of the input: its blocks and then its index, each after a length of
  * two bytes. It gets a sound trailer, so that mutations reach what lies behind the hash. Free it.
