@@ -1,8 +1,8 @@
 /* Each question of a survey is a function that makes one kind of call and hashes its result. */
 #include "survey.h"
 
-#include "common/error.h"
 #include "common/compiler.h"
+#include "common/error.h"
 #include "common/hash.h"
 
 #include <larder/inspect.h>
