@@ -13,6 +13,8 @@
 enum {
     LEAST_PERCENT_SAVED = 3,
     LAST_QUICK_LEVEL = 3,
+    SMALL_BLOCK = 16 * 1024,
+    LONG_MATCH = 7,
     LEAST_PERCENT_SAVED_BY_HUFFMAN = 12,
     SCRATCH_SIZE = ZSTD_COMPRESSBOUND(LARDER_MAX_BLOCK)
 };
@@ -146,6 +148,10 @@ static size_t make_frame(ZSTD_CCtx *zstd, int level, bool huffman, const larder_
     (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, level);
     (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_literalCompressionMode,
                                  huffman ? AS_THE_LEVEL_HAS_IT : NEVER);
+    /* Short matches save a small file a few bytes, and are most of the time it takes to decode. */
+    (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_minMatch,
+                                 !huffman && block->size < SMALL_BLOCK ? LONG_MATCH
+                                                                       : AS_THE_LEVEL_HAS_IT);
     const size_t size = ZSTD_compress2(zstd, frame, SCRATCH_SIZE, bytes, block->size);
     /* With room for the worst case, zstd can only have run out of memory. */
     (void)cli_require(ZSTD_isError(size) ? NULL : frame);
