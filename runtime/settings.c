@@ -101,7 +101,8 @@ larder_status larder_set_ignore_case(larder_context *context, bool ignore, larde
     return larder_end_change(context, &settings, error);
 }
 
-larder_status larder_set_live(larder_context *context, larder_live live, larder_error *error)
+larder_status larder_set_live_fallback(larder_context *context, larder_live live,
+                                       larder_error *error)
 {
     if ((unsigned)live > LARDER_LIVE_OFF) {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "`live` is not a larder_live");
@@ -115,7 +116,7 @@ larder_status larder_set_root(larder_context *context, const char *root, larder_
 {
     larder_path path;
     const larder_status status =
-        larder_find_root(context, root, larder_live_position(context), &path, error);
+        larder_find_root(context, root, larder_live_fallback(context), &path, error);
     if (status != LARDER_OK) {
         return status;
     }
@@ -163,7 +164,7 @@ bool larder_ignores_case(const larder_context *context)
     return larder_current(context)->settings.ignore_case;
 }
 
-larder_live larder_live_position(const larder_context *context)
+larder_live larder_live_fallback(const larder_context *context)
 {
     return larder_current(context)->settings.live;
 }

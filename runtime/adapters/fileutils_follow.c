@@ -149,13 +149,13 @@ static bool disk_must_lead(larder_fileutils *files, const char *writable_path)
     larder_path directory;
     size_t last_packed = 0;
 
-    larder_set_live(files->context, LARDER_LIVE_OFF, NULL);
+    larder_set_live_fallback(files->context, LARDER_LIVE_OFF, NULL);
     for (size_t i = 0; i < paths.count; i++) {
         packed[i] = !*paths.items[i] || (below_root(files, paths.items[i], &directory) &&
                                          larder_is_directory(files->context, directory.text, NULL));
         last_packed = packed[i] ? i : last_packed;
     }
-    larder_set_live(files->context, LARDER_LIVE_LAST, NULL);
+    larder_set_live_fallback(files->context, LARDER_LIVE_LAST, NULL);
 
     for (size_t i = 0; i < last_packed; i++) {
         if (!packed[i] && below_root(files, paths.items[i], &directory) &&
@@ -181,7 +181,7 @@ void larder_fileutils_follow(larder_fileutils *files, const char *root, const ch
         disk_must_lead(files, writable_path)) {
         live = LARDER_LIVE_FIRST;
     }
-    const bool took_live = larder_set_live(files->context, live, NULL) == LARDER_OK;
+    const bool took_live = larder_set_live_fallback(files->context, live, NULL) == LARDER_OK;
     files->lost_track = !took_search_paths || !took_resolutions || !took_live;
 }
 
@@ -205,6 +205,6 @@ void larder_fileutils_wrote(larder_fileutils *files, larder_name full_path)
                          "packed file again unless it is left out with --loose",
                          asset.path);
     files->live = LARDER_LIVE_FIRST;
-    larder_set_live(files->context, LARDER_LIVE_FIRST, NULL);
+    larder_set_live_fallback(files->context, LARDER_LIVE_FIRST, NULL);
     larder_refresh(files->context);
 }

@@ -18,7 +18,7 @@ static void change_rules(larder_context *context)
     larder_add_resolution(context, "sd", LARDER_FRONT, NULL);
     larder_add_search_path(context, "res/hd", LARDER_BACK, NULL);
     larder_set_ignore_case(context, true, NULL);
-    larder_set_live(context, LARDER_LIVE_FIRST, NULL);
+    larder_set_live_fallback(context, LARDER_LIVE_FIRST, NULL);
 }
 
 static void try_pack(larder_bytes pack, unsigned mode)

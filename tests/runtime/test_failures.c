@@ -116,7 +116,7 @@ static larder_status ignore_case(void)
 }
 static larder_status go_live(void)
 {
-    return larder_set_live(game.context, LARDER_LIVE_FIRST, &game.error);
+    return larder_set_live_fallback(game.context, LARDER_LIVE_FIRST, &game.error);
 }
 static larder_status move_root(void)
 {

@@ -41,7 +41,7 @@ TEST(options)
 {
     larder_context *assets = NULL;
     expect_ok(open_for_release(scratch_path("root"), &assets, &game.error));
-    assert_int_equal(larder_live_position(assets), LARDER_LIVE_OFF);
+    assert_int_equal(larder_live_fallback(assets), LARDER_LIVE_OFF);
     larder_close(assets);
 }
 

@@ -73,7 +73,7 @@ TEST(the_live_fallback_stands_last_first_or_nowhere)
     expect_finds("live.png", "root:live.png");
 
     set_live(LARDER_LIVE_FIRST);
-    assert_int_equal(larder_live_position(game.context), LARDER_LIVE_FIRST);
+    assert_int_equal(larder_live_fallback(game.context), LARDER_LIVE_FIRST);
     expect_finds("a.png", "root:a.png");
     expect_finds("packed.png", "pack:packed.png");
     mount_files("later", LIST("a.png"));
@@ -83,7 +83,7 @@ TEST(the_live_fallback_stands_last_first_or_nowhere)
     expect_finds("a.png", "later:a.png");
     expect_misses("live.png");
     expect_misses(scratch_path("root/live.png"));
-    expect_status(larder_set_live(game.context, (larder_live)3, &game.error),
+    expect_status(larder_set_live_fallback(game.context, (larder_live)3, &game.error),
                   LARDER_INVALID_ARGUMENT);
 }
 

@@ -108,7 +108,7 @@ void set_aliases(larder_strings names_and_targets)
 
 void set_live(larder_live live)
 {
-    expect_ok(larder_set_live(game.context, live, &game.error));
+    expect_ok(larder_set_live_fallback(game.context, live, &game.error));
 }
 
 larder_asset asset_named(const char *name)

@@ -234,8 +234,8 @@ LARDER_API larder_status larder_set_aliases(larder_context *context, const larde
                                             size_t count, larder_error *error);
 LARDER_API larder_status larder_set_ignore_case(larder_context *context, bool ignore,
                                                 larder_error *error);
-LARDER_API larder_status larder_set_live(larder_context *context, larder_live live,
-                                         larder_error *error);
+LARDER_API larder_status larder_set_live_fallback(larder_context *context, larder_live live,
+                                                  larder_error *error);
 /* Relative search paths move with the root; mounted layers stay where they are. */
 LARDER_API larder_status larder_set_root(larder_context *context, const char *root,
                                          larder_error *error);
@@ -245,7 +245,7 @@ LARDER_API larder_strings larder_search_paths(const larder_context *context);
 LARDER_API larder_strings larder_resolutions(const larder_context *context);
 LARDER_API const char *larder_alias_target(const larder_context *context, const char *name);
 LARDER_API bool larder_ignores_case(const larder_context *context);
-LARDER_API larder_live larder_live_position(const larder_context *context);
+LARDER_API larder_live larder_live_fallback(const larder_context *context);
 LARDER_API const char *larder_root(const larder_context *context); /* ends in '/' */
 
 /* ---- Finding --------------------------------------------------------------------------------- */
