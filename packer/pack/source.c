@@ -95,6 +95,7 @@ void source_keep_only_paths(pack_source *source)
 {
     archive_tree_close(source->archive);
     free(source->files);
+    free(source->exclude_matched);
     *source = (pack_source){.label = source->label, .strings = source->strings};
 }
 

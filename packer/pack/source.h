@@ -20,6 +20,7 @@ typedef struct pack_source {
     size_t count;
     size_t capacity;
     cli_arena strings;
+    bool *exclude_matched;        /* for each --exclude, whether the walk met a match */
     struct archive_tree *archive; /* NULL for a directory */
 } pack_source;
 

@@ -110,6 +110,18 @@ static larder_status find_private_key(const walker *walk, const larder_os_entry 
     return status;
 }
 
+static bool is_excluded(const walker *walk, const char *path)
+{
+    const larder_strings globs = walk->arguments->excludes;
+    bool excluded = false;
+    for (size_t i = 0; i < globs.count; i++) {
+        if (cli_glob_matches(globs.items[i], path)) {
+            walk->source->exclude_matched[i] = excluded = true;
+        }
+    }
+    return excluded;
+}
+
 static larder_status admit(folder *parent, const char *path, bool is_ascii,
                            const larder_os_entry *entry)
 {
@@ -118,8 +130,7 @@ static larder_status admit(folder *parent, const char *path, bool is_ascii,
     if (role == OWN_LOOSE_TO && !walk->arguments->quiet) {
         cli_note("%s: left out of the pack, since --loose-to names it", walk->arguments->loose_to);
     }
-    if (role == OWN_OUTPUT || role == OWN_LOOSE_TO ||
-        cli_any_glob_matches(walk->arguments->excludes, path)) {
+    if (is_excluded(walk, path) || role == OWN_OUTPUT || role == OWN_LOOSE_TO) {
         return LARDER_OK;
     }
     if (strlen(path) > LARDER_MAX_NAME) {
@@ -260,6 +271,7 @@ larder_status walk_source(const cli_arguments *arguments, const larder_os_entry 
             walk.own[i] = (larder_os_info){0};
         }
     }
+    source->exclude_matched = cli_allocate(arguments->excludes.count, sizeof(bool));
     folder root = {.walk = &walk, .entry = top};
     const larder_status status = walk_full_path(source, "", &walk.full, error);
     return status == LARDER_OK ? walk_folder(&root) : status;

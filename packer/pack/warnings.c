@@ -8,6 +8,7 @@
 #include "../files.h"
 #include "../input.h"
 #include "../message.h"
+#include "../pattern.h"
 #include "../unicode.h"
 #include "treatment.h"
 
@@ -74,6 +75,41 @@ void warn_about_aliases(const cli_arguments *arguments)
     }
     larder_each_alias(input.context, warn_if_dangling, input.context);
     cli_input_close(&input);
+}
+
+/* ---- Globs ----------------------------------------------------------------------------------- */
+
+static void warn_about_glob(const pack_source *source, const char *option, const char *glob)
+{
+    cli_warning("%s '%s' matches nothing: %s has no such path, or it is left out already", option,
+                glob, source->label);
+}
+
+static void warn_about_file_globs(const pack_source *source, const char *option,
+                                  larder_strings globs)
+{
+    for (size_t i = 0; i < globs.count; i++) {
+        size_t file = 0;
+        while (file < source->count &&
+               !cli_glob_matches(globs.items[i], source->files[file].path)) {
+            file++;
+        }
+        if (file == source->count) {
+            warn_about_glob(source, option, globs.items[i]);
+        }
+    }
+}
+
+static void warn_about_globs(const cli_arguments *arguments, const pack_source *source)
+{
+    for (size_t i = 0; i < arguments->excludes.count; i++) {
+        /* The walk skips junk before it tries the globs. */
+        if (!source->exclude_matched[i] && !cli_is_junk(arguments->excludes.items[i])) {
+            warn_about_glob(source, "--exclude", arguments->excludes.items[i]);
+        }
+    }
+    warn_about_file_globs(source, "--store", arguments->stores);
+    warn_about_file_globs(source, "--loose", arguments->looses);
 }
 
 /* ---- Case ------------------------------------------------------------------------------------ */
@@ -173,6 +209,7 @@ void warn_about_source(const cli_arguments *arguments, const pack_source *source
         cli_warning("%s: holds no files to pack", source->label);
     }
     warn_about_rules(source, rules);
+    warn_about_globs(arguments, source);
     warn_about_case(source);
     if (arguments->loose_to == NULL) {
         warn_about_loose_spellings(arguments, source);

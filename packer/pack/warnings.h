@@ -5,8 +5,8 @@
 #include "../../common/index_build.h"
 #include "source.h"
 
-/* Rules that match nothing, paths that differ only in case, and loose files that the game would not
- * find under their spelling on disk. */
+/* Rules and globs that match nothing, paths that differ only in case, and loose files that the game
+ * would not find under their spelling on disk. */
 void warn_about_source(const cli_arguments *arguments, const pack_source *source,
                        const larder_index_plan *rules);
 /* Aliases that find nothing. It asks the runtime, so the pack must have been written. */

@@ -245,6 +245,20 @@ class Warnings(PackTest):
             summary, "path 're'", "path '../up'", "resolution 'd'", "resolution 'ui'"
         )
 
+    def test_globs_that_match_nothing(self):
+        files = ["a.ogg", "a.psd", "a.pvr", "raw/b.wav"]
+        matching = ["--exclude=*.psd", "--exclude=a.ps?", "--exclude=raw/", "--store=*.pvr"]
+        matching += ["--loose=*.ogg", "--store=a.*", "--exclude=.DS_Store", "--preset=cocos2d-x"]
+        self.assertWarnings(self.summary(files, *matching))
+        idle = ["--exclude=*.PSD", "--exclude=a.ogg/", "--store=*.ktx", "--loose=*.wav"]
+        self.assertWarnings(
+            self.summary([], *matching, *idle),
+            "--exclude '*.PSD' matches nothing: game has no such path",
+            "--exclude 'a.ogg/'",
+            "--store '*.ktx'",
+            "--loose '*.wav'",
+        )
+
     def test_an_alias_to_nothing(self):
         self.write("names.plist", alias_plist({"good": "a", "bad": "b", "chain": "good"}))
         summary = self.summary(["res/a"], "--aliases", "names.plist", "--search-path", "res")

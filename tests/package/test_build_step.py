@@ -142,7 +142,7 @@ def aliases(target):
 
 class Keywords(outside.OutsideProject):
     def test_give_the_pack_that_the_options_give(self):
-        for name in "res/hd/a.png", "res/a.png", "x[;].psd", "b.ogg", "c.raw":
+        for name in "res/hd/a.png", "res/a.png", "x[;].psd", "b.ogg", "c.raw", "d.tmp":
             self.write(f"Resources/{name}", name * 100)
         self.write("aliases.plist", aliases("hello.txt"))
         self.call(LARDER, "keygen", "-o", self.source / "studio")
@@ -153,8 +153,8 @@ class Keywords(outside.OutsideProject):
             'SOURCE Resources OUTPUT "packs/a b.lpak"',
         )
         options = """--search-path= --search-path res --resolution hd --aliases aliases.plist
-            --ignore-case --exclude *.psd --loose *.ogg --level 7 --sign studio.secret
-            --key studio.key --store *.raw"""
+            --ignore-case --exclude *.psd --exclude *.tmp --loose *.ogg --level 7
+            --sign studio.secret --key studio.key --store *.raw"""
         self.call(LARDER, "pack", "Resources", "-o", "x.lpak", *options.split(), cwd=self.source)
         self.pack = self.build_directory / "packs/a b.lpak"
         self.assertEqual(self.pack.read_bytes(), (self.source / "x.lpak").read_bytes())
