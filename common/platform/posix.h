@@ -21,6 +21,7 @@
 
 #if !defined(_WIN32)
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -31,6 +32,12 @@
 /* The most to ask of one read or write: Apple's systems refuse 2 GiB. */
 enum { LARDER_POSIX_MAX_TRANSFER = 1 << 30 };
 
+static inline bool larder_posix_leads_nowhere(int code)
+{
+    return code == ENOENT || code == ENOTDIR || code == ENAMETOOLONG || code == ELOOP ||
+           code == EILSEQ;
+}
+
 /* Describes the errno value `code` as "path: cannot ACTION: reason". */
 void larder_posix_describe(larder_error *error, larder_status status, int code, const char *path,
                            const char *action);
@@ -40,8 +47,7 @@ static inline larder_status larder_posix_fail(larder_error *error, int code, con
                                               const char *action)
 {
     larder_status status = LARDER_IO_ERROR;
-    if (code == ENOENT || code == ENOTDIR || code == ENAMETOOLONG || code == ELOOP ||
-        code == EILSEQ) {
+    if (larder_posix_leads_nowhere(code)) {
         status = LARDER_NOT_FOUND;
     } else if (code == ENOSPC || code == EDQUOT) {
         status = LARDER_DISK_FULL;
@@ -67,6 +73,13 @@ static inline bool larder_posix_is_dots(const char *name)
     return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
 }
 
+/* `directory` is the descriptor of the entry's directory. */
+typedef larder_status (*larder_posix_visit_fn)(const void *request, int directory,
+                                               const struct dirent *entry);
+
+/* Visits each entry but "." and "..", and stops at the first status that is not LARDER_OK. */
+larder_status larder_posix_visit(const char *path, larder_posix_visit_fn visit, const void *request,
+                                 larder_error *error);
 /* open(), closed on exec and tried again after a signal. */
 int larder_posix_open(const char *path, int flags, mode_t mode);
 /* Copies a path without its final slashes. False if it is too long. */

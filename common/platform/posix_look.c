@@ -3,8 +3,6 @@
 
 #if !defined(_WIN32)
 
-#include <dirent.h>
-
 #if defined(__APPLE__)
 #include <sys/attr.h>
 #endif
@@ -32,27 +30,8 @@ larder_status larder_os_stat(const char *path, larder_os_info *info, larder_erro
 
 /* ---- Listing --------------------------------------------------------------------------------- */
 
-/* LARDER_NOT_FOUND for an entry that listings leave out. */
-static larder_status classify(DIR *directory, const char *path, const struct dirent *entry,
-                              larder_kind *kind, larder_error *error)
-{
-    if (larder_posix_is_dots(entry->d_name)) {
-        return LARDER_NOT_FOUND;
-    }
-    if (entry->d_type == DT_REG || entry->d_type == DT_DIR) {
-        *kind = entry->d_type == DT_DIR ? LARDER_DIRECTORY : LARDER_FILE;
-        return LARDER_OK;
-    }
-    struct stat facts;
-    if (fstatat(dirfd(directory), entry->d_name, &facts, 0) == 0) {
-        return find_kind(facts.st_mode, kind) ? LARDER_OK : LARDER_NOT_FOUND;
-    }
-    const int code = errno;
-    const bool leads_nowhere = larder_posix_fail(NULL, code, path, "") == LARDER_NOT_FOUND;
-    return leads_nowhere ? LARDER_NOT_FOUND : larder_posix_fail(error, code, path, "list it");
-}
-
-larder_status larder_os_list(const char *path, larder_entry_fn add, void *sink, larder_error *error)
+larder_status larder_posix_visit(const char *path, larder_posix_visit_fn visit, const void *request,
+                                 larder_error *error)
 {
     DIR *const directory = opendir(path);
     if (directory == NULL) {
@@ -66,16 +45,42 @@ larder_status larder_os_list(const char *path, larder_entry_fn add, void *sink, 
             status = errno == 0 ? LARDER_OK : larder_posix_fail(error, errno, path, "list it");
             break;
         }
-        larder_kind kind = LARDER_FILE;
-        status = classify(directory, path, entry, &kind, error);
-        if (status == LARDER_OK) {
-            status = add(sink, entry->d_name, kind);
-        } else if (status == LARDER_NOT_FOUND) {
-            status = LARDER_OK;
+        if (!larder_posix_is_dots(entry->d_name)) {
+            status = visit(request, dirfd(directory), entry);
         }
     }
     (void)closedir(directory);
     return status;
+}
+
+typedef struct list_request {
+    const char *path;
+    larder_entry_fn add;
+    void *sink;
+    larder_error *error;
+} list_request;
+
+static larder_status list_entry(const void *request, int directory, const struct dirent *entry)
+{
+    const list_request *const list = request;
+    larder_kind kind = entry->d_type == DT_DIR ? LARDER_DIRECTORY : LARDER_FILE;
+    if (entry->d_type != DT_REG && entry->d_type != DT_DIR) {
+        struct stat facts;
+        if (fstatat(directory, entry->d_name, &facts, 0) != 0) {
+            return larder_posix_leads_nowhere(errno)
+                       ? LARDER_OK
+                       : larder_posix_fail(list->error, errno, list->path, "list it");
+        }
+        if (!find_kind(facts.st_mode, &kind)) {
+            return LARDER_OK;
+        }
+    }
+    return list->add(list->sink, entry->d_name, kind);
+}
+
+larder_status larder_os_list(const char *path, larder_entry_fn add, void *sink, larder_error *error)
+{
+    return larder_posix_visit(path, list_entry, &(list_request){path, add, sink, error}, error);
 }
 
 /* ---- Spelling -------------------------------------------------------------------------------- */

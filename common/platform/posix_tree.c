@@ -3,8 +3,6 @@
 
 #if !defined(_WIN32)
 
-#include <dirent.h>
-
 static larder_status make_directory(const char *path, larder_error *error)
 {
     if (mkdir(path, 0777) == 0) {

@@ -1,7 +1,6 @@
 /* The command's side of the platform seam, on POSIX systems. */
 #include "posix.h"
 
-#include <dirent.h>
 #include <locale.h>
 #include <pthread.h>
 #include <sched.h>
@@ -161,50 +160,38 @@ static larder_os_entry entry_of(const struct stat *facts)
     };
 }
 
-static larder_status scan_name(DIR *directory, const char *path, const char *name,
-                               larder_os_scan_fn add, void *sink, larder_error *error)
+typedef struct scan_request {
+    const char *path;
+    larder_os_scan_fn add;
+    void *sink;
+    larder_error *error;
+} scan_request;
+
+static larder_status scan_entry(const void *request, int directory, const struct dirent *found)
 {
+    const scan_request *const scan = request;
+    const char *const name = found->d_name;
     struct stat facts;
-    if (fstatat(dirfd(directory), name, &facts, 0) == 0) {
-        const larder_os_entry entry = entry_of(&facts);
-        return add(sink, name, &entry);
+    larder_os_entry entry = {.type = LARDER_OS_DANGLING};
+    const int code = fstatat(directory, name, &facts, 0) == 0 ? 0 : errno;
+    if (code == 0) {
+        entry = entry_of(&facts);
+    } else if (code == ELOOP) {
+        entry.type = LARDER_OS_LOOP;
+    } else if (code != ENOENT && code != ENOTDIR) {
+        char full[LARDER_MAX_FULL_PATH];
+        (void)snprintf(full, sizeof full, "%s/%s", scan->path, name);
+        return larder_posix_fail(scan->error, code, full, "read it");
+    } else if (fstatat(directory, name, &facts, AT_SYMLINK_NOFOLLOW) != 0) {
+        return LARDER_OK; /* no link: it was removed a moment ago */
     }
-    const int code = errno;
-    if (code == ELOOP) {
-        return add(sink, name, &(larder_os_entry){.type = LARDER_OS_LOOP});
-    }
-    if (code == ENOENT || code == ENOTDIR) {
-        const bool is_link = fstatat(dirfd(directory), name, &facts, AT_SYMLINK_NOFOLLOW) == 0;
-        /* Otherwise it was removed a moment ago. */
-        return is_link ? add(sink, name, &(larder_os_entry){.type = LARDER_OS_DANGLING})
-                       : LARDER_OK;
-    }
-    char full[LARDER_MAX_FULL_PATH];
-    (void)snprintf(full, sizeof full, "%s/%s", path, name);
-    return larder_posix_fail(error, code, full, "read it");
+    return scan->add(scan->sink, name, &entry);
 }
 
 larder_status larder_os_scan(const char *path, larder_os_scan_fn add, void *sink,
                              larder_error *error)
 {
-    DIR *const directory = opendir(path);
-    if (directory == NULL) {
-        return larder_posix_fail(error, errno, path, "list it");
-    }
-    larder_status status = LARDER_OK;
-    while (status == LARDER_OK) {
-        errno = 0;
-        const struct dirent *const found = readdir(directory);
-        if (found == NULL) {
-            status = errno == 0 ? LARDER_OK : larder_posix_fail(error, errno, path, "list it");
-            break;
-        }
-        if (!larder_posix_is_dots(found->d_name)) {
-            status = scan_name(directory, path, found->d_name, add, sink, error);
-        }
-    }
-    (void)closedir(directory);
-    return status;
+    return larder_posix_visit(path, scan_entry, &(scan_request){path, add, sink, error}, error);
 }
 
 larder_status larder_os_examine(const larder_os_file *file, const char *label,

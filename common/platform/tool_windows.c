@@ -175,12 +175,17 @@ static larder_os_entry entry_of(const BY_HANDLE_FILE_INFORMATION *facts)
                  info.inode * UINT64_C(0x9E3779B97F4A7C15)};
 }
 
-static larder_status scan_entry(const larder_win_search *search, const char *path,
-                                larder_os_scan_fn add, void *sink, larder_error *error)
-{
-    char name[3 * MAX_PATH];
-    (void)larder_win_narrow(name, sizeof name, search->entry.cFileName);
+typedef struct scan_request {
+    const char *path;
+    larder_os_scan_fn add;
+    void *sink;
+    larder_error *error;
+} scan_request;
 
+static larder_status scan_entry(const void *request, const larder_win_search *search,
+                                const char *name)
+{
+    const scan_request *const scan = request;
     BY_HANDLE_FILE_INFORMATION facts = {0};
     const DWORD code = larder_win_stat(search->path, &facts);
     const bool is_link = (search->entry.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
@@ -189,30 +194,20 @@ static larder_status scan_entry(const larder_win_search *search, const char *pat
         entry = entry_of(&facts);
     } else if (code == ERROR_CANT_RESOLVE_FILENAME) {
         entry.type = LARDER_OS_LOOP;
-    } else if (code == ERROR_CANT_ACCESS_FILE) {
+    } else if (code == LARDER_WIN_SPECIAL_FILE) {
         entry.type = LARDER_OS_SPECIAL;
-    } else if (!is_link || larder_win_fail(NULL, code, path, "") != LARDER_NOT_FOUND) {
-        char full[LARDER_MAX_FULL_PATH + sizeof name];
-        (void)snprintf(full, sizeof full, "%s/%s", path, name);
-        return larder_win_fail(error, code, full, "examine it");
+    } else if (!is_link || !larder_win_leads_nowhere(code)) {
+        char full[LARDER_MAX_FULL_PATH + 3 * MAX_PATH];
+        (void)snprintf(full, sizeof full, "%s/%s", scan->path, name);
+        return larder_win_fail(scan->error, code, full, "examine it");
     }
-    return add(sink, name, &entry);
+    return scan->add(scan->sink, name, &entry);
 }
 
 larder_status larder_os_scan(const char *path, larder_os_scan_fn add, void *sink,
                              larder_error *error)
 {
-    larder_win_path wide;
-    larder_status status = larder_win_widen(&wide, path, error);
-    if (status != LARDER_OK) {
-        return status;
-    }
-    larder_win_search search = larder_win_begin(&wide);
-    while (status == LARDER_OK && larder_win_next(&search)) {
-        status = scan_entry(&search, path, add, sink, error);
-    }
-    const DWORD code = larder_win_finish(&search);
-    return code == 0 ? status : larder_win_fail(error, code, path, "list it");
+    return larder_win_visit(path, scan_entry, &(scan_request){path, add, sink, error}, error);
 }
 
 larder_status larder_os_examine(const larder_os_file *file, const char *label,

@@ -25,6 +25,7 @@
 
 enum { LARDER_WIN_MAX_TRANSFER = 1 << 24 }; /* network disks refuse much more at once */
 
+bool larder_win_leads_nowhere(DWORD code);
 /* Describes the system's error `code` as "path: cannot ACTION: reason". */
 void larder_win_describe(larder_error *error, larder_status status, DWORD code, const char *path,
                          const char *action);
@@ -76,6 +77,8 @@ size_t larder_win_narrow(char *text, size_t capacity, const wchar_t *wide);
 
 /* ---- Looking --------------------------------------------------------------------------------- */
 
+#define LARDER_WIN_SPECIAL_FILE ERROR_CANT_ACCESS_FILE /* what opening a socket gives */
+
 /* These return 0 or an error code, and follow links. */
 DWORD larder_win_examine(HANDLE handle, BY_HANDLE_FILE_INFORMATION *facts);
 DWORD larder_win_stat(const larder_win_path *path, BY_HANDLE_FILE_INFORMATION *facts);
@@ -99,6 +102,14 @@ larder_win_search larder_win_begin(larder_win_path *path);
 bool larder_win_next(larder_win_search *search);
 /* Returns 0, or the error code that ended the search. */
 DWORD larder_win_finish(const larder_win_search *search);
+
+/* `name` is the current entry's, in UTF-8. */
+typedef larder_status (*larder_win_visit_fn)(const void *request, const larder_win_search *search,
+                                             const char *name);
+
+/* Visits each entry, and stops at the first status that is not LARDER_OK. */
+larder_status larder_win_visit(const char *path, larder_win_visit_fn visit, const void *request,
+                               larder_error *error);
 
 /* ---- Writing --------------------------------------------------------------------------------- */
 

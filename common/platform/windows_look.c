@@ -120,23 +120,8 @@ DWORD larder_win_finish(const larder_win_search *search)
     return search->code == ERROR_NO_MORE_FILES ? 0 : search->code;
 }
 
-static larder_status add_entry(const larder_win_search *search, const char *path,
-                               larder_entry_fn add, void *sink, larder_error *error)
-{
-    BY_HANDLE_FILE_INFORMATION facts = {.dwFileAttributes = search->entry.dwFileAttributes};
-    if ((facts.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0) {
-        const DWORD code = larder_win_stat(search->path, &facts);
-        if (code != 0) {
-            const bool leads_nowhere = larder_win_fail(NULL, code, path, "") == LARDER_NOT_FOUND;
-            return leads_nowhere ? LARDER_OK : larder_win_fail(error, code, path, "list it");
-        }
-    }
-    char name[3 * MAX_PATH];
-    (void)larder_win_narrow(name, sizeof name, search->entry.cFileName);
-    return add(sink, name, kind_of(facts.dwFileAttributes));
-}
-
-larder_status larder_os_list(const char *path, larder_entry_fn add, void *sink, larder_error *error)
+larder_status larder_win_visit(const char *path, larder_win_visit_fn visit, const void *request,
+                               larder_error *error)
 {
     larder_win_path wide;
     larder_status status = larder_win_widen(&wide, path, error);
@@ -145,10 +130,41 @@ larder_status larder_os_list(const char *path, larder_entry_fn add, void *sink, 
     }
     larder_win_search search = larder_win_begin(&wide);
     while (status == LARDER_OK && larder_win_next(&search)) {
-        status = add_entry(&search, path, add, sink, error);
+        char name[3 * MAX_PATH];
+        (void)larder_win_narrow(name, sizeof name, search.entry.cFileName);
+        status = visit(request, &search, name);
     }
     const DWORD code = larder_win_finish(&search);
     return code == 0 ? status : larder_win_fail(error, code, path, "list it");
+}
+
+typedef struct list_request {
+    const char *path;
+    larder_entry_fn add;
+    void *sink;
+    larder_error *error;
+} list_request;
+
+static larder_status list_entry(const void *request, const larder_win_search *search,
+                                const char *name)
+{
+    const list_request *const list = request;
+    BY_HANDLE_FILE_INFORMATION facts = {.dwFileAttributes = search->entry.dwFileAttributes};
+    if ((facts.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0) {
+        const DWORD code = larder_win_stat(search->path, &facts);
+        if (larder_win_leads_nowhere(code) || code == LARDER_WIN_SPECIAL_FILE) {
+            return LARDER_OK;
+        }
+        if (code != 0) {
+            return larder_win_fail(list->error, code, list->path, "list it");
+        }
+    }
+    return list->add(list->sink, name, kind_of(facts.dwFileAttributes));
+}
+
+larder_status larder_os_list(const char *path, larder_entry_fn add, void *sink, larder_error *error)
+{
+    return larder_win_visit(path, list_entry, &(list_request){path, add, sink, error}, error);
 }
 
 /* ---- Spelling -------------------------------------------------------------------------------- */

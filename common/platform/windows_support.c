@@ -55,6 +55,11 @@ static larder_status status_of(DWORD code)
     }
 }
 
+bool larder_win_leads_nowhere(DWORD code)
+{
+    return status_of(code) == LARDER_NOT_FOUND;
+}
+
 larder_status larder_win_fail(larder_error *error, DWORD code, const char *path, const char *action)
 {
     larder_win_describe(error, status_of(code), code, path, action);

@@ -159,12 +159,15 @@ static larder_status remove_path(const char *path, bool whole_tree, larder_error
     }
     WIN32_FIND_DATAW entry = {0};
     DWORD code = larder_win_find(&wide, &entry);
-    if (code != 0 || whole_tree) {
-        code = code != 0 ? code : remove_tree(&wide, &entry);
-        return code == 0 ? LARDER_OK : larder_win_fail(error, code, path, "remove it");
+    if (code == 0) {
+        code = whole_tree || !is_real_directory(&entry) ? remove_tree(&wide, &entry)
+                                                        : ERROR_ACCESS_DENIED;
     }
-    code = is_real_directory(&entry) ? ERROR_ACCESS_DENIED : remove_tree(&wide, &entry);
-    return code == 0 ? LARDER_OK : larder_win_fail_change(error, code, &wide, path, "remove it");
+    if (code == 0) {
+        return LARDER_OK;
+    }
+    return whole_tree ? larder_win_fail(error, code, path, "remove it")
+                      : larder_win_fail_change(error, code, &wide, path, "remove it");
 }
 
 larder_status larder_os_remove(const char *path, larder_error *error)
