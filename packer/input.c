@@ -87,6 +87,10 @@ static larder_status open_layers(const cli_arguments *arguments, const char *pat
     if (status == LARDER_OK && is_layer) {
         status = mount(input->context, path, error);
     }
+    if (status == LARDER_WRONG_BASE) {
+        return LARDER_FAIL(error, status, path,
+                           "is a patch; give its base pack in its place, and add --mount %s", path);
+    }
     for (size_t i = 0; status == LARDER_OK && i < arguments->mounts.count; i++) {
         status = mount(input->context, arguments->mounts.items[i], error);
     }

@@ -1,4 +1,4 @@
-/* larder patch OLD NEW -o PATCH */
+/* larder patch: writes the update from one pack to another, and sums it up. */
 #include "../patch/patch.h"
 #include "../json.h"
 #include "../output_guard.h"
@@ -14,8 +14,8 @@ static void report(const cli_arguments *arguments, const cli_versions *versions,
     }
     if (arguments->json) {
         json_t *const result = json_object();
-        json_object_set_new(result, "patch", cli_json_text(arguments->output));
-        json_object_set_new(result, "size", cli_json_number(written->size));
+        json_object_set_new(result, "output", cli_json_text(arguments->output));
+        json_object_set_new(result, "bytes", cli_json_number(written->size));
         json_object_set_new(result, "base_id", cli_json_hash(&versions->before.pack->index.id));
         json_object_set_new(result, "id", cli_json_hash(&written->id));
         for (cli_change_kind kind = CLI_ADDED; kind < CLI_VACATED; kind++) {

@@ -190,7 +190,7 @@ class Fit(PatchTest):
         result = self.larder("patch", "old.lpak", "new.lpak", "-o", "update.lpak", "--json").json
         ids = self.larder("diff", "old.lpak", "new.lpak", "--json").json
         self.assertEqual((result["base_id"], result["id"]), (ids["old_id"], ids["new_id"]))
-        self.assertEqual(result["size"], len(self.read("update.lpak")))
+        self.assertEqual(result["bytes"], len(self.read(result["output"])))
         counts = [result[kind] for kind in ("added", "changed", "removed", "moved")]
         self.assertEqual(counts, [0, 1, 0, 1])
 
@@ -232,6 +232,11 @@ class Refusals(PatchTest):
         result = self.patched("cat", "a", base=self.pack({"a": "other"}), status=1)
         self.assertMentions(result.err, "update.lpak", "patch")
         self.assertEqual(result.out, "")
+
+    def test_a_patch_as_the_input_points_to_mount(self):
+        for command, *words in (["ls"], ["cat", "a"], ["check"]):
+            result = self.larder(command, "update.lpak", *words, status=1)
+            self.assertMentions(result.err, "update.lpak: is a patch", "--mount update.lpak")
 
     def test_a_patch_cut_short(self):
         whole = self.read("update.lpak")
