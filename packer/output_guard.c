@@ -2,6 +2,7 @@
 #include "output_guard.h"
 
 #include "../common/error.h"
+#include "../common/names.h"
 #include "../common/platform/platform.h"
 #include "key_file.h"
 #include "options.h"
@@ -51,6 +52,10 @@ static bool is_key(const char *path, const larder_os_info *info)
 larder_status cli_guard_output(const cli_arguments *arguments, larder_error *error)
 {
     const char *const path = arguments->output;
+    if (!larder_can_name_file(larder_name_of(path))) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, path,
+                           "names a directory; give -o the path of a file");
+    }
     larder_os_info output;
     if (larder_os_stat(path, &output, NULL) != LARDER_OK) {
         return LARDER_OK;

@@ -4,8 +4,8 @@
 
 #include "arguments.h"
 
-/* Refuses an output that is one of the command's inputs, by any path, or any Larder key. All else
- * may be replaced, since an earlier output may be damaged or foreign. */
+/* Refuses an output that cannot name a file, is one of the command's inputs by any path, or is a
+ * Larder key. All else may be replaced, since an earlier output may be damaged or foreign. */
 larder_status cli_guard_output(const cli_arguments *arguments, larder_error *error);
 
 #endif

@@ -88,6 +88,12 @@ class Output(CliTest):
             for path in ("k.secret", "k.public", "k.key"):
                 self.assertSpared(path, *words)
 
+    def test_a_directory_is_refused_before_it_is_made(self):
+        for words in self.commands:
+            result = self.larder(*words, "-o", "out/", status=2)
+            self.assertIn("out/: names a directory", result.err)
+            self.assertFalse((self.dir / "out").exists())
+
     def test_other_files_are_replaced(self):
         for words in self.commands:
             for path in ("other.key", "new/inside"):
