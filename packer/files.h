@@ -21,8 +21,7 @@ char *cli_join(const char *directory, const char *name);
 char *cli_parent(const char *path);
 /* The length of the directories that two paths start with alike, up to and with the last '/'. */
 size_t cli_shared_directories(const char *a, const char *b);
-/* On Windows, with '/' for each backslash, as cli_arguments has its paths. Release it with free().
- */
+/* A copy in which, on Windows, each backslash is a '/'. Release it with free(). */
 char *cli_native_path(const char *typed);
 /* From the working directory. */
 larder_status cli_absolute(const char *path, larder_path *absolute, larder_error *error);

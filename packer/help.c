@@ -14,7 +14,7 @@ static const char *const exit_meanings[] = {
     [CLI_FINE] = "Fine.",
     [CLI_FOUND_FAULT] = ("A name missed, an error-level finding, or a damaged, foreign or "
                          "untrusted pack. With --strict, a warning."),
-    [CLI_FAILED] = "Wrong usage, an I/O failure, or source input that pack refuses.",
+    [CLI_FAILED] = "Wrong usage, an I/O failure, an interrupt, or source input that pack refuses.",
 };
 
 /* "-o, --output PATH" */

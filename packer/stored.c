@@ -120,7 +120,7 @@ larder_status stored_read(stored_reader *reader, const larder_file *file, larder
     }
     const larder_hash content = larder_hasher_end(&hasher);
     const bool matches = is_whole ? larder_hash_equal(&content, &file->content)
-                                  : (pack->trailer.features & LARDER_FEATURE_PATCH) != 0;
+                                  : larder_pack_has(pack, LARDER_FEATURE_PATCH);
     return matches && size == file->size ? LARDER_OK : mismatch(reader, file, error);
 }
 

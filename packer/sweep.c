@@ -15,8 +15,8 @@ void sweep_fail(sweep *self, const larder_error *error)
 
 static bool is_stored(const larder_pack *pack, const larder_file *file)
 {
-    return pack->trailer.features & LARDER_FEATURE_PATCH ? (file->flags & LARDER_FILE_CARRIED) != 0
-                                                         : (file->flags & LARDER_FILE_LOOSE) == 0;
+    return larder_pack_has(pack, LARDER_FEATURE_PATCH) ? (file->flags & LARDER_FILE_CARRIED) != 0
+                                                       : (file->flags & LARDER_FILE_LOOSE) == 0;
 }
 
 static void skip_loose(sweep *self, const larder_file *file)

@@ -1,4 +1,6 @@
-/* larder diff OLD NEW */
+/* larder diff: the files, aliases and rules that differ between two packs. */
+#include <string.h>
+
 #include "../json.h"
 #include "../patch/changes.h"
 #include "commands.h"
@@ -11,7 +13,7 @@ static const char *storage_of(const cli_catalog *catalog, const larder_file *fil
 static void print_changed(const cli_versions *versions, const cli_change *change)
 {
     const char *const storage = storage_of(&versions->after, change->after);
-    const bool stays = storage == storage_of(&versions->before, change->before);
+    const bool stays = strcmp(storage, storage_of(&versions->before, change->before)) == 0;
     cli_print_line("changed  %s  (%s -> %s%s%s)", change->path, cli_size(change->before->size).text,
                    cli_size(change->after->size).text, stays ? "" : ", now ", stays ? "" : storage);
 }

@@ -1,4 +1,4 @@
-/* larder keygen -o NAME */
+/* larder keygen: a new signing pair and cipher key, as three files. */
 #include "../../common/error.h"
 #include "../../common/names.h"
 #include "../../common/platform/tool.h"
@@ -37,11 +37,7 @@ static larder_status write_key(const char *path, const larder_key *key, larder_k
     larder_key_format(key, kind, text);
     status = larder_os_draft_write(&draft, text, strlen(text), error);
     larder_wipe(text, sizeof text);
-    if (status != LARDER_OK) {
-        larder_os_draft_discard(&draft);
-        return status;
-    }
-    status = larder_os_draft_commit(&draft, error);
+    status = cli_end_draft(&draft, status, error);
     if (status == LARDER_NOT_DURABLE) {
         cli_warning("%s", error->message);
         return LARDER_OK;

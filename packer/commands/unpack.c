@@ -70,7 +70,7 @@ static larder_status prepare(const cli_arguments *arguments, cli_pack *pack, lar
     if (status != LARDER_OK) {
         return status;
     }
-    if (pack->pack->trailer.features & LARDER_FEATURE_PATCH) {
+    if (larder_pack_has(pack->pack, LARDER_FEATURE_PATCH)) {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, path,
                            "is a patch, which holds only changes; read its files with "
                            "'larder cat BASE NAME --mount PATCH'");

@@ -30,38 +30,36 @@ static larder_status verify_file(void *user, stored_reader *reader, uint32_t num
     return status;
 }
 
-static void print_text(const cli_pack *pack, const sweep *result, bool is_trusted)
+static void print_text(const larder_pack *pack, const sweep *result, bool is_trusted)
 {
-    const unsigned features = pack->pack->trailer.features;
-    const char *const signature = is_trusted ? ", signed by a trusted key"
-                                  : features & LARDER_FEATURE_SIGNED
-                                      ? ", signed (--trust checks by whom)"
-                                      : "";
+    const bool is_patch = larder_pack_has(pack, LARDER_FEATURE_PATCH);
+    const bool is_signed = larder_pack_has(pack, LARDER_FEATURE_SIGNED);
+    const char *const signature = is_trusted  ? ", signed by a trusted key"
+                                  : is_signed ? ", signed (--trust checks by whom)"
+                                              : "";
     char id[LARDER_HASH_HEX_SIZE];
-    larder_hash_hex(&pack->pack->index.id, id);
-    cli_print_line("%s: ok, %s%s, %s%s%s", pack->pack->label,
-                   features & LARDER_FEATURE_PATCH ? "a patch that carries " : "",
+    larder_hash_hex(&pack->index.id, id);
+    cli_print_line("%s: ok, %s%s, %s%s%s", pack->label, is_patch ? "a patch that carries " : "",
                    cli_count(result->file_count, "file").text, cli_size(result->bytes).text,
-                   features & LARDER_FEATURE_ENCRYPTED ? ", encrypted" : "", signature);
+                   larder_pack_has(pack, LARDER_FEATURE_ENCRYPTED) ? ", encrypted" : "", signature);
     cli_print_line("  id    %s", id);
-    if (features & LARDER_FEATURE_PATCH) {
-        larder_hash_hex(&pack->pack->index.base_id, id);
+    if (is_patch) {
+        larder_hash_hex(&pack->index.base_id, id);
         cli_print_line("  base  %s", id);
     }
 }
 
-static void print_json(const cli_pack *pack, const sweep *result, bool is_trusted)
+static void print_json(const larder_pack *pack, const sweep *result, bool is_trusted)
 {
-    const unsigned features = pack->pack->trailer.features;
-    const larder_index *const index = &pack->pack->index;
+    const bool is_patch = larder_pack_has(pack, LARDER_FEATURE_PATCH);
     json_t *const json = sweep_json(result);
-    json_object_set_new(json, "id", cli_json_hash(&index->id));
+    json_object_set_new(json, "id", cli_json_hash(&pack->index.id));
     json_object_set_new(json, "base_id",
-                        features & LARDER_FEATURE_PATCH ? cli_json_hash(&index->base_id)
-                                                        : json_null());
-    json_object_set_new(json, "signed", json_boolean(features & LARDER_FEATURE_SIGNED));
+                        is_patch ? cli_json_hash(&pack->index.base_id) : json_null());
+    json_object_set_new(json, "signed", json_boolean(larder_pack_has(pack, LARDER_FEATURE_SIGNED)));
     json_object_set_new(json, "trusted", json_boolean(is_trusted));
-    json_object_set_new(json, "encrypted", json_boolean(features & LARDER_FEATURE_ENCRYPTED));
+    json_object_set_new(json, "encrypted",
+                        json_boolean(larder_pack_has(pack, LARDER_FEATURE_ENCRYPTED)));
     cli_print_json(json);
 }
 
@@ -82,9 +80,9 @@ cli_exit command_verify(const cli_arguments *arguments)
 
     const bool is_trusted = arguments->trusts.count > 0;
     if (arguments->json) {
-        print_json(&pack, &result, is_trusted);
+        print_json(pack.pack, &result, is_trusted);
     } else if (result.worst == CLI_FINE && !arguments->quiet) {
-        print_text(&pack, &result, is_trusted);
+        print_text(pack.pack, &result, is_trusted);
     }
     cli_pack_close(&pack);
     return sweep_end(&result);

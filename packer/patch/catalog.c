@@ -1,9 +1,9 @@
 /* Reading two packs' indexes into arrays. */
 #include "catalog.h"
 
-#include "../../common/names.h"
-
 #include <string.h>
+
+#include "../../common/names.h"
 
 int cli_compare_contents(const larder_file *a, const larder_file *b)
 {

@@ -32,14 +32,18 @@ static bool load_all(larder_context *assets, larder_error *error)
         }
     }
     larder_free(assets, listing.entries);
-    printf("Loaded and checked %zu files, %" PRIu64 " bytes.\n", files, total);
+    if (ok) {
+        printf("Loaded and checked %zu files, %" PRIu64 " bytes.\n", files, total);
+    }
     return ok;
 }
 
 int main(int argc, char **argv)
 {
     if (argc < 2 || argc > 3) {
-        fputs("usage: load_all PACK [DIRECTORY_OF_LOOSE_FILES]\n", stderr);
+        fputs(
+            "usage: load_all PACK [ROOT]\nLoose files, and a relative PACK, are sought in ROOT.\n",
+            stderr);
         return 2;
     }
     larder_options options = {
