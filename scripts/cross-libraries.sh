@@ -27,6 +27,12 @@ debian_mirror() {
         sed -n 1p
 }
 
+# Packages may all be installed on a machine that has no lists of them, as in a container image.
+require_package_lists() {
+    [[ -n $(debian_mirror) ]] || as_root apt-get update -qq || true
+    [[ -n $(debian_mirror) ]] || die "apt has no source for Debian itself, whose packages this target needs"
+}
+
 # An apt with lists of its own, so that the system gains no architecture and no source.
 private_apt() {
     quietly apt-get -o Dir::Etc::sourcelist="$home/apt/sources.list" -o Dir::Etc::sourceparts=- \
@@ -37,14 +43,10 @@ private_apt() {
 
 # fetch_from_debian deb|deb-src APT_ARGUMENT... downloads into an empty $home/downloads.
 fetch_from_debian() {
-    [[ -n $(debian_mirror) ]] || as_root apt-get update -qq || true
-    local mirror
-    mirror=$(debian_mirror)
-    [[ -n $mirror ]] || die "apt has no source for Debian itself, whose packages this target needs"
-
+    require_package_lists
     rm -rf "$home/apt" "$home/downloads"
     mkdir -p "$home/apt/lists/partial" "$home/downloads"
-    echo "$1 [arch=$architecture] $mirror main" >"$home/apt/sources.list"
+    echo "$1 [arch=$architecture] $(debian_mirror) main" >"$home/apt/sources.list"
     private_apt update
     (cd "$home/downloads" && private_apt "${@:2}")
     rm -rf "$home/apt"
@@ -59,6 +61,7 @@ copy_xxhash() {
 unpack_packages() {
     local architecture=$1 package
     shift
+    require_package_lists
     # A -dev package pins the version of the one that holds its shared library.
     local shared
     mapfile -t shared < <(apt-cache depends --important "$@" |
@@ -89,6 +92,7 @@ conda_packages() {
     command -v micromamba >/dev/null || die "the $target target needs ${*:3} from conda-forge," \
         "but micromamba is not on the PATH and Debian has no package of it. Install micromamba," \
         "or choose among the targets that do without: aarch64 armhf s390x wasm android"
+    install_packages ca-certificates
     rm -rf "${home:?}/$1"
     quietly micromamba create --yes --root-prefix "$home/mamba" --prefix "$home/$1" \
         --platform "$2" --override-channels --channel conda-forge "${@:3}"
