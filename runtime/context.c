@@ -11,15 +11,12 @@ const char *larder_version(void)
 
 static larder_status check_options(const larder_options *options, larder_error *error)
 {
-    const larder_allocator *const allocator = options->allocator;
     const larder_virtual_root *const root = options->virtual_root;
     const char *fault = NULL;
     if ((unsigned)options->live > LARDER_LIVE_OFF) {
         fault = "`live` is not a larder_live";
     } else if (options->app_name != NULL && !larder_is_path(larder_name_of(options->app_name))) {
         fault = "`app_name` must be a relative path such as \"Game\" or \"Studio/Game\"";
-    } else if (allocator != NULL && (allocator->allocate == NULL || allocator->release == NULL)) {
-        fault = "an allocator needs both of its functions";
     } else if (root != NULL && (root->test == NULL || root->open == NULL || root->list == NULL ||
                                 options->root == NULL)) {
         fault = "a virtual root needs all three functions, and a name in `root`";
@@ -98,16 +95,17 @@ larder_status larder_open(const larder_options *options, larder_context **contex
     if (status == LARDER_OK) {
         status = check_options(&chosen, error);
     }
+    if (status == LARDER_OK) {
+        status = larder_choose_allocator(&chosen.allocator, error);
+    }
     if (status != LARDER_OK) {
         return status;
     }
-    const larder_allocator *const allocator =
-        chosen.allocator != NULL ? chosen.allocator : &larder_malloc_allocator;
-    larder_context *const opened = larder_allocate_zeroed(allocator, sizeof *opened);
+    larder_context *const opened = larder_allocate_zeroed(chosen.allocator, sizeof *opened);
     if (opened == NULL) {
         return LARDER_OUT_OF_MEMORY(error, NULL);
     }
-    opened->allocator = *allocator;
+    opened->allocator = *chosen.allocator;
     opened->pack_settings =
         (larder_pack_settings){&opened->allocator, chosen.keyring, chosen.skip_checks};
     opened->disk.virtual_name.text = "";

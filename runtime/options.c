@@ -2,15 +2,12 @@
 #include "options.h"
 
 #include "../common/error.h"
+#include "../common/memory.h"
 
 #include <string.h>
 
-/* Where each struct ended in version 1.0. */
-#define FIRST_OPEN_SIZE (offsetof(larder_options, keyring) + sizeof(void *))
-#define FIRST_MOUNT_SIZE (offsetof(larder_mount_options, user) + sizeof(void *))
-
-static larder_status copy(void *options, size_t size, size_t first_size, const void *given,
-                          larder_error *error)
+larder_status larder_copy_options(void *options, size_t size, size_t first_size, const void *given,
+                                  larder_error *error)
 {
     memset(options, 0, size);
     *(size_t *)options = size;
@@ -37,11 +34,24 @@ static larder_status copy(void *options, size_t size, size_t first_size, const v
 larder_status larder_copy_open_options(larder_options *options, const larder_options *given,
                                        larder_error *error)
 {
-    return copy(options, sizeof *options, FIRST_OPEN_SIZE, given, error);
+    return larder_copy_options(options, sizeof *options, LARDER_FIRST_SIZE(larder_options, keyring),
+                               given, error);
 }
 
 larder_status larder_copy_mount_options(larder_mount_options *options,
                                         const larder_mount_options *given, larder_error *error)
 {
-    return copy(options, sizeof *options, FIRST_MOUNT_SIZE, given, error);
+    return larder_copy_options(options, sizeof *options,
+                               LARDER_FIRST_SIZE(larder_mount_options, user), given, error);
+}
+
+larder_status larder_choose_allocator(const larder_allocator **allocator, larder_error *error)
+{
+    if (*allocator == NULL) {
+        *allocator = &larder_malloc_allocator;
+    } else if ((*allocator)->allocate == NULL || (*allocator)->release == NULL) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL,
+                           "an allocator needs both of its functions");
+    }
+    return LARDER_OK;
 }

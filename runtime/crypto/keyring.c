@@ -2,6 +2,7 @@
 #include "../../common/keyring.h"
 #include "../../common/error.h"
 #include "../../common/memory.h"
+#include "../options.h"
 #include "seal.h"
 
 #include <stdio.h>
@@ -36,9 +37,6 @@ static bool decrypt(const larder_keyring *keyring, const uint8_t *sealed, size_t
 /* The caller fills in the trusted keys. */
 static ring *new_ring(size_t trusted_count, const larder_allocator *allocator)
 {
-    if (allocator == NULL) {
-        allocator = &larder_malloc_allocator;
-    }
     ring *const self = larder_allocate_zeroed(allocator, sizeof(ring) + (uint64_t)trusted_count *
                                                                             sizeof(larder_key));
     if (self != NULL) {
@@ -61,7 +59,8 @@ larder_status larder_keyring_of_keys(const larder_key *trusted, size_t trusted_c
                                      const larder_allocator *allocator, larder_keyring **keyring,
                                      larder_error *error)
 {
-    ring *const self = new_ring(trusted_count, allocator);
+    ring *const self =
+        new_ring(trusted_count, allocator != NULL ? allocator : &larder_malloc_allocator);
     if (self == NULL) {
         *keyring = NULL;
         return LARDER_OUT_OF_MEMORY(error, NULL);
@@ -106,23 +105,36 @@ static larder_status parse_keys(ring *self, const larder_keyring_options *option
     return status;
 }
 
+static larder_status read_options(larder_keyring_options *options,
+                                  const larder_keyring_options *given, larder_error *error)
+{
+    const larder_status status =
+        larder_copy_options(options, sizeof *options,
+                            LARDER_FIRST_SIZE(larder_keyring_options, allocator), given, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    /* An empty keyring would check nothing, while the game believed otherwise. */
+    if (options->trusted.count > 0 ? options->trusted.items == NULL : options->key == NULL) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "a keyring needs a key");
+    }
+    return larder_choose_allocator(&options->allocator, error);
+}
+
 larder_status larder_keyring_open(const larder_keyring_options *options, larder_keyring **keyring,
                                   larder_error *error)
 {
-    if (keyring == NULL) {
-        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "the keyring has nowhere to go");
-    }
     *keyring = NULL;
-    /* An empty keyring would check nothing, while the game believed otherwise. */
-    if (options == NULL || (options->trusted.count == 0 && options->key == NULL) ||
-        (options->trusted.count > 0 && options->trusted.items == NULL)) {
-        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "a keyring needs a key");
+    larder_keyring_options chosen;
+    larder_status status = read_options(&chosen, options, error);
+    if (status != LARDER_OK) {
+        return status;
     }
-    ring *const self = new_ring(options->trusted.count, options->allocator);
+    ring *const self = new_ring(chosen.trusted.count, chosen.allocator);
     if (self == NULL) {
         return LARDER_OUT_OF_MEMORY(error, NULL);
     }
-    const larder_status status = parse_keys(self, options, error);
+    status = parse_keys(self, &chosen, error);
     if (status != LARDER_OK) {
         larder_keyring_close(&self->calls);
         return status;

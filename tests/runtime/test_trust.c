@@ -117,6 +117,24 @@ TEST(a_keyring_refuses_what_is_not_its_kind_of_key_without_quoting_it)
     expect_status(try_keyring(&(larder_keyring_options){0}), LARDER_INVALID_ARGUMENT);
 }
 
+TEST(a_keyring_refuses_options_that_it_cannot_follow)
+{
+    struct {
+        larder_keyring_options known;
+        uint64_t added;
+    } newer = {.known = {.struct_size = sizeof newer, .key = key_text(KEY)}};
+    expect_ok(try_keyring(&newer.known));
+    newer.added = 1;
+    expect_status(try_keyring(&newer.known), LARDER_UNSUPPORTED);
+
+    newer.known.struct_size = 4;
+    expect_status(try_keyring(&newer.known), LARDER_INVALID_ARGUMENT);
+    expect_status(try_keyring(&(larder_keyring_options){.key = key_text(KEY),
+                                                        .allocator = &(larder_allocator){0}}),
+                  LARDER_INVALID_ARGUMENT);
+    expect_status(try_keyring(NULL), LARDER_INVALID_ARGUMENT);
+}
+
 TEST(a_key_may_be_pasted_or_saved_by_any_editor)
 {
     const char *text = key_text(KEY);
