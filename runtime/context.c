@@ -51,21 +51,11 @@ static larder_status adopt_directories(larder_context *context, const larder_opt
             return LARDER_OUT_OF_MEMORY(error, NULL);
         }
     }
-    if (options->cache_directory != NULL) {
-        larder_path cache;
-        const larder_status status =
-            larder_find_directory(context, options->cache_directory, &cache, error);
-        if (status != LARDER_OK) {
-            return status;
-        }
-        context->cache_directory = larder_copy_text(&context->allocator, cache.text);
-        if (context->cache_directory == NULL) {
-            return LARDER_OUT_OF_MEMORY(error, NULL);
-        }
-    }
-    return options->writable_directory != NULL
+    const larder_status status =
+        larder_copy_directory(context, options->cache_directory, &context->cache_directory, error);
+    return status == LARDER_OK
                ? larder_set_writable_directory(context, options->writable_directory, error)
-               : LARDER_OK;
+               : status;
 }
 
 static larder_status start(larder_context *context, const larder_options *options,

@@ -44,14 +44,18 @@ larder_status larder_publish(larder_context *context, const larder_settings *set
 larder_status larder_end_change(larder_context *context, const larder_settings *settings,
                                 larder_error *error);
 
+/* The absolute form of a name that the game gave; a relative one starts at the root. */
+larder_status larder_locate(const larder_context *context, const char *given, larder_path *path,
+                            larder_error *error);
+
 /* These give absolute directories that end in '/'. */
 
 /* A root, which must exist unless the live fallback is off. NULL gives the default. */
 larder_status larder_find_root(const larder_context *context, const char *given, larder_live live,
                                larder_path *root, larder_error *error);
-/* A directory that is absolute or starts at the root. */
-larder_status larder_find_directory(const larder_context *context, const char *given,
-                                    larder_path *directory, larder_error *error);
+/* A directory to write to, located and allocated. NULL gives NULL. */
+larder_status larder_copy_directory(const larder_context *context, const char *given, char **copy,
+                                    larder_error *error);
 /* `chosen` if it is not NULL, else the platform's. */
 larder_status larder_find_place(const larder_context *context, larder_os_place place,
                                 const char *chosen, larder_path *directory, larder_error *error);

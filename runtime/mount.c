@@ -137,8 +137,9 @@ larder_status larder_mount(larder_context *context, const char *path,
     if (path == NULL || path[0] == '\0') {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "there is no path to mount");
     }
-    if (!larder_roots_locate(&larder_current(context)->roots, larder_name_of(path), &located)) {
-        return larder_path_too_long(path, error);
+    status = larder_locate(context, path, &located, error);
+    if (status != LARDER_OK) {
+        return status;
     }
     larder_source source;
     status = larder_disk_open(&context->disk, located.text, &source, error);

@@ -1,6 +1,8 @@
 /* Turning the directories that a game names, or leaves to the platform, into absolute ones. */
 #include "context.h"
 
+#include "../common/memory.h"
+
 /* So that the root plus any path is a full path, and joining them cannot fail. */
 enum { LONGEST_ROOT = LARDER_MAX_FULL_PATH - LARDER_MAX_NAME - 64 };
 
@@ -11,6 +13,15 @@ static larder_status end_directory(larder_path *directory, const char *name, lar
                            "over the limit of %d bytes in a directory's path", LONGEST_ROOT);
     }
     return LARDER_OK;
+}
+
+/* A name that had room can only have failed by climbing. */
+static larder_status cannot_locate(const larder_roots *roots, const char *given,
+                                   larder_error *error)
+{
+    return roots->root.length + strlen(given) < LARDER_MAX_FULL_PATH - 1
+               ? LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, given, "it leaves the virtual root")
+               : larder_path_too_long(given, error);
 }
 
 static larder_status absolute_root(const larder_context *context, const char *given,
@@ -24,7 +35,7 @@ static larder_status absolute_root(const larder_context *context, const char *gi
     const larder_name name = larder_name_of(given);
     if (larder_roots_absolute(&roots, name) || larder_disk_is_virtual(&context->disk, given)) {
         if (!larder_roots_clean(&roots, name, root)) {
-            return larder_path_too_long(given, error);
+            return cannot_locate(&roots, given, error);
         }
     } else {
         status = larder_os_find_place(LARDER_OS_WORKING, NULL, root, error);
@@ -52,13 +63,36 @@ larder_status larder_find_root(const larder_context *context, const char *given,
     return status;
 }
 
-larder_status larder_find_directory(const larder_context *context, const char *given,
-                                    larder_path *directory, larder_error *error)
+larder_status larder_locate(const larder_context *context, const char *given, larder_path *path,
+                            larder_error *error)
 {
-    if (!larder_roots_locate(&larder_current(context)->roots, larder_name_of(given), directory)) {
-        return larder_path_too_long(given, error);
+    const larder_roots *const roots = &larder_current(context)->roots;
+    return larder_roots_locate(roots, larder_name_of(given), path)
+               ? LARDER_OK
+               : cannot_locate(roots, given, error);
+}
+
+larder_status larder_copy_directory(const larder_context *context, const char *given, char **copy,
+                                    larder_error *error)
+{
+    *copy = NULL;
+    if (given == NULL) {
+        return LARDER_OK;
     }
-    return end_directory(directory, given, error);
+    larder_path directory;
+    larder_status status = larder_locate(context, given, &directory, error);
+    if (status == LARDER_OK) {
+        status = end_directory(&directory, given, error);
+    }
+    if (status != LARDER_OK) {
+        return status;
+    }
+    if (larder_disk_is_virtual(&context->disk, directory.text)) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, directory.text,
+                           "a virtual root cannot be written to");
+    }
+    *copy = larder_copy_text(&context->allocator, directory.text);
+    return *copy != NULL ? LARDER_OK : LARDER_OUT_OF_MEMORY(error, given);
 }
 
 larder_status larder_find_place(const larder_context *context, larder_os_place place,

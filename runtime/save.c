@@ -6,21 +6,10 @@
 larder_status larder_set_writable_directory(larder_context *context, const char *directory,
                                             larder_error *error)
 {
-    char *copy = NULL;
-    if (directory != NULL) {
-        larder_path path;
-        const larder_status status = larder_find_directory(context, directory, &path, error);
-        if (status != LARDER_OK) {
-            return status;
-        }
-        if (larder_disk_is_virtual(&context->disk, path.text)) {
-            return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, path.text,
-                               "a virtual root cannot be written to");
-        }
-        copy = larder_copy_text(&context->allocator, path.text);
-        if (copy == NULL) {
-            return LARDER_OUT_OF_MEMORY(error, directory);
-        }
+    char *copy;
+    const larder_status status = larder_copy_directory(context, directory, &copy, error);
+    if (status != LARDER_OK) {
+        return status;
     }
     larder_os_lock(&context->lock);
     larder_release(&context->allocator, context->writable_directory);

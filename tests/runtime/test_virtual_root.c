@@ -162,10 +162,29 @@ TEST(a_real_path_is_a_copy_and_there_is_no_descriptor)
     expect_status(larder_open_range(game.context, &asset, &range, &game.error), LARDER_NOT_RAW);
 }
 
-TEST(it_cannot_hold_saves)
+TEST(it_cannot_hold_saves_or_the_cache)
 {
     open_virtual(LIST("a.png"));
     expect_status(larder_set_writable_directory(game.context, "saves", &game.error),
+                  LARDER_INVALID_ARGUMENT);
+
+    const larder_virtual_root callbacks = {test_path, open_path, list_path, NULL};
+    const larder_options options = {
+        .root = "assets/", .virtual_root = &callbacks, .cache_directory = "cache"};
+    larder_context *context = NULL;
+    expect_status(larder_open(&options, &context, &game.error), LARDER_INVALID_ARGUMENT);
+    expect_message("assets/cache/: a virtual root cannot be written to");
+}
+
+TEST(a_path_that_climbs_out_of_it_is_refused_as_that)
+{
+    open_virtual(LIST("a.png"));
+    expect_status(larder_mount(game.context, "../game.lpak", NULL, NULL, &game.error),
+                  LARDER_INVALID_ARGUMENT);
+    expect_message("../game.lpak: it leaves the virtual root");
+    expect_status(larder_set_root(game.context, "assets/../res", &game.error),
+                  LARDER_INVALID_ARGUMENT);
+    expect_status(larder_set_writable_directory(game.context, "../saves", &game.error),
                   LARDER_INVALID_ARGUMENT);
 }
 
