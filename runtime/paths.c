@@ -28,10 +28,14 @@ larder_status larder_relative_name(const larder_context *context, const char *na
         name = target != NULL ? target : name;
         directory.length = larder_base_start(larder_name_of(file));
     }
-    if (!larder_path_set(result, directory) || !larder_path_append(result, larder_name_of(name))) {
+    larder_path joined; /* `result` may hold either argument */
+    if (!larder_path_set(&joined, directory) ||
+        !larder_path_append(&joined, larder_name_of(name))) {
+        const larder_status status = larder_path_too_long(name, error);
         larder_path_cut(result, 0);
-        return larder_path_too_long(name, error);
+        return status;
     }
+    (void)larder_path_set(result, larder_name_of_path(&joined));
     return LARDER_OK;
 }
 

@@ -38,6 +38,8 @@ TEST(the_result_may_be_one_of_the_arguments)
     larder_path path = {12, "maps/one.tmx"};
     expect_ok(larder_relative_name(game.context, "tiles.png", path.text, &path, &game.error));
     assert_string_equal(path.text, "maps/tiles.png");
+    expect_ok(larder_relative_name(game.context, path.text, "dlc/two.tmx", &path, &game.error));
+    assert_string_equal(path.text, "dlc/maps/tiles.png");
 }
 
 TEST(the_extension_is_in_the_last_part)
