@@ -60,6 +60,11 @@ larder_status larder_copy_directory(const larder_context *context, const char *g
 larder_status larder_find_place(const larder_context *context, larder_os_place place,
                                 const char *chosen, larder_path *directory, larder_error *error);
 
+static inline larder_status larder_name_too_long(const char *name, int limit, larder_error *error)
+{
+    return LARDER_FAIL(error, LARDER_OVER_LIMIT, name, "over the limit of %d bytes", limit);
+}
+
 static inline larder_status larder_path_too_long(const char *name, larder_error *error)
 {
     return LARDER_FAIL(error, LARDER_OVER_LIMIT, name, "over the limit of %d bytes in a full path",

@@ -260,8 +260,7 @@ static larder_status list(larder_context *context, const char *directory, listin
     const int limit = larder_roots_absolute(&work.state->roots, name) ? LARDER_MAX_FULL_PATH - 1
                                                                       : LARDER_MAX_NAME;
     if (name.length > (size_t)limit) {
-        return LARDER_FAIL(error, LARDER_OVER_LIMIT, name.text, "over the limit of %d bytes",
-                           limit);
+        return larder_name_too_long(name.text, limit, error);
     }
     larder_status status = survey_everywhere(&work, name);
     if (status == LARDER_OK && !work.found && work.state->settings.ignore_case) {

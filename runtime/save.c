@@ -24,8 +24,7 @@ static larder_status place_relative(larder_context *context, const char *name, l
     larder_path inside;
     larder_path_cut(&inside, 0);
     if (!larder_path_descend(&inside, larder_name_of(name)) || inside.length > LARDER_MAX_NAME) {
-        return LARDER_FAIL(error, LARDER_OVER_LIMIT, name, "over the limit of %d bytes",
-                           LARDER_MAX_NAME);
+        return larder_name_too_long(name, LARDER_MAX_NAME, error);
     }
     if (larder_climbs_out(larder_name_of_path(&inside))) {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, name,

@@ -225,12 +225,11 @@ static larder_status try_both_cases(search *work)
     return try_everywhere(work);
 }
 
+/* The name may have no terminator, and an error shows only its end. */
 static larder_status name_too_long(const search *work, larder_name name, int limit)
 {
-    larder_name shown = {name.text, name.length < 64 ? name.length : 64};
-    (void)larder_path_set(work->candidate, shown);
-    return LARDER_FAIL(work->error, LARDER_OVER_LIMIT, work->candidate->text,
-                       "the name that starts so is over the limit of %d bytes", limit);
+    (void)larder_path_set(work->candidate, larder_name_from(name, name.length - LARDER_MAX_NAME));
+    return larder_name_too_long(work->candidate->text, limit, work->error);
 }
 
 static larder_status search_absolute(search *work)

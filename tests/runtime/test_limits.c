@@ -20,11 +20,6 @@ static larder_strings numbered(size_t count)
     return (larder_strings){items, count};
 }
 
-static void expect_limit_named(const char *limit, const char *or_so)
-{
-    expect_holds(game.error.message, strstr(game.error.message, or_so) ? or_so : limit);
-}
-
 TEST(a_name_may_have_1024_bytes)
 {
     game.heap.cap = CAP;
@@ -45,7 +40,7 @@ TEST(a_longer_name_is_refused)
         const char *name = name_of_length(lengths[i]);
         larder_asset asset;
         expect_status(larder_resolve(game.context, name, &asset, &game.error), LARDER_OVER_LIMIT);
-        expect_limit_named("1024", "1,024");
+        expect_message("f: over the limit of 1024 bytes");
         expect_status(larder_resolve_many(game.context, &(larder_name){name, lengths[i]}, 1, &asset,
                                           &game.error),
                       LARDER_OVER_LIMIT);
@@ -144,7 +139,6 @@ TEST(only_distinct_entries_count)
 TEST(an_index_is_not_built_with_more_rules_than_that)
 {
     const pack_recipe recipes[] = {
-
         {.place = "", .search_paths = numbered(LARDER_MAX_SEARCH_PATHS + 1)},
         {.place = "", .resolutions = numbered(LARDER_MAX_RESOLUTIONS + 1)}};
     for (size_t i = 0; i < LARDER_COUNT(recipes); i++) {
