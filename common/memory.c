@@ -48,7 +48,7 @@ char *larder_copy_text(const larder_allocator *allocator, const char *text)
 
 static bool grow(larder_buffer *buffer, size_t more)
 {
-    if (more > SIZE_MAX / 4 - buffer->size) {
+    if (buffer->size > SIZE_MAX / 4 || more > SIZE_MAX / 4 - buffer->size) {
         return false;
     }
     const size_t capacity = (buffer->size + more) / 2 * 3 + 256;
@@ -68,7 +68,7 @@ static bool grow(larder_buffer *buffer, size_t more)
 void *larder_buffer_extend(larder_buffer *buffer, size_t size)
 {
     const bool fits = buffer->data != NULL && size <= buffer->capacity - buffer->size;
-    if (buffer->failed || (!fits && (buffer->size > SIZE_MAX / 4 || !grow(buffer, size)))) {
+    if (buffer->failed || (!fits && !grow(buffer, size))) {
         buffer->failed = true;
         return NULL;
     }

@@ -24,8 +24,8 @@ typedef struct larder_buffer {
 /* Adds `size` bytes and returns them, or NULL. The data may move. */
 void *larder_buffer_extend(larder_buffer *buffer, size_t size);
 void larder_buffer_append(larder_buffer *buffer, const void *data, size_t size);
-void larder_buffer_append_text(larder_buffer *buffer,
-                               const char *text); /* without its terminator */
+/* Without its terminator. */
+void larder_buffer_append_text(larder_buffer *buffer, const char *text);
 void larder_buffer_release(larder_buffer *buffer);
 
 #endif

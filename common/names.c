@@ -137,8 +137,7 @@ bool larder_path_end_directory(larder_path *path)
            larder_path_append(path, (larder_name){"/", 1});
 }
 
-/* Drops the last part. False where the ".." must be kept; above an anchor it is lost, as on disk.
- */
+/* Drops the last part. False where the ".." must stay; above an anchor it is lost, as on disk. */
 static bool climb(larder_path *path, size_t anchor)
 {
     if (path->length <= anchor) {

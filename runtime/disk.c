@@ -68,6 +68,14 @@ larder_status larder_disk_list(const larder_disk *disk, const char *path, larder
                          error);
 }
 
+larder_status larder_make_parent(const larder_path *path, larder_error *error)
+{
+    larder_path parent;
+    (void)larder_path_set(&parent,
+                          (larder_name){path->text, larder_base_start(larder_name_of_path(path))});
+    return larder_os_make_directories(parent.text, error);
+}
+
 /* The search for the next spelling of one part of a path. */
 typedef struct respelling {
     larder_name part;

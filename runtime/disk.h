@@ -19,6 +19,9 @@ larder_status larder_disk_open(const larder_disk *disk, const char *path, larder
 larder_status larder_disk_list(const larder_disk *disk, const char *path, larder_entry_fn add,
                                void *sink, larder_error *error);
 
+/* Makes the directories above a file, which is not in a virtual root. */
+larder_status larder_make_parent(const larder_path *path, larder_error *error);
+
 typedef struct larder_disk_query {
     larder_kind kind;
     size_t trusted; /* the bytes of the path that are taken as they are; they end in '/' */

@@ -42,10 +42,8 @@ static bool is_copy_of(larder_stream *stream, const char *path)
 
 static larder_status write_copy(larder_stream *stream, const larder_path *path, larder_error *error)
 {
-    larder_path parent = *path;
-    larder_path_cut(&parent, larder_base_start(larder_name_of_path(path)));
     larder_os_draft draft;
-    larder_status status = larder_os_make_directories(parent.text, error);
+    larder_status status = larder_make_parent(path, error);
     if (status == LARDER_OK) {
         status = larder_os_draft_begin(&draft, path->text, 0, error);
     }

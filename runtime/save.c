@@ -67,17 +67,6 @@ static larder_status place_entry(larder_context *context, const char *name, lard
     return status;
 }
 
-static larder_status make_parent(larder_path *path, larder_error *error)
-{
-    const size_t base = larder_base_start(larder_name_of_path(path));
-    const char first = path->text[base];
-    path->text[base] = '\0';
-    const larder_status status = larder_os_make_directories(path->text, error);
-    path->text[base] = first;
-    /* That status would tell the caller that the file itself is in place. */
-    return status == LARDER_NOT_DURABLE ? LARDER_OK : status;
-}
-
 /* Even a failure may have changed something. */
 static larder_status changed(larder_context *context, larder_status status)
 {
@@ -112,7 +101,7 @@ larder_status larder_write(larder_context *context, const char *name, const void
     if (status != LARDER_OK) {
         return status;
     }
-    status = make_parent(&path, error);
+    status = larder_make_parent(&path, error);
     return changed(context,
                    status == LARDER_OK ? replace_file(path.text, data, size, error) : status);
 }
@@ -142,7 +131,7 @@ larder_status larder_rename(larder_context *context, const char *from, const cha
     }
     larder_os_info info;
     if (status == LARDER_OK && larder_os_stat(old_path.text, &info, NULL) == LARDER_OK) {
-        status = make_parent(&new_path, error);
+        status = larder_make_parent(&new_path, error);
     }
     return status == LARDER_OK
                ? changed(context, larder_os_rename(old_path.text, new_path.text, error))

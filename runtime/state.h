@@ -85,8 +85,7 @@ larder_status larder_state_build(const larder_state *last, const larder_settings
 void larder_state_free(const larder_allocator *allocator, larder_state *state);
 bool larder_settings_equal(const larder_settings *a, const larder_settings *b);
 
-/* The position of the first search path from `first` on that is outside the root, or their count.
- */
+/* The position of the next search path outside the root, from `first` on, or else their count. */
 size_t larder_state_next_outside(const larder_state *state, size_t first);
 /* The target of an alias, or NULL. */
 const char *larder_state_alias(const larder_state *state, larder_name name, uint64_t hash);

@@ -100,7 +100,6 @@ void scratch_end(void)
         free(pointers[i]);
     }
     larder_buffer_release(&owned);
-    owned = (larder_buffer){.allocator = &larder_malloc_allocator};
 }
 
 void put_directory(const char *name)
