@@ -57,7 +57,8 @@ TEST(a_missing_root_is_an_error_unless_the_live_fallback_is_off)
     expect_ok(try_open(&options));
 
     put_text("file", "");
-    assert_int_not_equal(try_open(&(larder_options){.root = scratch_path("file")}), LARDER_OK);
+    expect_status(try_open(&(larder_options){.root = scratch_path("file")}), LARDER_NOT_FOUND);
+    expect_message("the root is not a directory");
 }
 
 TEST(changing_the_root_moves_relative_search_paths_and_leaves_layers)
@@ -101,7 +102,7 @@ TEST(options_from_a_newer_header_work_until_they_use_a_new_field)
     newer.known.struct_size = sizeof newer;
     expect_ok(try_open(&newer.known));
     newer.added = 1;
-    assert_int_not_equal(try_open(&newer.known), LARDER_OK);
+    expect_status(try_open(&newer.known), LARDER_UNSUPPORTED);
 }
 
 TEST(senseless_options_are_refused)

@@ -112,8 +112,9 @@ TEST(an_explanation_shows_the_alias_the_winner_and_what_it_hides)
 {
     mount_two_packs();
     const char *text = explanation("hero");
-    const char *const parts[] = {"hero",  "alias", "res/hd/a.png", "res/a.png",
-                                 "front", "back",  "hid"};
+    const char *const parts[] = {"hero\n  is an alias for a.png\n  in front\n",
+                                 "wins     res/a.png\n", "in back\n    hidden   res/hd/a.png\n",
+                                 "found res/a.png (packed, 15 bytes, key "};
     for (size_t i = 0; i < LARDER_COUNT(parts); i++) {
         expect_holds(text, parts[i]);
     }
@@ -123,8 +124,8 @@ TEST(a_miss_is_explained_with_near_paths)
 {
     mount_two_packs();
     expect_holds(explanation("ui/loge.png"), "ui/logo.png");
-    assert_true(explanation("")[0] != '\0');
-    assert_true(explanation("ui/")[0] != '\0');
+    expect_holds(explanation(""), "no file can have such a name");
+    expect_holds(explanation("ui/"), "no file can have such a name");
     expect_holds(explanation(scratch_path("outside.png")), scratch_path("outside.png"));
 }
 

@@ -126,6 +126,6 @@ TEST(a_loose_file_that_was_not_shipped_fails_by_its_path)
 {
     mount_fixture("ranked.lpak");
     larder_bytes bytes;
-    assert_int_not_equal(larder_load(game.context, "a.ogg", &bytes, &game.error), LARDER_OK);
+    expect_status(larder_load(game.context, "a.ogg", &bytes, &game.error), LARDER_NOT_FOUND);
     expect_message("hd/a.ogg");
 }

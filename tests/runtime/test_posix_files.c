@@ -41,10 +41,7 @@ TEST(a_walk_ends_at_links_to_its_own_directories)
     put_files("root", LIST("ui/a.png"));
     put_link("root/ui/up", "..");
     put_link("root/ui/self", ".");
-    larder_listing listing;
-    expect_ok(larder_walk(game.context, "", &listing, &game.error));
-    assert_in_range(listing.count, 2, 4);
-    larder_free(game.context, listing.entries);
+    expect_walk("", "ui/|ui/a.png|ui/self/|ui/up/");
 }
 
 TEST(removing_a_tree_never_follows_a_link)

@@ -230,9 +230,10 @@ TEST(the_asset_of_a_miss_cannot_be_read)
         larder_resolve_many(game.context, &(larder_name){"a.png", 5}, 1, &asset, &game.error));
     char buffer[8];
     larder_stream *stream = NULL;
-    assert_int_not_equal(larder_read(game.context, &asset, buffer, sizeof buffer, NULL, NULL),
-                         LARDER_OK);
-    assert_int_not_equal(larder_stream_open(game.context, &asset, &stream, NULL), LARDER_OK);
+    expect_status(larder_read(game.context, &asset, buffer, sizeof buffer, NULL, &game.error),
+                  LARDER_INVALID_ARGUMENT);
+    expect_status(larder_stream_open(game.context, &asset, &stream, &game.error),
+                  LARDER_INVALID_ARGUMENT);
 }
 
 TEST(an_asset_loads_without_being_sought_again)

@@ -227,8 +227,7 @@ TEST(a_search_path_that_climbs_out_finds_nothing)
     expect_misses("a.png");
 }
 
-/* Each name has its own three of thirty resolutions, which makes more shapes than an index holds.
- */
+/* Each name has its own three of thirty resolutions: more shapes than an index holds. */
 TEST(names_beyond_the_last_shape_are_ranked_all_the_same)
 {
     enum { RESOLUTIONS = 30, NAMES = 4060 };

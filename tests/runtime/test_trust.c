@@ -243,7 +243,7 @@ TEST(any_allocation_may_fail_for_an_encrypted_pack)
 {
     use_keys(NULL, KEY);
     const fault_kind allocation = {&game.heap.fault, LARDER_NO_MEMORY};
-    sweep_change(allocation, mount_nothing, mount_encrypted);
-    sweep_reads(allocation, mount_encrypted_with_patch);
+    assert_true(sweep_change(allocation, mount_nothing, mount_encrypted) > 0);
+    assert_true(sweep_reads(allocation, mount_encrypted_with_patch) > 0);
     use_keys(NULL, NULL);
 }
