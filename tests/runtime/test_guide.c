@@ -85,6 +85,11 @@ TEST(streams_directories_and_loading_ahead)
     assert_int_equal(count_files(game.context, "sprites"), 6);
     assert_int_equal(prefetch_level(game.context),
                      asset_named("sprites/apple.png").size + asset_named("click.wav").size);
+
+    reopen_game();
+    set_live(LARDER_LIVE_OFF);
+    mount_files("pack", LIST("click.wav"));
+    assert_int_equal(prefetch_level(game.context), strlen("pack:click.wav"));
 }
 
 static void play_the_mod(void)

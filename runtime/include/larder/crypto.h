@@ -1,10 +1,11 @@
 /* Signed and encrypted packs. Link larder::crypto. The conventions are those of <larder/larder.h>.
  *
  *     const char *const trusted[] = {"larder-public-1:..."};     the text of NAME.public
- *     larder_keyring_options keys = {.trusted = {trusted, 1}};
+ *     larder_keyring_options keys = {.struct_size = sizeof keys, .trusted = {trusted, 1}};
  *     larder_keyring *keyring;
  *     if (larder_keyring_open(&keys, &keyring, &error) != LARDER_OK) { stop }
- *     larder_open(&(larder_options){.keyring = keyring}, &assets, &error);
+ *     larder_options options = {.struct_size = sizeof options, .keyring = keyring};
+ *     larder_open(&options, &assets, &error);
  *
  * A context whose keyring trusts a key mounts only the packs and patches that a trusted key signed,
  * and checks every block as it is read, whatever `skip_checks` says. */
@@ -20,7 +21,7 @@ extern "C" {
 /* Keys are given as the text of the files that `larder keygen` writes. All is copied. */
 typedef struct larder_keyring_options {
     size_t struct_size;
-    larder_strings trusted;            /* each a NAME.public; with none, signatures are not asked */
+    larder_strings trusted;            /* each a NAME.public; with none, no signature is needed */
     const char *key;                   /* NAME.key, to read encrypted packs; or NULL */
     const larder_allocator *allocator; /* default: malloc */
 } larder_keyring_options;

@@ -35,7 +35,8 @@ typedef void (*larder_candidate_fn)(void *user, const larder_candidate *candidat
 LARDER_API larder_status larder_each_candidate(larder_context *context, const char *name,
                                                larder_candidate_fn visit, void *user,
                                                larder_error *error);
-/* The paths of up to five files that `name` may have meant, best first. It walks every layer. */
+/* The paths of up to five files that `name` may have meant, best first and so not in byte order. It
+ * walks every layer. */
 LARDER_API larder_status larder_near_paths(larder_context *context, const char *name,
                                            larder_listing *paths, larder_error *error);
 /* The text that `larder explain` prints. A miss is explained too, and is no failure here. */
@@ -51,7 +52,7 @@ typedef struct larder_layer_info {
     const char *patch_label; /* NULL without a patch */
     bool is_pack;
     uint32_t file_count; /* of a pack, with its patch */
-    larder_hash id;      /* likewise */
+    larder_hash id;      /* likewise; it hashes paths, contents and rules */
 } larder_layer_info;
 
 typedef void (*larder_layer_fn)(void *user, const larder_layer_info *info);

@@ -12,12 +12,14 @@
  *     larder_load(assets, "ui/logo.png", &logo, NULL);
  *
  * Text      is UTF-8 on every platform.
- * Errors    are returned. The last argument may be NULL; otherwise a failure fills it. After a
- *           failure, results that would need freeing are NULL, and so is an asset's path.
+ * Errors    are returned. The last argument may be NULL; otherwise a failure fills it, and after a
+ *           success it means nothing. After a failure, results that would need freeing are NULL,
+ *           and so is an asset's path.
  * Threads   may call anything at any time, and see the old state or the new one. Only
  *           larder_reclaim and larder_close need the context to themselves. A stream belongs to
  *           one thread at a time. Callbacks run on the calling thread, so on several at once.
- *           Those that are told of results may call Larder; readers and allocators may not.
+ *           Those that are told of results may call Larder, but for those two calls; readers,
+ *           virtual roots and allocators may not.
  * Lent      pointers (assets, views, rules) last until larder_reclaim or larder_close, even if
  *           their layer is unmounted.
  * Options   start as zeroes, which mean the defaults. Set `struct_size` to sizeof the struct; left
@@ -167,14 +169,15 @@ typedef struct larder_mount_options {
     size_t struct_size;
     bool behind;                   /* behind the mounted layers, not in front of them */
     bool allow_unsigned_directory; /* a context that trusts a key refuses directories otherwise */
-    const char *label;             /* the pack's name in messages, where it has no path */
+    const char *label;             /* the pack's name in messages; default: its path */
     larder_path_fn on_change;      /* for packs and patches, not directories */
     void *user;
 } larder_mount_options;
 
 /* Mounts a pack, a patch or a directory; a relative path starts at the root. A patch joins the
  * layer of its base, and replaces an earlier patch in one step. A failure changes nothing.
- * `options`, `layer` and `on_change` may be NULL, here and below. */
+ * `options`, `layer` and `on_change` may be NULL, here and below. The file is mapped, so replace it
+ * by renaming, never in place. */
 LARDER_API larder_status larder_mount(larder_context *context, const char *path,
                                       const larder_mount_options *options, larder_layer *layer,
                                       larder_error *error);
@@ -205,8 +208,9 @@ LARDER_API larder_status larder_remove_patch(larder_context *context, larder_lay
                                              larder_error *error);
 
 /* ---- Rules -----------------------------------------------------------------------------------
- * Each kind comes from the mounted packs until the game sets it or adds to it. Setting a list
- * appends "" (the root; no resolution) unless it is there. Setting what is set costs no memory. */
+ * Each kind comes from the mounted packs until the game sets it or adds to it, and is the game's
+ * from then on. Setting a list appends "" (the root; no resolution) unless it is there. Strings are
+ * copied, and setting what is set costs no memory. */
 
 typedef enum larder_end { LARDER_BACK = 0, LARDER_FRONT = 1 } larder_end;
 
@@ -236,13 +240,14 @@ LARDER_API larder_status larder_set_ignore_case(larder_context *context, bool ig
                                                 larder_error *error);
 LARDER_API larder_status larder_set_live_fallback(larder_context *context, larder_live live,
                                                   larder_error *error);
-/* Relative search paths move with the root; mounted layers stay where they are. */
+/* Relative search paths move with the root; mounted layers stay. NULL gives the default. */
 LARDER_API larder_status larder_set_root(larder_context *context, const char *root,
                                          larder_error *error);
 
 /* The rules in force, lent. Lists hold each entry once, cleaned and without a final '/'. */
 LARDER_API larder_strings larder_search_paths(const larder_context *context);
 LARDER_API larder_strings larder_resolutions(const larder_context *context);
+/* NULL for a name that is no alias. */
 LARDER_API const char *larder_alias_target(const larder_context *context, const char *name);
 LARDER_API bool larder_ignores_case(const larder_context *context);
 LARDER_API larder_live larder_live_fallback(const larder_context *context);
@@ -257,14 +262,14 @@ typedef enum larder_origin {
     LARDER_ORIGIN_OUTSIDE = 4 /* found outside the root; its path is absolute */
 } larder_origin;
 
-/* A resolved file. It is lent, and may be copied. */
+/* A resolved file. It is lent, and may be copied. Where `path` is NULL, the rest means nothing. */
 typedef struct larder_asset {
     const char *path;       /* from the root, such as "res/ui/hd/logo.png" */
     const char *resolution; /* the resolution directory that won, or "" */
     uint64_t key;           /* XXH3-64 of the path: the same on every platform */
     uint64_t size;
     uint32_t path_length;
-    larder_layer layer;
+    larder_layer layer; /* 0 for the root directory, and outside it */
     larder_origin origin;
     uint32_t private_number;
     const void *private_place;
@@ -301,7 +306,7 @@ LARDER_API void larder_full_path(const larder_context *context, const larder_ass
                                  larder_path *path);
 /* The key of a path, such as one that `on_change` gives. */
 LARDER_API uint64_t larder_key_of(const char *path);
-/* The name of a companion: the directory of `file`, then `name` or its alias's target. */
+/* The name of a file that `file` refers to: its directory, then `name` or that alias's target. */
 LARDER_API larder_status larder_relative_name(const larder_context *context, const char *name,
                                               const char *file, larder_path *result,
                                               larder_error *error);
@@ -311,7 +316,7 @@ LARDER_API const char *larder_extension(const char *name);
 
 /* ---- Reading --------------------------------------------------------------------------------- */
 
-/* Allocated bytes, followed by a zero byte so that text is a C string. Free `data`. */
+/* Allocated bytes, followed by a zero byte so that text is a C string. larder_free `data`. */
 typedef struct larder_bytes {
     char *data;
     size_t size;
@@ -340,8 +345,8 @@ LARDER_API larder_status larder_read_into(larder_context *context, const larder_
 /* Lends the `asset->size` bytes of a raw asset in a mapped pack. `pack --store` keeps files raw. */
 LARDER_API larder_status larder_view(larder_context *context, const larder_asset *asset,
                                      const void **data, larder_error *error);
-/* For players that take a descriptor: a raw or loose asset. The caller closes the descriptor,
- * whose position others may share, so it should be read by offset. */
+/* For players that take a descriptor: a raw asset of a pack file, or a file on disk. The caller
+ * closes the descriptor, and reads it by offset, since others may share its position. */
 LARDER_API larder_status larder_open_range(larder_context *context, const larder_asset *asset,
                                            larder_range *range, larder_error *error);
 /* For players that take a path: the file on disk, or else a copy extracted once to the cache. */
@@ -385,12 +390,13 @@ typedef struct larder_entry {
     larder_kind kind;
 } larder_entry;
 
-/* In byte order, each entry once. Free `entries`. */
+/* In byte order, each entry once. larder_free `entries`, which holds the names too. */
 typedef struct larder_listing {
     larder_entry *entries;
     size_t count;
 } larder_listing;
 
+/* False for a miss and for a failure alike; `error` tells which. */
 LARDER_API bool larder_is_directory(larder_context *context, const char *name, larder_error *error);
 LARDER_API larder_status larder_list(larder_context *context, const char *directory,
                                      larder_listing *listing, larder_error *error);
@@ -405,6 +411,7 @@ LARDER_API larder_status larder_walk(larder_context *context, const char *direct
 /* The absolute name of a save, to load it by; "" gives the directory, ending in '/'. */
 LARDER_API larder_status larder_writable_path(larder_context *context, const char *name,
                                               larder_path *path, larder_error *error);
+/* A relative directory starts at the root. NULL gives the default. */
 LARDER_API larder_status larder_set_writable_directory(larder_context *context,
                                                        const char *directory, larder_error *error);
 /* Atomic and durable; makes the directories above it. After LARDER_OK or LARDER_NOT_DURABLE the new
@@ -418,6 +425,7 @@ LARDER_API larder_status larder_make_directory(larder_context *context, const ch
 /* Replaces a file at `to` in one step, and makes the directories above it. */
 LARDER_API larder_status larder_rename(larder_context *context, const char *from, const char *to,
                                        larder_error *error);
+/* A file or a link, not a directory. */
 LARDER_API larder_status larder_remove(larder_context *context, const char *name,
                                        larder_error *error);
 /* Removes a link, never what it points to. The writable directory needs its absolute name. */
