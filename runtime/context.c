@@ -52,7 +52,7 @@ static larder_status adopt_directories(larder_context *context, const larder_opt
         }
     }
     const larder_status status =
-        larder_copy_directory(context, options->cache_directory, &context->cache_directory, error);
+        larder_locate_writable(context, options->cache_directory, &context->cache_directory, error);
     return status == LARDER_OK
                ? larder_set_writable_directory(context, options->writable_directory, error)
                : status;

@@ -53,9 +53,9 @@ larder_status larder_locate(const larder_context *context, const char *given, la
 /* A root, which must exist unless the live fallback is off. NULL gives the default. */
 larder_status larder_find_root(const larder_context *context, const char *given, larder_live live,
                                larder_path *root, larder_error *error);
-/* A directory to write to, located and allocated. NULL gives NULL. */
-larder_status larder_copy_directory(const larder_context *context, const char *given, char **copy,
-                                    larder_error *error);
+/* An allocated copy, of a directory that can be written to. NULL gives NULL. */
+larder_status larder_locate_writable(const larder_context *context, const char *given, char **copy,
+                                     larder_error *error);
 /* `chosen` if it is not NULL, else the platform's. */
 larder_status larder_find_place(const larder_context *context, larder_os_place place,
                                 const char *chosen, larder_path *directory, larder_error *error);

@@ -72,8 +72,8 @@ larder_status larder_locate(const larder_context *context, const char *given, la
                : cannot_locate(roots, given, error);
 }
 
-larder_status larder_copy_directory(const larder_context *context, const char *given, char **copy,
-                                    larder_error *error)
+larder_status larder_locate_writable(const larder_context *context, const char *given, char **copy,
+                                     larder_error *error)
 {
     *copy = NULL;
     if (given == NULL) {

@@ -7,7 +7,7 @@ larder_status larder_set_writable_directory(larder_context *context, const char 
                                             larder_error *error)
 {
     char *copy;
-    const larder_status status = larder_copy_directory(context, directory, &copy, error);
+    const larder_status status = larder_locate_writable(context, directory, &copy, error);
     if (status != LARDER_OK) {
         return status;
     }

@@ -176,8 +176,8 @@ typedef struct larder_mount_options {
 
 /* Mounts a pack, a patch or a directory; a relative path starts at the root. A patch joins the
  * layer of its base, and replaces an earlier patch in one step. A failure changes nothing.
- * `options`, `layer` and `on_change` may be NULL, here and below. The file is mapped, so replace it
- * by renaming, never in place. */
+ * `options`, `layer` and `on_change` may be NULL, here and below. The file is mapped, so it must
+ * not be overwritten in place. */
 LARDER_API larder_status larder_mount(larder_context *context, const char *path,
                                       const larder_mount_options *options, larder_layer *layer,
                                       larder_error *error);
