@@ -3,6 +3,7 @@
 
 #include "../../common/error.h"
 #include "../../common/memory.h"
+#include "../options.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -57,7 +58,6 @@ static larder_status open_context(larder_fileutils *files, larder_options option
     files->virtual_root = options.virtual_root != NULL;
     /* The engine's root need not exist; larder_fileutils_follow turns the disk on. */
     options.live = LARDER_LIVE_OFF;
-    options.struct_size = sizeof options;
     larder_status status = larder_open(&options, &files->context, error);
     if (status == LARDER_OK) {
         /* A game that never loads its dictionary has no aliases, whatever the pack carries. */
@@ -72,11 +72,18 @@ static larder_status open_context(larder_fileutils *files, larder_options option
 larder_status larder_fileutils_open(const larder_fileutils_options *options,
                                     larder_fileutils **files, larder_error *error)
 {
-    if (!options || !files) {
-        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "an argument is NULL");
+    if (files) {
+        *files = NULL;
     }
-    *files = NULL;
-    const larder_options context = options->context ? *options->context : (larder_options){0};
+    if (!options || !files) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "the %s is NULL",
+                           files ? "options struct" : "place for the result");
+    }
+    larder_options context;
+    larder_status status = larder_copy_open_options(&context, options->context, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
     const larder_allocator *allocator =
         context.allocator ? context.allocator : &larder_malloc_allocator;
     larder_fileutils *opened = larder_allocate(allocator, sizeof *opened);
@@ -87,8 +94,7 @@ larder_status larder_fileutils_open(const larder_fileutils_options *options,
 
     const bool kept_pack = keep(allocator, &opened->options.pack);
     const bool kept_patch = keep(allocator, &opened->options.patch);
-    const larder_status status = kept_pack && kept_patch
-                                     ? open_context(opened, context, error)
+    status = kept_pack && kept_patch ? open_context(opened, context, error)
                                      : LARDER_OUT_OF_MEMORY(error, options->pack);
     if (status != LARDER_OK) {
         larder_fileutils_close(opened);

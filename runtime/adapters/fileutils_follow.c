@@ -139,27 +139,36 @@ static bool may_hold_files(larder_fileutils *files, const larder_path *directory
                                &rest));
 }
 
-/* The engine ranks by search path alone, but Larder by layer first. That differs for a folder of
- * mods or downloads that lies in the root, ahead of packed search paths: it needs the disk first.
- */
-static bool disk_must_lead(larder_fileutils *files, const char *writable_path)
+/* Other threads see the disk go off meanwhile, and each switch leaves a state to reclaim, so this
+ * is done only after a change to rules or layers. */
+static void find_packed_paths(larder_fileutils *files)
 {
     const larder_strings paths = larder_search_paths(files->context);
-    bool packed[LARDER_MAX_SEARCH_PATHS + 1];
     larder_path directory;
-    size_t last_packed = 0;
-
     larder_set_live_fallback(files->context, LARDER_LIVE_OFF, NULL);
     for (size_t i = 0; i < paths.count; i++) {
-        packed[i] = !*paths.items[i] || (below_root(files, paths.items[i], &directory) &&
-                                         larder_is_directory(files->context, directory.text, NULL));
-        last_packed = packed[i] ? i : last_packed;
+        files->is_packed[i] =
+            !*paths.items[i] || (below_root(files, paths.items[i], &directory) &&
+                                 larder_is_directory(files->context, directory.text, NULL));
     }
     larder_set_live_fallback(files->context, LARDER_LIVE_LAST, NULL);
+}
 
-    for (size_t i = 0; i < last_packed; i++) {
-        if (!packed[i] && below_root(files, paths.items[i], &directory) &&
-            may_hold_files(files, &directory, writable_path)) {
+/* The engine ranks by search path alone, but Larder by layer first. That differs for a folder of
+ * mods or downloads in the root, ahead of packed search paths: it needs the disk first. */
+static bool disk_must_lead(larder_fileutils *files, const char *writable_path)
+{
+    if (larder_generation(files->context) != files->generation) {
+        find_packed_paths(files);
+    }
+    const larder_strings paths = larder_search_paths(files->context);
+    bool packed_follows = false;
+    for (size_t i = paths.count; i-- > 0;) {
+        larder_path directory;
+        if (files->is_packed[i]) {
+            packed_follows = true;
+        } else if (packed_follows && below_root(files, paths.items[i], &directory) &&
+                   may_hold_files(files, &directory, writable_path)) {
             return true;
         }
     }
@@ -169,7 +178,6 @@ static bool disk_must_lead(larder_fileutils *files, const char *writable_path)
 void larder_fileutils_follow(larder_fileutils *files, const char *root, const char *writable_path,
                              larder_strings search_paths, larder_strings resolutions)
 {
-    larder_refresh(files->context);
     if (!files->layer) {
         seek_pack(files, root, writable_path, search_paths);
     }
@@ -183,6 +191,8 @@ void larder_fileutils_follow(larder_fileutils *files, const char *root, const ch
     }
     const bool took_live = larder_set_live_fallback(files->context, live, NULL) == LARDER_OK;
     files->lost_track = !took_search_paths || !took_resolutions || !took_live;
+    larder_refresh(files->context);
+    files->generation = larder_generation(files->context);
 }
 
 void larder_fileutils_set_aliases(larder_fileutils *files, const larder_alias *aliases,

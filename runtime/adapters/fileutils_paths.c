@@ -25,6 +25,7 @@ static uint32_t extension_of(const larder_asset *asset)
     return 0;
 }
 
+/* The packer's cocos2d-x preset leaves these out of a pack, all but zips. */
 static route route_to(const larder_asset *asset)
 {
     switch (extension_of(asset)) {

@@ -21,6 +21,9 @@ struct larder_fileutils {
     bool virtual_root;
     bool lost_track; /* the engine's lists were refused, so a miss proves nothing */
     larder_logged_line *logged;
+
+    uint64_t generation;                         /* of the context, when it last followed */
+    bool is_packed[LARDER_MAX_SEARCH_PATHS + 1]; /* whether a layer has each search path */
 };
 
 /* Logs a line, unless it has been logged before. */

@@ -106,6 +106,18 @@ TEST(takes_the_same_search_path_any_number_of_times)
     stop_engine();
 }
 
+TEST(following_the_same_lists_again_costs_no_memory)
+{
+    put_files("root/mods", LIST("a.png"));
+    start();
+    follow(LIST("mods", "res"), NONE);
+    const size_t before = game.heap.bytes;
+    follow(LIST("mods", "res"), NONE);
+    assert_int_equal(game.heap.bytes, before);
+    expect_path("a.png", "mods/a.png");
+    stop_engine();
+}
+
 TEST(leaves_to_the_engine_what_only_it_can_find)
 {
     put_text("saves/slot.json", "{}");
@@ -189,6 +201,17 @@ TEST(so_does_a_writable_folder_in_the_root_that_is_made_later)
     follow(LIST("saves/update", "res"), NONE);
     put_files("root/saves/update", LIST("a.png"));
     expect_path("a.png", "saves/update/a.png");
+    stop_engine();
+}
+
+TEST(so_does_a_folder_of_mods_that_is_made_before_a_purge)
+{
+    start();
+    follow(LIST("mods", "res"), NONE);
+    expect_path("a.png", "res/a.png");
+    put_files("root/mods", LIST("a.png"));
+    follow(LIST("mods", "res"), NONE);
+    expect_path("a.png", "mods/a.png");
     stop_engine();
 }
 
@@ -291,6 +314,19 @@ TEST(mounts_a_saved_patch_and_survives_a_bad_one)
     assert_string_equal(contents_of("res/a.png"), "pack:res/a.png");
     expect_holds(engine.log, "update.lpak");
     stop_engine();
+}
+
+TEST(refuses_context_options_of_a_newer_release)
+{
+    struct {
+        larder_options known;
+        size_t added;
+    } newer = {game.options, 1};
+    newer.known.struct_size = sizeof newer;
+    const larder_fileutils_options options = {.context = &newer.known};
+    larder_fileutils *files;
+    expect_status(larder_fileutils_open(&options, &files, &game.error), LARDER_UNSUPPORTED);
+    assert_null(files);
 }
 
 TEST(opening_survives_every_failed_allocation)
