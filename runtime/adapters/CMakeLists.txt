@@ -26,7 +26,8 @@ if(LARDER_WITH_COCOS OR LARDER_WITH_AXMOL)
   larder_add_library(fileutils
     DESCRIPTION "The logic of Larder's FileUtils classes"
     SOURCES fileutils.c fileutils_find.c fileutils_follow.c fileutils_paths.c
-    HEADERS ${headers}/fileutils.h ${headers}/fileutils.hpp
+    HEADERS ${headers}/engine.hpp ${headers}/fileutils.h ${headers}/fileutils.hpp
+            ${headers}/fileutils_caches.hpp ${headers}/fileutils_core.hpp
     USES ${used})
 endif()
 if(LARDER_WITH_COCOS)

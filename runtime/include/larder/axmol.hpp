@@ -2,11 +2,14 @@
  * AppDelegate::applicationDidFinishLaunching:
  *
  *     larder::axmol::install("game.lpak");
- */
+ *
+ * <larder/engine.hpp> describes that call and the others. */
 #ifndef LARDER_AXMOL_HPP
 #define LARDER_AXMOL_HPP
 
+#include <larder/engine.hpp>
 #include <larder/fileutils.hpp>
+#include <larder/fileutils_caches.hpp>
 
 #include "axmol.h"
 
@@ -168,7 +171,7 @@ private:
     larder_stream *stream_ = nullptr;
 };
 
-class AxmolFileUtils final : public FileUtilsOver<Axmol>
+class EngineFileUtils final : public FileUtilsOver<Axmol>
 {
     friend class FileUtilsOver<Axmol>;
     using Stream = std::unique_ptr<ax::IFileStream>;
@@ -254,41 +257,9 @@ private:
 
 } // namespace larder::detail
 
-/* These are the calls of <larder/cocos.hpp>, which describes them. */
 namespace larder::axmol
 {
-
-using Options = EngineOptions;
-
-inline bool install(const std::string &pack = "", const Options &options = {})
-{
-    return detail::AxmolFileUtils::install<detail::AxmolFileUtils>(pack, options);
-}
-
-inline bool mount(const std::string &path, std::vector<std::string> *changed = nullptr)
-{
-    auto *files = detail::installed<detail::AxmolFileUtils>();
-    return files && files->mount(path, changed);
-}
-
-inline bool removePatch(std::vector<std::string> *changed = nullptr)
-{
-    auto *files = detail::installed<detail::AxmolFileUtils>();
-    return files && files->removePatch(changed);
-}
-
-inline std::string realPath(std::string_view name)
-{
-    auto *files = detail::installed<detail::AxmolFileUtils>();
-    return files ? files->realPath(name) : ax::FileUtils::getInstance()->fullPathForFilename(name);
-}
-
-inline larder_context *context()
-{
-    auto *files = detail::installed<detail::AxmolFileUtils>();
-    return files ? files->context() : nullptr;
-}
-
+using namespace engine;
 } // namespace larder::axmol
 
 #undef LARDER_AXMOL_PLATFORM

@@ -2,11 +2,14 @@
  * AppDelegate::applicationDidFinishLaunching:
  *
  *     larder::cocos::install("game.lpak");
- */
+ *
+ * <larder/engine.hpp> describes that call and the others. */
 #ifndef LARDER_COCOS_HPP
 #define LARDER_COCOS_HPP
 
+#include <larder/engine.hpp>
 #include <larder/fileutils.hpp>
+#include <larder/fileutils_caches.hpp>
 
 #include "cocos2d.h"
 
@@ -110,7 +113,7 @@ struct Cocos {
     }
 };
 
-class CocosFileUtils final : public FileUtilsOver<Cocos>
+class EngineFileUtils final : public FileUtilsOver<Cocos>
 {
     friend class FileUtilsOver<Cocos>;
 
@@ -236,13 +239,13 @@ private:
     static Settings settingsOf(const Root &old)
     {
         Settings settings;
-        settings.root = old.*&CocosFileUtils::_defaultResRootPath;
+        settings.root = old.*&EngineFileUtils::_defaultResRootPath;
         settings.searchPaths = old.getSearchPaths();
 #if LARDER_COCOS_3_15
         settings.originalSearchPaths = old.getOriginalSearchPaths();
 #endif
         settings.resolutions = old.getSearchResolutionsOrder();
-        settings.aliases = old.*&CocosFileUtils::_filenameLookupDict;
+        settings.aliases = old.*&EngineFileUtils::_filenameLookupDict;
         return settings;
     }
 
@@ -280,48 +283,7 @@ private:
 
 namespace cocos
 {
-
-using Options = EngineOptions;
-
-/* Makes Larder the engine's FileUtils, keeping what has been set on the old one. True if the pack
- * is mounted; otherwise the log says why, and the game runs on loose files. */
-inline bool install(const std::string &pack = "", const Options &options = {})
-{
-    return detail::CocosFileUtils::install<detail::CocosFileUtils>(pack, options);
-}
-
-/* Mounts a patch, another pack or a directory; a relative path starts at the writable path. What a
- * patch or pack changes is dropped from the engine's caches, and its full paths go to `changed`.
- * Call it on the engine's thread. A failure is logged, and changes nothing. */
-inline bool mount(const std::string &path, std::vector<std::string> *changed = nullptr)
-{
-    auto *files = detail::installed<detail::CocosFileUtils>();
-    return files && files->mount(path, changed);
-}
-
-/* Goes back to the pack as it was shipped, in the same way. */
-inline bool removePatch(std::vector<std::string> *changed = nullptr)
-{
-    auto *files = detail::installed<detail::CocosFileUtils>();
-    return files && files->removePatch(changed);
-}
-
-/* A path for fopen and the like. A packed file is copied to the cache, to be read only. */
-inline std::string realPath(const std::string &name)
-{
-    auto *files = detail::installed<detail::CocosFileUtils>();
-    return files ? files->realPath(name)
-                 : cocos2d::FileUtils::getInstance()->fullPathForFilename(name);
-}
-
-/* For the C API and the other adapters; null before install. It lasts as long as the FileUtils. Set
- * rules through the engine, not on it. */
-inline larder_context *context()
-{
-    auto *files = detail::installed<detail::CocosFileUtils>();
-    return files ? files->context() : nullptr;
-}
-
+using namespace engine;
 } // namespace cocos
 } // namespace larder
 

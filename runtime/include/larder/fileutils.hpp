@@ -1,18 +1,12 @@
-/* The part of a FileUtils subclass that cocos2d-x and axmol share. Games include <larder/cocos.hpp>
- * or <larder/axmol.hpp>; of this file, only EngineOptions is for them.
+/* The part of a FileUtils subclass that cocos2d-x and axmol share. Not for games.
  *
  * Only public calls are overridden. The platform class's private probes stay as they are, so it can
  * still be asked about anything that is not in a pack. */
 #ifndef LARDER_FILEUTILS_HPP
 #define LARDER_FILEUTILS_HPP
 
-#include <larder/fileutils.h>
+#include <larder/fileutils_core.hpp>
 
-#ifdef __ANDROID__
-#include <larder/android.h>
-#endif
-
-#include <atomic>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -20,15 +14,6 @@
 
 namespace larder
 {
-
-struct EngineOptions {
-    std::string patch;                       /* mounted if it is there; from the writable path */
-    const larder_keyring *keyring = nullptr; /* must outlive the FileUtils */
-    larder_live live = LARDER_LIVE_LAST;
-    bool skipChecks = false;
-    std::string cacheDirectory; /* for copies of packed sounds; default: the platform's */
-};
-
 namespace detail
 {
 
@@ -59,80 +44,16 @@ inline void collectPath(void *paths, const char *path)
     static_cast<Strings *>(paths)->emplace_back(path);
 }
 
-template <class Subclass> Subclass *installed()
-{
-    return dynamic_cast<Subclass *>(Subclass::getInstance());
-}
-
-/* The engine crashes when it is given an array plist for a sheet. */
-inline bool isSheet(const std::string &plist)
-{
-    return plist.find("frames") != std::string::npos && plist.find("<dict") <= plist.find("<array");
-}
-
-/* Drops the textures and sprite frames that came from these files. True if a font may have too. */
-template <class Files, class Textures, class Frames>
-bool dropImages(const Strings &paths, Files &files, Textures *textures, Frames &frames)
-{
-    bool fonts = false;
-    for (const std::string &path : paths) {
-        const std::string extension = larder_extension(path.c_str());
-        if (auto *texture = textures ? textures->getTextureForKey(path) : nullptr) {
-            frames.removeSpriteFramesFromTexture(texture);
-            textures->removeTextureForKey(path);
-            fonts = true;
-        } else if (extension == ".plist") {
-            /* By content, since a sheet is known only by the name that the game loaded it by. */
-            const std::string plist = files.getStringFromFile(path);
-            if (isSheet(plist)) {
-                frames.removeSpriteFramesFromFileContent(plist);
-            }
-        }
-        fonts = fonts || extension == ".fnt" || extension == ".ttf" || extension == ".otf";
-    }
-    return fonts;
-}
-
-/* The C half. Streams share it, because the engine may destroy its FileUtils before them. */
-struct Core {
-    Core() = default;
-    Core(const Core &) = delete;
-    Core &operator=(const Core &) = delete;
-    ~Core()
-    {
-        larder_fileutils_close(files);
-    }
-
-    larder_fileutils *files = nullptr;
-    larder_context *context = nullptr;
-    std::atomic<int> users{0}; /* of the context, outside the lock; they hold off larder_reclaim */
-};
-
-/* Counts as a user of the context. It is taken under the lock, and given up anywhere. */
-class Lease
-{
-public:
-    Lease() = default;
-    Lease(const Lease &) = delete;
-    Lease &operator=(const Lease &) = delete;
-    ~Lease()
-    {
-        if (core_) {
-            core_->users--;
-        }
-    }
-
-    void take(const std::shared_ptr<Core> &core)
-    {
-        core_ = core;
-        core_->users++;
-    }
-
-private:
-    std::shared_ptr<Core> core_;
-};
-
-/* `Engine` names the engine's types, and says how its stock class behaves on this platform. */
+/* `Engine` names the engine's types, and says how its stock class behaves on this platform:
+ *
+ *   asksBundle            it asks Apple's bundle, which also has localised resources
+ *   ignoresCase           the disk ignores case for it
+ *   directoriesAreFiles   fullPathForFilename and isFileExist find directories too
+ *   directoryForm         where a directory's name takes the resolution
+ *   listsBareFiles        listFiles gives the names of files, not full paths
+ *   listsDots             listFiles includes "./" and "../"
+ *   hasStreams            sounds and zips are read through it
+ *   addingAlwaysGrows     addSearchPath always makes the list longer */
 template <class Engine> class FileUtilsOver : public Engine::Platform
 {
 public:
@@ -146,12 +67,13 @@ public:
 
     /* Replaces the engine's instance with a `Subclass`, which takes over its settings. */
     template <class Subclass>
-    static bool install(const std::string &pack, const EngineOptions &options)
+    static bool install(const std::string &pack, const engine::Options &options)
     {
         const Root &old = *Root::getInstance();
         std::unique_ptr<Subclass> created(new Subclass);
         Subclass &fresh = *created;
-        if (!fresh.openCore(old, pack, options)) {
+        fresh.writable_ = old.getWritablePath();
+        if (!fresh.core_->template open<Engine>(pack, options, fresh.writable_)) {
             return false;
         }
         const auto settings = Subclass::settingsOf(old);
@@ -177,24 +99,21 @@ public:
 
     bool mount(const std::string &path, Strings *changed)
     {
-        Strings paths;
-        larder_mount_options options = {};
-        options.struct_size = sizeof options;
-        options.on_change = collectPath;
-        options.user = &paths;
-        return changeLayers(paths, changed, [&](larder_error *error) {
-            const bool absolute = this->isAbsolutePath(path);
-            return larder_mount(core_->context, (absolute ? path : writable_ + path).c_str(),
-                                &options, nullptr, error);
+        return changeLayers(changed, [&](Strings *paths, larder_error *error) {
+            larder_mount_options options = {};
+            options.struct_size = sizeof options;
+            options.on_change = collectPath;
+            options.user = paths;
+            const std::string absolute = isAbsolute(path) ? path : writable_ + path;
+            return larder_mount(core_->context, absolute.c_str(), &options, nullptr, error);
         });
     }
 
     bool removePatch(Strings *changed)
     {
-        Strings paths;
-        return changeLayers(paths, changed, [&](larder_error *error) {
+        return changeLayers(changed, [&](Strings *paths, larder_error *error) {
             return larder_remove_patch(core_->context, larder_fileutils_layer(core_->files),
-                                       collectPath, &paths, error);
+                                       collectPath, paths, error);
         });
     }
 
@@ -426,65 +345,14 @@ private:
         return answer == LARDER_FILEUTILS_PACKED || answer == LARDER_FILEUTILS_ON_DISK;
     }
 
-    bool openCore(const Root &old, const std::string &pack, const EngineOptions &given)
+    template <class Change> bool changeLayers(Strings *changed, Change change)
     {
-        writable_ = old.getWritablePath();
-        std::string cache = given.cacheDirectory;
-        larder_options inner = {};
-        inner.struct_size = sizeof inner;
-        inner.live = given.live;
-        inner.skip_checks = given.skipChecks;
-        inner.keyring = given.keyring;
-
-        larder_fileutils_options options = {};
-        options.struct_size = sizeof options;
-        options.context = &inner;
-        options.pack = pack.c_str();
-        options.patch = given.patch.c_str();
-        options.ignore_case = Engine::ignoresCase;
-        options.has_streams = Engine::hasStreams;
-        options.log = Engine::log;
-#if defined(__ANDROID__) || defined(__EMSCRIPTEN__)
-        cache = cache.empty() ? writable_ + "larder-cache" : cache;
-#endif
-#ifdef __ANDROID__
-        const larder_virtual_root assets = larder_android_root(Platform::getAssetManager());
-        inner.root = "assets/";
-        inner.virtual_root = &assets;
-        options.mount = mountAsset;
-        if (Platform::getObbFile()) { /* Only the stock class can see into it. */
-            inner.live = LARDER_LIVE_OFF;
-            stockFindsMore_ = true;
-        }
-#endif
-        inner.cache_directory = cache.empty() ? nullptr : cache.c_str();
-
-        larder_error error;
-        if (larder_fileutils_open(&options, &core_->files, &error) != LARDER_OK) {
-            Engine::log(nullptr, error.message);
-            return false;
-        }
-        core_->context = larder_fileutils_context(core_->files);
-        return true;
-    }
-
-#ifdef __ANDROID__
-    static larder_status mountAsset(void *, larder_context *context, const char *pack,
-                                    larder_layer *layer, larder_error *error)
-    {
-        return *pack == '/' ? larder_mount(context, pack, nullptr, layer, error)
-                            : larder_android_mount(context, Platform::getAssetManager(), pack,
-                                                   nullptr, layer, error);
-    }
-#endif
-
-    template <class Change> bool changeLayers(Strings &paths, Strings *changed, Change change)
-    {
+        Strings paths;
         std::string root;
         {
             const Guard guard(lock());
             larder_error error;
-            if (change(&error) != LARDER_OK) {
+            if (change(&paths, &error) != LARDER_OK) {
                 Engine::log(nullptr, error.message);
                 return false;
             }
@@ -501,8 +369,9 @@ private:
         return true;
     }
 
-    /* Notices addSearchPath, which tells no one, and says whether the name is absolute. Those leave
-     * the list alone: engines without a lock use them on loader threads for that reason. */
+    /* Whether the name is absolute. For a relative one it first catches up with addSearchPath,
+     * which is not virtual. Absolute names must leave the list alone: in an engine without a lock,
+     * loader threads use them while it changes. */
     bool prepare(Name name) const
     {
         if (isAbsolute(name)) {
@@ -536,7 +405,7 @@ private:
                 return path;
             }
         }
-        if (answer == LARDER_FILEUTILS_ASK_ENGINE || stockFindsMore_) {
+        if (answer == LARDER_FILEUTILS_ASK_ENGINE || core_->stockFindsMore) {
             return Platform::fullPathForFilename(name);
         }
         if (!name.empty() && this->isPopupNotify()) {
@@ -548,7 +417,6 @@ private:
     const std::shared_ptr<Core> core_ = std::make_shared<Core>();
     std::unique_ptr<Lease> lent_;
     std::string writable_;
-    bool stockFindsMore_ = Engine::asksBundle;
     mutable std::recursive_mutex ownLock_;
     mutable Strings followed_; /* the engine's search paths when Larder last saw them */
     mutable bool creating_ = false;
