@@ -1,5 +1,4 @@
-/* Going through a dictionary or an array in order, which unlike libplist's lookups is never slow.
- */
+/* Going through a dictionary or an array in order. libplist's lookups are slow on large ones. */
 #ifndef LARDER_RUNTIME_PLIST_ENTRIES_H
 #define LARDER_RUNTIME_PLIST_ENTRIES_H
 

@@ -1,5 +1,4 @@
-/* Plays the engine's part towards <larder/fileutils.h>, over the game's options and scratch files.
- */
+/* Plays the engine's part towards <larder/fileutils.h>, with the game's options and files. */
 #ifndef LARDER_TESTS_ENGINE_H
 #define LARDER_TESTS_ENGINE_H
 

@@ -4,8 +4,6 @@
 
 #include "seam.h"
 
-#include <dirent.h>
-
 static bool is_blind;
 static int listings;
 static int look_ups;

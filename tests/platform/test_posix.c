@@ -1,5 +1,4 @@
-/* The seam among POSIX's links, pipes, modes and signals. It also runs against
- * the seam as Android compiles it. */
+/* The seam among POSIX's links, pipes, modes and signals, also as Android compiles it. */
 #include "common/platform/posix.h"
 
 #include "seam.h"

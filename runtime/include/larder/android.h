@@ -8,7 +8,7 @@
 #ifndef LARDER_ANDROID_H
 #define LARDER_ANDROID_H
 
-#include "larder.h"
+#include <larder/larder.h>
 
 #ifdef __cplusplus
 extern "C" {

@@ -85,7 +85,7 @@ typedef enum larder_fileutils_form {
 LARDER_API bool larder_fileutils_directory(larder_fileutils *files, larder_name name,
                                            larder_fileutils_form form, larder_path *path);
 /* Lists a directory that the call above gave. False if it lies outside the root, or on a failure.
- */
+ * Free the entries with larder_free. */
 LARDER_API bool larder_fileutils_list(larder_fileutils *files, const char *directory,
                                       bool recursive, larder_listing *listing);
 

@@ -4,7 +4,8 @@
  *     larder_lua_install(lua, assets);
  *
  * It is all in this header, so it uses whichever Lua the game does. C++ includes Lua's headers
- * first, with the linkage that its Lua was built with. */
+ * first, with the linkage that its Lua was built with. Names that end in '_' are private; the two
+ * calls for games come last. */
 #ifndef LARDER_LUA_H
 #define LARDER_LUA_H
 

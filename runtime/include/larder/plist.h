@@ -37,8 +37,7 @@ typedef enum larder_plist_format {
     LARDER_PLIST_BINARY = 1
 } larder_plist_format;
 
-/* Resolves a name and reads the file. Free the result with plist_free; a failure sets it to NULL.
- */
+/* Resolves a name and reads the file. Free the result, NULL after a failure, with plist_free. */
 LARDER_API larder_status larder_plist_load(larder_context *context, const char *name,
                                            larder_plist_root root, plist_t *plist,
                                            larder_error *error);

@@ -2,7 +2,8 @@
  *
  *     SDL_Surface *logo = IMG_Load_RW(larder_sdl2_open(assets, "ui/logo.png"), 1);
  *
- * It is all in this header, so it uses whichever SDL the game does. */
+ * It is all in this header, so it uses whichever SDL the game does. Names that end in '_' are
+ * private. */
 #ifndef LARDER_SDL2_H
 #define LARDER_SDL2_H
 
@@ -69,8 +70,8 @@ static inline int SDLCALL larder_sdl2_close_(SDL_RWops *ops)
     return 0;
 }
 
-/* Both give NULL on a failure, which SDL_GetError describes. Close the stream before the context.
- */
+/* This call and the next give NULL on a failure, which SDL_GetError describes. Close the stream
+ * before the context. */
 static inline SDL_RWops *larder_sdl2_open_asset(larder_context *context, const larder_asset *asset)
 {
     larder_stream *stream;

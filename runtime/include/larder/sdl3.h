@@ -2,7 +2,8 @@
  *
  *     SDL_Surface *logo = IMG_Load_IO(larder_sdl3_open(assets, "ui/logo.png"), true);
  *
- * It is all in this header, so it uses whichever SDL the game does. */
+ * It is all in this header, so it uses whichever SDL the game does. Names that end in '_' are
+ * private. */
 #ifndef LARDER_SDL3_H
 #define LARDER_SDL3_H
 
@@ -52,8 +53,8 @@ static inline bool SDLCALL larder_sdl3_close_(void *stream)
     return true;
 }
 
-/* Both give NULL on a failure, which SDL_GetError describes. Close the stream before the context.
- */
+/* This call and the next give NULL on a failure, which SDL_GetError describes. Close the stream
+ * before the context. */
 static inline SDL_IOStream *larder_sdl3_open_asset(larder_context *context,
                                                    const larder_asset *asset)
 {
