@@ -114,6 +114,13 @@ bool larder_spell_real(larder_name text, larder_buffer *out)
     return text.length == 0 && whole.length + fraction.length > 0;
 }
 
+static uint64_t days_in(uint64_t year, uint64_t month)
+{
+    static const uint8_t days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    const bool is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+    return month == 2 && is_leap ? 29 : days[month - 1];
+}
+
 bool larder_spell_date(larder_name text, larder_buffer *out)
 {
     static const struct {
@@ -123,17 +130,18 @@ bool larder_spell_date(larder_name text, larder_buffer *out)
         char end;
     } fields[] = {{4, 0, 9999, '-'}, {2, 1, 12, '-'}, {2, 1, 31, 't'},
                   {2, 0, 23, ':'},   {2, 0, 59, ':'}, {2, 0, 60, 'z'}};
+    uint64_t values[LARDER_COUNT(fields)];
     for (size_t i = 0; i < LARDER_COUNT(fields); i++) {
         const larder_name digits = take_digits(&text);
-        uint64_t value;
-        if (digits.length != fields[i].digits || !larder_read_digits(digits, 10, &value) ||
-            value < fields[i].least || value > fields[i].most || !take(&text, fields[i].end)) {
+        if (digits.length != fields[i].digits || !larder_read_digits(digits, 10, &values[i]) ||
+            values[i] < fields[i].least || values[i] > fields[i].most ||
+            !take(&text, fields[i].end)) {
             return false;
         }
         larder_buffer_append(out, digits.text, digits.length);
         larder_buffer_append(out, &"--T::Z"[i], 1);
     }
-    return text.length == 0;
+    return text.length == 0 && values[2] <= days_in(values[0], values[1]);
 }
 
 bool larder_spell_data(larder_name text, larder_buffer *out)

@@ -54,16 +54,18 @@ static larder_status check_entry(void *user, const char *key, plist_t value)
     return status;
 }
 
-/* libplist leaves a CR for readers to turn into a newline, and may use the locale's decimal mark,
- * which can be several bytes. */
+/* libplist leaves a CR for readers to turn into a newline, may use the locale's decimal mark, which
+ * can be several bytes, and gives an early year, such as Apple's "distant past", too few digits. */
 static void mend_xml(larder_name xml, larder_buffer *out)
 {
     bool in_real = false;
+    bool in_date = false;
     bool in_mark = false;
     for (size_t i = 0; i < xml.length; i++) {
         const char letter = xml.text[i];
         if (letter == '<') {
             in_real = larder_name_starts_with(larder_name_from(xml, i), larder_name_of("<real>"));
+            in_date = larder_name_starts_with(larder_name_from(xml, i), larder_name_of("<date>"));
         }
         const bool follows_mark = in_mark;
         in_mark = in_real && (letter == ',' || (uint8_t)letter >= 0x80);
@@ -73,6 +75,10 @@ static void mend_xml(larder_name xml, larder_buffer *out)
             larder_buffer_append_text(out, "&#13;");
         } else {
             larder_buffer_append(out, &letter, 1);
+        }
+        if (in_date && letter == '>') {
+            const size_t digits = strspn(xml.text + i + 1, "0123456789");
+            larder_buffer_append(out, "0000", digits < 4 ? 4 - digits : 0);
         }
     }
 }

@@ -9,7 +9,7 @@ EVERY_TYPE = {
     "reals": [0.0, 1.5, -0.1, 1e-20, 1e300, 5e-324, 0.1 + 0.2, float("inf"), float("-inf")],
     "flags": [True, False],
     "data": [b"", b"a", b"ab", bytes(range(256))],
-    "date": datetime.datetime(2020, 2, 29, 23, 59, 58),
+    "dates": [datetime.datetime(2020, 2, 29, 23, 59, 58), datetime.datetime(1, 1, 1)],
     "empty": [{}, []],
     "": {"nested": {"deeper": [{"größe": 1}]}},
 }

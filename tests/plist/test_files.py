@@ -140,6 +140,8 @@ class Refusals(PlistTest):
             "<real>1e</real>": "a number",
             "<date>yesterday</date>": "a date",
             "<date>2020-13-01T00:00:00Z</date>": "a date",
+            "<date>2021-04-31T00:00:00Z</date>": "a date",
+            "<date>2100-02-29T00:00:00Z</date>": "a date",
             "<data>a*b</data>": "base64",
             "<true>no</true>": "takes nothing",
             "<string>R&D</string>": "&amp;",
