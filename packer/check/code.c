@@ -2,6 +2,7 @@
  * around it suggests a sprite frame, a fragment, a message or a file to be written. */
 #include "../../common/names.h"
 #include "formats/image.h"
+#include "formats/text.h"
 #include "literals.h"
 #include "survey.h"
 
@@ -79,22 +80,17 @@ static purpose purpose_of(larder_name callee)
 /* Whether finding nothing under this text is worth a warning. */
 static bool looks_like_asset(const char *text)
 {
-    static const char *const extensions[] = {".ccbi", ".c3b", ".obj", ".skel", ".ttf", ".otf",
-                                             ".mp3",  ".ogg", ".wav", ".m4a",  ".caf", ".aac",
-                                             ".mp4",  ".vsh", ".fsh", ".vert", ".frag"};
-    const char *extension = larder_extension(text);
+    static const char *const extensions[] = {".ccbi", ".c3b", ".obj", ".skel", ".ttf",  ".otf",
+                                             ".mp3",  ".ogg", ".wav", ".m4a",  ".caf",  ".aac",
+                                             ".mp4",  ".vsh", ".fsh", ".vert", ".frag", NULL};
     const char *base = text + larder_base_start(larder_name_of(text));
     const bool is_sentence = base == text && strchr(text, ' ') != strrchr(text, ' ');
     if (is_sentence || strpbrk(text, "%*?<>|\"{}$:,=") || strchr("._-@ ", *base) ||
         larder_is_separator(*text)) {
         return false;
     }
-    bool is_known = format_is_known(text) || is_image_path(text);
-    for (size_t i = 0; i < LARDER_COUNT(extensions) && !is_known; i++) {
-        is_known =
-            larder_name_equal_folded(larder_name_of(extension), larder_name_of(extensions[i]));
-    }
-    return is_known;
+    return format_is_known(text) || is_image_path(text) ||
+           text_has_any_extension(larder_name_of(text), extensions);
 }
 
 static request request_at(const code_reader *reader, const literal *found, const char *name)

@@ -84,11 +84,9 @@ static void ask_for_reference(follower *walk, const use *load, request asked, co
     const bool fits = reference_name(&name, link->base, text, load->asked.name, found);
     asked.name = fits ? survey_text(game, "%s", name.text) : link->text;
     asked.place.line = link->line;
-    asked.role = link->role;
     asked.brings_texture = (link->flags & REFERENCE_OWN_TEXTURE) != 0;
     asked.is_replaceable = (link->flags & REFERENCE_REPLACEABLE) != 0;
-    asked.may_miss = (link->flags & (REFERENCE_EMBEDDED | REFERENCE_OPTIONAL)) != 0 ||
-                     (load->asked.brings_texture && link->role == ROLE_TEXTURE);
+    asked.may_miss = (link->flags & REFERENCE_OPTIONAL) != 0 || load->asked.brings_texture;
     if ((asked.may_miss || asked.is_guess) && asked.reach == REACH_SURE) {
         asked.reach = REACH_MAYBE;
     }

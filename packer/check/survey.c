@@ -38,8 +38,8 @@ static void index_file(survey *game, size_t number)
     char *stem = stem_of(file->path);
     table_add(&game->stems, stem, number);
     free(stem);
-    for (size_t i = 0; i < file->document.defined_frame_count; i++) {
-        table_add(&game->frames, file->document.defined_frames[i].text, number);
+    for (size_t i = 0; i < file->document.frame_count; i++) {
+        table_add(&game->frames, file->document.frames[i].text, number);
     }
     game->facts[number].first_use = NO_USE;
     game->result->summary.files += !file->excluded;

@@ -31,8 +31,7 @@ typedef struct request {
 
     /* Of a request from an asset. */
     size_t referrer;
-    size_t parent; /* the use that loaded the referrer, or NO_USE */
-    reference_role role;
+    size_t parent;    /* the use that loaded the referrer, or NO_USE */
     const char *home; /* the search path where the file is expected */
 } request;
 

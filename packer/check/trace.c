@@ -2,6 +2,7 @@
  * path that it found. The game ran elsewhere, so its full paths start with a root of its own. */
 #include "../../common/names.h"
 #include "../message.h"
+#include "formats/text.h"
 #include "survey.h"
 #include "text_file.h"
 
@@ -20,15 +21,8 @@ static const char *after(const char *prefix, const char *text)
 /* The engine tries several of these for every script and ETC image, and most miss. */
 static bool is_engine_probe(const char *name)
 {
-    static const char *const endings[] = {".luac", ".lua", ".jsc", "@alpha"};
-    const size_t length = strlen(name);
-    for (size_t i = 0; i < LARDER_COUNT(endings); i++) {
-        const size_t ending = strlen(endings[i]);
-        if (length >= ending && strcmp(name + length - ending, endings[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
+    static const char *const endings[] = {".luac", ".lua", ".jsc", "@alpha", NULL};
+    return text_has_any_extension(larder_name_of(name), endings);
 }
 
 static bool is_absolute_anywhere(const char *name)

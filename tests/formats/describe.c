@@ -24,22 +24,12 @@ static void append(larder_buffer *out, char *words)
 static void describe_reference(larder_buffer *out, const reference *link)
 {
     static const char *const bases[] = {"root", "asked", "found", "particle", "stem"};
-    static const char *const roles[] = {"other", "texture", "sheet", "font", "tileset"};
-    static const char *const flags[] = {" alias",       " implied",  " embedded",
-                                        " replaceable", " optional", " own-texture"};
-    append(out, cli_format("; %u %s (%s %s", (unsigned)link->line, link->text, bases[link->base],
-                           roles[link->role]));
+    static const char *const flags[] = {" alias", " replaceable", " optional", " own-texture"};
+    append(out, cli_format("; %u %s (%s", (unsigned)link->line, link->text, bases[link->base]));
     for (size_t i = 0; i < LARDER_COUNT(flags); i++) {
         larder_buffer_append_text(out, link->flags >> i & 1 ? flags[i] : "");
     }
     larder_buffer_append_text(out, ")");
-}
-
-static void describe_frames(larder_buffer *out, char sign, const frame_name *frames, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        append(out, cli_format("; %u %c%s", (unsigned)frames[i].line, sign, frames[i].text));
-    }
 }
 
 char *describe(const char *path, const void *data, size_t size)
@@ -60,8 +50,10 @@ char *describe(const char *path, const void *data, size_t size)
     for (size_t i = 0; i < result.reference_count; i++) {
         describe_reference(&out, &result.references[i]);
     }
-    describe_frames(&out, '+', result.defined_frames, result.defined_frame_count);
-    describe_frames(&out, '-', result.used_frames, result.used_frame_count);
+    for (size_t i = 0; i < result.frame_count; i++) {
+        const frame_name *frame = &result.frames[i];
+        append(&out, cli_format("; %u +%s", (unsigned)frame->line, frame->text));
+    }
     larder_buffer_append(&out, "", 1);
     document_release(&result);
     return out.data;

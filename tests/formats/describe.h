@@ -8,9 +8,8 @@
 /* A file that make_samples.py wrote. Release `data` with free(). */
 larder_bytes load_sample(const char *name);
 
-/* The kind, then "; LINE TEXT (BASE ROLE FLAG...)" for each reference, "; LINE +FRAME" for each
- * frame defined and "; LINE -FRAME" for each used. A failure is "bad syntax at LINE: CAUSE".
- * Release it with free(). */
+/* The kind, then "; LINE TEXT (BASE FLAG...)" for each reference and "; LINE +FRAME" for each
+ * frame. A failure is "bad syntax at LINE: CAUSE". Release it with free(). */
 char *describe(const char *path, const void *data, size_t size);
 
 void expect_bytes_read_as(const char *path, const void *data, size_t size, const char *expected);

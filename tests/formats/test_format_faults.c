@@ -52,18 +52,17 @@ static void sloppy_files_are_read(void **state)
                    "\n<?xml version='1.0' encoding='GB2312'?><!-- a -- b -->\n"
                    "<map name='\xB5\xD8\xCD\xBC' if='a < b && c > d'>R&D &nbsp; ]]>\n"
                    "<image source='caf\xE9.png'/></map>junk",
-                   "map; 4 caf\xC3\xA9.png (found texture)");
+                   "map; 4 caf\xC3\xA9.png (found)");
     expect_read_as("a.plist",
                    "<plist><dict>stray<key>maxParticles</key><integer>0.5</integer>\n"
                    "<key>angle</key><real></real><key>speed</key><real /><key>unset</key>\n"
                    "<key>name</key><string><![CDATA[<real>]]> \xBB\xF0 & ice</string>\n"
                    "<key>textureFileName</key><string>a.png</string></dict></plist>",
-                   "particle system; 4 a.png (particle texture replaceable)");
+                   "particle system; 4 a.png (particle replaceable)");
     expect_read_as("a.c3t", "{\"id\": \"\xB5\xD8\", \"id\": \"\\u0000\"}", "model");
-    expect_read_as("a.material", "material a {\nvertexShader=a.vert",
-                   "material; 2 a.vert (root other)");
+    expect_read_as("a.material", "material a {\nvertexShader=a.vert", "material; 2 a.vert (root)");
     expect_read_as("a.atlas", "a.png\rsize: 1,1\r\rb.png",
-                   "Spine atlas; 1 a.png (asked texture); 4 b.png (asked texture)");
+                   "Spine atlas; 1 a.png (asked); 4 b.png (asked)");
 }
 
 static void other_programs_files_are_not_ours(void **state)

@@ -1,5 +1,4 @@
-/* Fuzzes the formats that `larder check` reads. An input is a file's name, a newline, and the file.
- */
+/* Fuzzes the formats that `larder check` reads. An input is a name, a newline, and the file. */
 #include "fuzz.h"
 
 #include "packer/check/formats/format.h"
@@ -21,8 +20,7 @@ static void read_document(const char *path, larder_name file)
         REQUIRE(status == LARDER_BAD_SYNTAX || status == LARDER_OVER_LIMIT);
         REQUIRE(error.cause[0] != '\0' && result.kind == DOCUMENT_FOREIGN);
     }
-    REQUIRE(result.kind != DOCUMENT_FOREIGN ||
-            result.reference_count + result.defined_frame_count + result.used_frame_count == 0);
+    REQUIRE(result.kind != DOCUMENT_FOREIGN || result.reference_count + result.frame_count == 0);
 
     for (size_t i = 0; i < result.reference_count; i++) {
         const reference *link = &result.references[i];
@@ -31,11 +29,8 @@ static void read_document(const char *path, larder_name file)
         larder_path name;
         (void)reference_name(&name, link->base, link->text, path, path);
     }
-    for (size_t i = 0; i < result.defined_frame_count; i++) {
-        require_text(result.defined_frames[i].text);
-    }
-    for (size_t i = 0; i < result.used_frame_count; i++) {
-        require_text(result.used_frames[i].text);
+    for (size_t i = 0; i < result.frame_count; i++) {
+        require_text(result.frames[i].text);
     }
     document_release(&result);
 }

@@ -1,7 +1,7 @@
 /* duplicate-key: one file asked for under several names, and what that costs the stock engine,
  * whose textures are keyed on the full path as spelt, and whose sheets and fonts on the name. */
-#include "../../../common/names.h"
 #include "../formats/image.h"
+#include "../formats/text.h"
 #include "findings.h"
 
 typedef struct keys {
@@ -20,15 +20,13 @@ static bool counts(const survey *game, const use *one)
 /* The cache that is keyed on the name, or NULL. */
 static const char *named_cache_of(const inventory_file *file)
 {
-    const larder_name extension = larder_name_of(larder_extension(file->path));
+    static const char *const outline_fonts[] = {".ttf", ".otf", NULL};
     if (file->document.kind == DOCUMENT_SHEET) {
         return "sprite-sheet";
     }
-    return file->document.kind == DOCUMENT_FONT ||
-                   larder_name_equal_folded(extension, larder_name_of(".ttf")) ||
-                   larder_name_equal_folded(extension, larder_name_of(".otf"))
-               ? "font"
-               : NULL;
+    const bool is_font = file->document.kind == DOCUMENT_FONT ||
+                         text_has_any_extension(larder_name_of(file->path), outline_fonts);
+    return is_font ? "font" : NULL;
 }
 
 static keys keys_of(const survey *game, const inventory_file *file, const number_list *uses)

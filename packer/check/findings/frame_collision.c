@@ -79,7 +79,7 @@ static void find_sizes(collision_search *search)
     const char **sizes = cli_allocate(count, sizeof *sizes);
     table twins = {0};
     for (size_t i = 0; i < count; i++) {
-        if (survey_file(game, i)->document.defined_frame_count > 0) {
+        if (survey_file(game, i)->document.frame_count > 0) {
             search->sizeless[i] = without_size(game, i, &sizes[i]);
             table_add(&twins, search->sizeless[i], i);
         }
@@ -162,7 +162,7 @@ static void report_collision(survey *game, const number_list *frames)
     const char *note = survey_text(game, "defines \"%s\"", first->key);
     for (size_t i = 0; i < first->numbers.count; i++) {
         const inventory_file *sheet = survey_file(game, first->numbers.items[i]);
-        const frame_name *frame = sheet->document.defined_frames;
+        const frame_name *frame = sheet->document.frames;
         while (strcmp(frame->text, first->key) != 0) {
             frame++;
         }

@@ -121,9 +121,8 @@ static void note_failures(gap_search *search)
 static bool mixes_sizes(const survey *game, const use *one)
 {
     const request *asked = &one->asked;
-    if (asked->origin != FROM_ASSET || asked->role != ROLE_TEXTURE || asked->is_full_path ||
-        asked->may_miss || asked->is_guess || one->got.file == NO_FILE ||
-        survey_file(game, one->got.file)->excluded) {
+    if (asked->origin != FROM_ASSET || asked->is_full_path || asked->may_miss || asked->is_guess ||
+        one->got.file == NO_FILE || survey_file(game, one->got.file)->excluded) {
         return false;
     }
     const document_kind kind = survey_file(game, asked->referrer)->document.kind;

@@ -5,7 +5,7 @@
 
 enum { BINARY_VERSION = 3, BLOCK_HEADER_SIZE = 5, PAGES_BLOCK = 3 };
 
-static const reference_rule page_rule = {BASE_ASKED_DIR, ROLE_TEXTURE, REFERENCE_BARE_ALIAS};
+static const reference_rule page_rule = {BASE_ASKED_DIR, REFERENCE_BARE_ALIAS};
 
 static void read_page_names(reading *file, larder_name names)
 {

@@ -4,7 +4,7 @@
 /* A game often gives a model its texture in code. */
 static void refer(reading *file, const json_t *object, const char *key)
 {
-    const reference_rule texture = {BASE_FOUND_DIR, ROLE_TEXTURE, REFERENCE_REPLACEABLE};
+    const reference_rule texture = {BASE_FOUND_DIR, REFERENCE_REPLACEABLE};
     reading_refer(file, text_of_member(object, key), (text_place){.key = key}, texture);
 }
 

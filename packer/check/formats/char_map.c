@@ -7,6 +7,6 @@ void read_char_map(reading *file, plist_t root)
     if (texture != NULL && plist_dict_get_item(root, "firstChar") != NULL) {
         file->kind = DOCUMENT_FONT;
         reading_refer(file, text_of_plist(texture), (text_place){.key = "textureFilename"},
-                      (reference_rule){BASE_FOUND_DIR, ROLE_TEXTURE, 0});
+                      (reference_rule){BASE_FOUND_DIR, 0});
     }
 }

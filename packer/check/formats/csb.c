@@ -67,28 +67,25 @@ static bool take_step(scene *walk)
     return walk->file->status == LARDER_OK;
 }
 
-static void refer(reading *file, larder_name name, reference_role role, unsigned flags)
+static void refer(reading *file, larder_name name, unsigned flags)
 {
     /* The editor fills empty slots with stand-ins, which games rarely ship. */
     if (text_starts(name, "Default/")) {
         flags |= REFERENCE_REPLACEABLE;
     }
-    reading_refer(file, name, (text_place){0}, (reference_rule){BASE_ROOT, role, flags});
+    reading_refer(file, name, (text_place){0}, (reference_rule){BASE_ROOT, flags});
 }
 
 static void read_resources(reading *file, flat_table options, node_class fields)
 {
     for (unsigned field = fields.first; field <= fields.last; field++) {
         const flat_table resource = flat_child(file, options, field);
-        const larder_name path = flat_string(file, resource, RESOURCE_PATH);
         const uint32_t type = flat_number(file, resource, RESOURCE_TYPE);
         if (type == RESOURCE_IS_FILE) {
-            refer(file, path, role_by_extension(path), fields.flags);
+            refer(file, flat_string(file, resource, RESOURCE_PATH), fields.flags);
         } else if (type == RESOURCE_IS_FRAME) {
             /* The frame may come from any sheet that is loaded. */
-            reading_use_frame(file, path, (text_place){0});
-            refer(file, flat_string(file, resource, RESOURCE_SHEET), ROLE_SHEET,
-                  REFERENCE_REPLACEABLE);
+            refer(file, flat_string(file, resource, RESOURCE_SHEET), REFERENCE_REPLACEABLE);
         }
     }
 }
@@ -113,10 +110,10 @@ static void read_options(scene *walk, larder_name class_name, flat_table options
 {
     reading *file = walk->file;
     if (text_is(class_name, "ProjectNode")) {
-        refer(file, flat_string(file, options, PROJECT_FILE), ROLE_OTHER, 0);
+        refer(file, flat_string(file, options, PROJECT_FILE), 0);
     } else if (text_is(class_name, "ArmatureNode")) {
         const flat_table armature = flat_child(file, options, ARMATURE_FILE);
-        refer(file, flat_string(file, armature, ARMATURE_FILE_PATH), ROLE_OTHER, 0);
+        refer(file, flat_string(file, armature, ARMATURE_FILE_PATH), 0);
     } else if (text_is(class_name, "TabControl")) {
         read_tabs(walk, options, depth);
     }
@@ -182,7 +179,7 @@ void read_csb(reading *file)
 
     const flat_vector sheets = flat_list(file, root, SCENE_SHEETS);
     for (uint32_t i = 0; i < sheets.count; i++) {
-        refer(file, flat_string_at(file, sheets, i), ROLE_SHEET, 0);
+        refer(file, flat_string_at(file, sheets, i), 0);
     }
     scene walk = {file, file->bytes.length / 4};
     read_node(&walk, nodes, 1);

@@ -39,21 +39,11 @@ typedef enum reference_base {
     BASE_ASKED_STEM /* the text is an extension, put in place of that of the asked name */
 } reference_base;
 
-typedef enum reference_role {
-    ROLE_OTHER,
-    ROLE_TEXTURE,
-    ROLE_SHEET,
-    ROLE_FONT,
-    ROLE_TILESET
-} reference_role;
-
 typedef enum reference_flag {
     REFERENCE_BARE_ALIAS = 1 << 0,  /* the text is tried as an alias before the base is applied */
-    REFERENCE_IMPLIED = 1 << 1,     /* the file does not spell it; the engine derives it */
-    REFERENCE_EMBEDDED = 1 << 2,    /* the file holds a copy, so a missing target is no fault */
-    REFERENCE_REPLACEABLE = 1 << 3, /* the game can supply another, or runs on without it */
-    REFERENCE_OPTIONAL = 1 << 4,    /* it keeps its target in use, but a miss is no fault */
-    REFERENCE_OWN_TEXTURE = 1 << 5  /* a sheet loaded with a texture that this file names */
+    REFERENCE_REPLACEABLE = 1 << 1, /* the game can supply another, or runs on without it */
+    REFERENCE_OPTIONAL = 1 << 2,    /* it keeps its target in use, but a miss is no fault */
+    REFERENCE_OWN_TEXTURE = 1 << 3  /* a sheet loaded with a texture that this file names */
 } reference_flag;
 
 /* Lines count from 1. They are 0 in a binary file, and for what is implied. Text is UTF-8 and
@@ -62,7 +52,6 @@ typedef struct reference {
     const char *text;
     uint32_t line;
     reference_base base;
-    reference_role role;
     unsigned flags; /* of reference_flag */
 } reference;
 
@@ -77,10 +66,8 @@ typedef struct document {
     document_kind kind;
     reference *references;
     size_t reference_count;
-    frame_name *defined_frames; /* by a sheet, its frames' aliases included */
-    size_t defined_frame_count;
-    frame_name *used_frames; /* by animations and scenes */
-    size_t used_frame_count;
+    frame_name *frames; /* that a sheet defines, their aliases included */
+    size_t frame_count;
     cli_arena strings; /* holds every text above */
 } document;
 

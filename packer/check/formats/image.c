@@ -5,7 +5,6 @@
 #include <zlib.h>
 
 #include "../../../common/bytes.h"
-#include "../../../common/compiler.h"
 #include "text.h"
 
 enum { FIXED_HEADER_SIZE = 128, CCZ_HEADER_SIZE = 16, MAX_SIDE = 1 << 20 };
@@ -209,16 +208,11 @@ bool image_measure(const void *data, size_t size, image_info *info)
            (text_starts(file, "\x1F\x8B") ? measure_compressed(file, info) : measure(file, info));
 }
 
-bool is_image_name(larder_name name)
+bool is_image_path(const char *path)
 {
     static const char *const extensions[] = {
-        ".png",  ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tga",    ".tif",
-        ".tiff", ".pvr", ".ccz",  ".pkm", ".ktx", ".dds",  ".pvr.gz", ".astc",
+        ".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp",   ".tga",  ".tif", ".tiff",
+        ".pvr", ".ccz", ".pkm",  ".ktx", ".dds", ".pvr.gz", ".astc", NULL,
     };
-    for (size_t i = 0; i < LARDER_COUNT(extensions); i++) {
-        if (text_has_extension(name, extensions[i])) {
-            return true;
-        }
-    }
-    return false;
+    return text_has_any_extension(larder_name_of(path), extensions);
 }

@@ -2,7 +2,7 @@
 #ifndef LARDER_PACKER_CHECK_FORMATS_IMAGE_H
 #define LARDER_PACKER_CHECK_FORMATS_IMAGE_H
 
-#include "../../../common/names.h"
+#include <larder/larder.h>
 
 /* So many of a file's first bytes are enough, even behind a JPEG's metadata. */
 enum { IMAGE_HEADER_SIZE = 256 * 1024 };
@@ -15,12 +15,7 @@ typedef struct image_info {
 } image_info;
 
 /* Judged by the extension alone. */
-bool is_image_name(larder_name name);
-
-static inline bool is_image_path(const char *path)
-{
-    return is_image_name(larder_name_of(path));
-}
+bool is_image_path(const char *path);
 
 /* PNG, JPEG, GIF, BMP, WebP, TGA, PVR (also in .ccz or .gz), PKM, KTX, DDS and ASTC, told apart
  * by content. False for anything else. */

@@ -22,9 +22,9 @@ static void read_setting(reading *file, const text_lines *lines, bool in_sampler
         return; /* a variable, which the game may set */
     }
     if (in_sampler && text_is(name, "path")) {
-        reading_refer(file, value, place, (reference_rule){BASE_ROOT, ROLE_TEXTURE, 0});
+        reading_refer(file, value, place, (reference_rule){BASE_ROOT, 0});
     } else if (text_is(name, "vertexShader") || text_is(name, "fragmentShader")) {
-        reading_refer(file, value, place, (reference_rule){BASE_ROOT, ROLE_OTHER, 0});
+        reading_refer(file, value, place, (reference_rule){BASE_ROOT, 0});
     }
 }
 

@@ -10,10 +10,10 @@ void read_particles(reading *file, plist_t root)
     file->kind = DOCUMENT_PARTICLES;
 
     /* A system without its texture still runs, and games often set one in code. */
-    reference_rule rule = {BASE_PARTICLE, ROLE_TEXTURE, REFERENCE_REPLACEABLE};
-    plist_t copy = plist_dict_get_item(root, "textureImageData");
-    if (text_of_plist(copy).length > 0) {
-        rule.flags |= REFERENCE_EMBEDDED;
+    reference_rule rule = {BASE_PARTICLE, REFERENCE_REPLACEABLE};
+    plist_t embedded = plist_dict_get_item(root, "textureImageData");
+    if (text_of_plist(embedded).length > 0) {
+        rule.flags |= REFERENCE_OPTIONAL;
     }
     reading_refer(file, text_of_plist(texture), (text_place){.key = "textureFileName"}, rule);
 }

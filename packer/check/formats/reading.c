@@ -3,10 +3,9 @@
 
 #include <stdio.h>
 
-#include "image.h"
 #include "text.h"
 
-typedef enum mention_kind { A_REFERENCE, A_DEFINED_FRAME, A_USED_FRAME } mention_kind;
+typedef enum mention_kind { A_REFERENCE, A_FRAME } mention_kind;
 
 typedef struct mention {
     larder_name text; /* terminated */
@@ -73,20 +72,7 @@ void reading_refer(reading *file, larder_name text, text_place place, reference_
 
 void reading_define_frame(reading *file, larder_name text, text_place place)
 {
-    add(file, text, (mention){.kind = A_DEFINED_FRAME, .place = place});
-}
-
-void reading_use_frame(reading *file, larder_name text, text_place place)
-{
-    add(file, text, (mention){.kind = A_USED_FRAME, .place = place});
-}
-
-reference_role role_by_extension(larder_name name)
-{
-    if (is_image_name(name)) {
-        return ROLE_TEXTURE;
-    }
-    return text_has_extension(name, ".fnt") ? ROLE_FONT : ROLE_OTHER;
+    add(file, text, (mention){.kind = A_FRAME, .place = place});
 }
 
 /* ---- Sorting, and finding lines -------------------------------------------------------------- */
@@ -165,29 +151,21 @@ void reading_locate(reading *file, larder_name key, larder_name text, uint32_t l
 
 static void fill_document(const reading *file, document *result)
 {
-    size_t counts[A_USED_FRAME + 1] = {0};
+    size_t frames = 0;
     for (size_t i = 0; i < file->mention_count; i++) {
-        counts[file->mentions[i].kind]++;
+        frames += file->mentions[i].kind == A_FRAME;
     }
-    result->references = cli_allocate(counts[A_REFERENCE], sizeof(reference));
-    result->defined_frames = cli_allocate(counts[A_DEFINED_FRAME], sizeof(frame_name));
-    result->used_frames = cli_allocate(counts[A_USED_FRAME], sizeof(frame_name));
+    result->references = cli_allocate(file->mention_count - frames, sizeof(reference));
+    result->frames = cli_allocate(frames, sizeof(frame_name));
 
     for (size_t i = 0; i < file->mention_count; i++) {
         const mention *entry = &file->mentions[i];
-        const frame_name frame = {entry->text.text, entry->place.line};
-        switch (entry->kind) {
-        case A_REFERENCE:
-            result->references[result->reference_count++] =
-                (reference){entry->text.text, entry->place.line, entry->rule.base, entry->rule.role,
-                            entry->rule.flags};
-            break;
-        case A_DEFINED_FRAME:
-            result->defined_frames[result->defined_frame_count++] = frame;
-            break;
-        case A_USED_FRAME:
-            result->used_frames[result->used_frame_count++] = frame;
-            break;
+        if (entry->kind == A_FRAME) {
+            result->frames[result->frame_count++] =
+                (frame_name){entry->text.text, entry->place.line};
+        } else {
+            result->references[result->reference_count++] = (reference){
+                entry->text.text, entry->place.line, entry->rule.base, entry->rule.flags};
         }
     }
 }
@@ -209,8 +187,7 @@ void reading_finish(reading *file, document *result)
 void document_release(document *result)
 {
     free(result->references);
-    free(result->defined_frames);
-    free(result->used_frames);
+    free(result->frames);
     cli_arena_release(&result->strings);
     *result = (document){0};
 }

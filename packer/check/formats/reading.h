@@ -28,7 +28,6 @@ format_reader read_bmfont, read_c3t, read_csb, read_json, read_material, read_pl
 /* How the engine follows one kind of reference. */
 typedef struct reference_rule {
     reference_base base;
-    reference_role role;
     unsigned flags;
 } reference_rule;
 
@@ -42,7 +41,6 @@ typedef struct text_place {
 /* Each copies the text, and ignores an empty one. */
 void reading_refer(reading *file, larder_name text, text_place place, reference_rule rule);
 void reading_define_frame(reading *file, larder_name text, text_place place);
-void reading_use_frame(reading *file, larder_name text, text_place place);
 
 void reading_fail(reading *file, larder_status status, uint32_t line, const char *cause, ...)
     LARDER_PRINTF(4, 5);
@@ -56,8 +54,5 @@ void reading_locate(reading *file, larder_name key, larder_name text, uint32_t l
 
 /* Moves what was added into the document, unless the reading failed, and releases the rest. */
 void reading_finish(reading *file, document *result);
-
-/* For a field that may name any kind of file. */
-reference_role role_by_extension(larder_name name);
 
 #endif

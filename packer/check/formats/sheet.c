@@ -46,11 +46,9 @@ void read_sheet(reading *file, plist_t root)
     visit_plist_items(file, frames, read_frame);
     const text_place place = {.key = "textureFileName"};
     if (texture.length > 0) {
-        reading_refer(file, texture, place,
-                      (reference_rule){BASE_ASKED_DIR, ROLE_TEXTURE, REFERENCE_BARE_ALIAS});
+        reading_refer(file, texture, place, (reference_rule){BASE_ASKED_DIR, REFERENCE_BARE_ALIAS});
     } else {
         reading_refer(file, larder_name_of(".png"), place,
-                      (reference_rule){BASE_ASKED_STEM, ROLE_TEXTURE,
-                                       REFERENCE_IMPLIED | REFERENCE_REPLACEABLE});
+                      (reference_rule){BASE_ASKED_STEM, REFERENCE_REPLACEABLE});
     }
 }

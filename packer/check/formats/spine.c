@@ -27,7 +27,7 @@ void read_spine_atlas(reading *file)
             file->kind = DOCUMENT_SPINE_ATLAS;
             in_page = true;
             reading_refer(file, lines.line, (text_place){.line = lines.number},
-                          (reference_rule){BASE_ASKED_DIR, ROLE_TEXTURE, 0});
+                          (reference_rule){BASE_ASKED_DIR, 0});
         }
     }
 }

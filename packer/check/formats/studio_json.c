@@ -2,8 +2,7 @@
 #include "json.h"
 #include "text.h"
 
-static const reference_rule sheet_with_texture = {BASE_ASKED_DIR, ROLE_SHEET,
-                                                  REFERENCE_OWN_TEXTURE};
+static const reference_rule sheet_with_texture = {BASE_ASKED_DIR, REFERENCE_OWN_TEXTURE};
 
 static void refer_to_sibling(reading *file, larder_name name, const char *extension,
                              reference_rule rule)
@@ -20,8 +19,7 @@ static void refer_to_sibling(reading *file, larder_name name, const char *extens
  * particle systems, which have no such image. */
 static void read_armature(reading *file, const json_t *root)
 {
-    const reference_rule image = {BASE_ASKED_DIR, ROLE_TEXTURE,
-                                  REFERENCE_IMPLIED | REFERENCE_REPLACEABLE};
+    const reference_rule image = {BASE_ASKED_DIR, REFERENCE_REPLACEABLE};
     const json_t *sheets = json_object_get(root, "config_file_path");
     for (size_t i = 0; i < json_array_size(sheets); i++) {
         const larder_name name = text_of_json(json_array_get(sheets, i));
@@ -42,14 +40,10 @@ static void refer_to_each(reading *file, const json_t *root, const char *key, re
 static void read_resource(reading *file, const json_t *record)
 {
     const json_t *type = json_object_get(record, "resourceType");
-    const larder_name path = text_of_member(record, "path");
-    const text_place place = {.key = "path"};
-    if (json_number_value(type) > 0) {
-        reading_use_frame(file, path, place);
-    } else if (json_is_number(type)) {
-        reading_refer(
-            file, path, place,
-            (reference_rule){BASE_ASKED_DIR, role_by_extension(path), REFERENCE_REPLACEABLE});
+    const bool is_file = json_is_number(type) && json_number_value(type) <= 0; /* else a frame */
+    if (is_file) {
+        reading_refer(file, text_of_member(record, "path"), (text_place){.key = "path"},
+                      (reference_rule){BASE_ASKED_DIR, REFERENCE_REPLACEABLE});
     }
 }
 
@@ -59,12 +53,12 @@ void read_studio_tree(reading *file, const json_t *root)
     const json_t *nodes = json_object_get(root, "nodeTree");
     if (widgets != NULL) {
         file->kind = DOCUMENT_SCENE;
-        refer_to_each(file, root, "textures", (reference_rule){BASE_ASKED_DIR, ROLE_SHEET, 0});
+        refer_to_each(file, root, "textures", (reference_rule){BASE_ASKED_DIR, 0});
         visit_json_objects(file, widgets, read_resource);
     } else if (nodes != NULL) {
         file->kind = DOCUMENT_SCENE;
         refer_to_each(file, root, "textures", sheet_with_texture);
-        refer_to_each(file, root, "texturesPng", (reference_rule){BASE_ASKED_DIR, ROLE_TEXTURE, 0});
+        refer_to_each(file, root, "texturesPng", (reference_rule){BASE_ASKED_DIR, 0});
         visit_json_objects(file, nodes, read_resource);
     } else if (json_object_get(root, "armature_data") != NULL ||
                json_object_get(root, "config_file_path") != NULL) {

@@ -28,6 +28,14 @@ bool text_has_extension(larder_name name, const char *extension)
            larder_name_equal_folded(larder_name_from(name, name.length - end.length), end);
 }
 
+bool text_has_any_extension(larder_name name, const char *const *extensions)
+{
+    while (*extensions != NULL && !text_has_extension(name, *extensions)) {
+        extensions++;
+    }
+    return *extensions != NULL;
+}
+
 larder_name text_without_extension(larder_name name)
 {
     size_t end = name.length;

@@ -11,6 +11,8 @@ bool text_is_any(larder_name text, const char *const *literals);
 bool text_starts(larder_name text, const char *literal);
 /* In any case. */
 bool text_has_extension(larder_name name, const char *extension);
+/* `extensions` ends with NULL. */
+bool text_has_any_extension(larder_name name, const char *const *extensions);
 /* Up to the last dot, or all of it. */
 larder_name text_without_extension(larder_name name);
 

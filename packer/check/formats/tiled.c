@@ -12,13 +12,9 @@ void tiled_refer(reading *file, tiled_field field, larder_name text, text_place 
         return;
     }
     /* The engine opens neither templates nor properties, though a game may. */
-    const reference_rule rules[] = {
-        [TILED_TILESET] = {BASE_FOUND_DIR, ROLE_TILESET, 0},
-        [TILED_IMAGE] = {BASE_FOUND_DIR, ROLE_TEXTURE, 0},
-        [TILED_TEMPLATE] = {BASE_FOUND_DIR, ROLE_OTHER, REFERENCE_REPLACEABLE},
-        [TILED_PROPERTY] = {BASE_FOUND_DIR, role_by_extension(text), REFERENCE_REPLACEABLE},
-    };
-    reading_refer(file, text, place, rules[field]);
+    const bool is_needed = field == TILED_TILESET || field == TILED_IMAGE;
+    reading_refer(file, text, place,
+                  (reference_rule){BASE_FOUND_DIR, is_needed ? 0 : REFERENCE_REPLACEABLE});
 }
 
 static document_kind kind_of_root(larder_name name)
