@@ -112,8 +112,7 @@ static void note_loose_files(check_result *result)
     }
 }
 
-/* --exclude silences findings, but `pack` leaves the same files out, and the game will miss them.
- */
+/* --exclude silences findings, but `pack` leaves those files out, and the game will miss them. */
 static void note_excluded_targets(survey *game)
 {
     table references = {0}; /* each comes up once for each device */
@@ -142,6 +141,18 @@ static void note_excluded_targets(survey *game)
     table_release(&references);
 }
 
+static void note_guessed_files(survey *game)
+{
+    if (game->hinted.rows.count > 0) {
+        LIST_ADD(game->result->summary.unchecked,
+                 survey_text(game,
+                             "For %s, such as \"%s\", the file was guessed from a folder that the "
+                             "code mentions; is a --search-path missing?",
+                             cli_count(game->hinted.rows.count, "name").text,
+                             game->hinted.rows.items[0].key));
+    }
+}
+
 static larder_status judge(const cli_arguments *arguments, check_result *result,
                            larder_error *error)
 {
@@ -151,14 +162,7 @@ static larder_status judge(const cli_arguments *arguments, check_result *result,
         device_select(&game, 0);
         judges[i](&game);
     }
-    if (game.hinted.rows.count > 0) {
-        LIST_ADD(result->summary.unchecked,
-                 survey_text(&game,
-                             "For %s, such as \"%s\", the file was guessed from a folder that the "
-                             "code mentions; is a --search-path missing?",
-                             cli_count(game.hinted.rows.count, "name").text,
-                             game.hinted.rows.items[0].key));
-    }
+    note_guessed_files(&game);
     note_excluded_targets(&game);
     survey_release(&game);
     return status;
@@ -182,6 +186,14 @@ larder_status check_run(const cli_arguments *arguments, check_result *result, la
     }
     silencer_release(&silent);
     return status;
+}
+
+cli_exit check_exit(const check_result *result, const cli_arguments *arguments)
+{
+    const size_t *levels = result->summary.levels;
+    const bool has_fault =
+        levels[LEVEL_ERROR] > 0 || (arguments->strict && levels[LEVEL_WARNING] > 0);
+    return has_fault ? CLI_FOUND_FAULT : CLI_FINE;
 }
 
 void check_release(check_result *result)

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "../message.h"
 #include "finding.h"
 #include "inventory.h"
 
@@ -29,15 +30,9 @@ typedef struct check_result {
  * no failure. Release the result either way. */
 larder_status check_run(const cli_arguments *arguments, check_result *result, larder_error *error);
 void check_release(check_result *result);
+cli_exit check_exit(const check_result *result, const cli_arguments *arguments);
 
-/* What `larder check --json` prints:
- *
- *     {"findings": [{"code", "level", "message", "advice", "bytes", "paths": [], "names": [],
- *                    "places": [{"file", "line", "note"}]}],
- *      "summary": {"errors", "warnings", "notes", "files", "references", "source_files",
- *                  "traced_names", "allowed", "known", "unchecked": []}}
- *
- * A place's line and note may be null. */
+/* What `larder check --json` prints; docs/check.md lists the fields. */
 json_t *check_json(const check_result *result);
 /* Prints it in the compiler's form. */
 void check_print(const check_result *result, const cli_arguments *arguments);

@@ -1,16 +1,12 @@
-/* Reading the files of an inventory, on all processors. */
+/* What each file of an inventory holds: its document, its hash, or a fault. */
 #include "contents.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "../message.h"
-#include "../workers.h"
-
 /* A pointer holds a version line, a SHA-256 in hex and a size; few have more. */
 enum { SHORTEST_LFS_POINTER = 100, LONGEST_USUAL_LFS_POINTER = 400 };
-enum { FILES_PER_JOB = 32 };
 
 typedef struct examination {
     inventory *assets;
@@ -23,28 +19,6 @@ void set_fault(inventory_file *file, const larder_error *error)
     const char *name = error->file[0] ? strstr(error->message, error->file) : NULL;
     const char *rest = name ? name + strlen(error->file) : "";
     file->fault = cli_copy(strncmp(rest, ": ", 2) == 0 ? rest + 2 : error->message);
-}
-
-larder_status inventory_read(const inventory *assets, const inventory_file *file, size_t limit,
-                             larder_bytes *bytes, larder_error *error)
-{
-    larder_context *context = assets->input.context;
-    const size_t size = file->size < limit ? (size_t)file->size : limit;
-    *bytes = (larder_bytes){cli_allocate(size + 1, 1), 0};
-    larder_status status = LARDER_OK;
-    if (size > 0) {
-        larder_stream *stream = NULL;
-        status = larder_stream_open(context, &file->asset, &stream, error);
-        if (status == LARDER_OK) {
-            status = larder_stream_read(stream, bytes->data, size, &bytes->size, error);
-            larder_stream_close(stream);
-        }
-    }
-    if (status != LARDER_OK) {
-        free(bytes->data);
-        *bytes = (larder_bytes){0};
-    }
-    return status;
 }
 
 static void parse(inventory_file *file, const char *data, uint64_t size)
@@ -78,8 +52,10 @@ static void read_file(const examination *work, inventory_file *file)
     free(bytes.data);
 }
 
-static void examine(const examination *work, size_t number)
+static void examine(void *user, size_t number, size_t thread)
 {
+    (void)thread;
+    const examination *work = user;
     inventory_file *file = &work->assets->files.items[number];
     if (!file->asset.path || file->excluded) {
         return;
@@ -98,25 +74,6 @@ static void examine(const examination *work, size_t number)
             set_fault(file, &error);
         }
     }
-}
-
-static larder_status examine_some(void *user, const cli_job *job, larder_error *error)
-{
-    const examination *work = user;
-    const size_t first = job->number * FILES_PER_JOB;
-    for (size_t i = first; i < first + FILES_PER_JOB && i < work->assets->files.count; i++) {
-        examine(work, i);
-    }
-    (void)error;
-    return LARDER_OK;
-}
-
-static larder_status show_progress(void *user, const cli_job *job, larder_error *error)
-{
-    const examination *work = user;
-    cli_progress("reading", job->number * FILES_PER_JOB, work->assets->files.count);
-    (void)error;
-    return LARDER_OK;
 }
 
 /* A pack knows its hashes. A live file is read for one only if another file has its size. */
@@ -141,13 +98,6 @@ static bool *find_equal_sizes(const inventory *assets)
 void examine_contents(const cli_arguments *arguments, inventory *assets)
 {
     examination work = {assets, arguments->root != NULL, find_equal_sizes(assets)};
-    const cli_work jobs = {.job_count = (assets->files.count + FILES_PER_JOB - 1) / FILES_PER_JOB,
-                           .thread_count = (size_t)arguments->jobs,
-                           .run = examine_some,
-                           .take = show_progress,
-                           .user = &work};
-    larder_error error;
-    (void)cli_run_jobs(&jobs, &error); /* no job fails */
-    cli_progress_end();
+    inventory_each_file(assets, "reading", (size_t)arguments->jobs, examine, &work);
     free(work.needs_hash);
 }

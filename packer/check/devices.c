@@ -175,6 +175,18 @@ void device_select(survey *game, size_t number)
     }
 }
 
+bool device_select_next_variant(survey *game, size_t *next)
+{
+    while (*next < game->devices.count && game->devices.items[*next].first_resolution != 0) {
+        ++*next;
+    }
+    if (*next == game->devices.count) {
+        return false;
+    }
+    device_select(game, (*next)++);
+    return true;
+}
+
 static void warn_of_empty_variants(const survey *game)
 {
     for (size_t variant = 0; variant < game->variants.count; variant++) {

@@ -1,12 +1,15 @@
-/* Listing the files of an INPUT. */
+/* Listing the files of an INPUT, and getting at them. */
 #include "inventory.h"
 
 #include <string.h>
 
-#include "../../common/hash.h"
+#include "../message.h"
 #include "../pattern.h"
 #include "../unicode.h"
+#include "../workers.h"
 #include "contents.h"
+
+enum { FILES_PER_JOB = 32 };
 
 static const char *keep(inventory *assets, const char *text)
 {
@@ -24,7 +27,7 @@ static void add_file(inventory *assets, const char *path)
     const larder_status status = larder_resolve(context, full_path, &file.asset, &error);
     free(full_path);
     if (status == LARDER_OK && !strchr(path, '\\')) {
-        file.size = file.stored_size = file.asset.size;
+        file.size = file.asset.size;
         /* A live file under another Unicode form of a packed path is that same asset. */
         file.path = keep(assets, file.asset.path);
     } else {
@@ -98,40 +101,70 @@ size_t inventory_find(const inventory *assets, const char *path)
     return row ? (size_t)(row - assets->by_path.rows.items) : NO_FILE;
 }
 
-/* ---- Opening --------------------------------------------------------------------------------- */
+/* ---- Reading --------------------------------------------------------------------------------- */
 
-static uint64_t stored_size_of(const larder_index *index, const larder_file *file)
+larder_status inventory_read(const inventory *assets, const inventory_file *file, size_t limit,
+                             larder_bytes *bytes, larder_error *error)
 {
-    uint64_t size = 0;
-    larder_block block;
-    for (uint32_t i = 0;
-         i < file->block_count && larder_index_block(index, file->first_block + i, &block); i++) {
-        size += block.stored_size;
-    }
-    return size;
-}
-
-static larder_status read_stored_sizes(const cli_arguments *arguments, inventory *assets,
-                                       larder_error *error)
-{
-    cli_pack opened;
-    const larder_status status =
-        cli_pack_open(arguments, arguments->operands.items[0], &opened, error);
-    if (status != LARDER_OK) {
-        return status;
-    }
-    larder_file packed;
-    for (uint32_t i = 0; larder_index_file(&opened.pack->index, i, &packed); i++) {
-        const size_t number = inventory_find(assets, packed.path);
-        inventory_file *file = number == NO_FILE ? NULL : &assets->files.items[number];
-        if (file && file->asset.origin == LARDER_ORIGIN_PACKED &&
-            larder_hash_equal(&file->content, &packed.content)) {
-            file->stored_size = stored_size_of(&opened.pack->index, &packed);
+    larder_context *context = assets->input.context;
+    const size_t size = file->size < limit ? (size_t)file->size : limit;
+    *bytes = (larder_bytes){cli_allocate(size + 1, 1), 0};
+    larder_status status = LARDER_OK;
+    if (size > 0) {
+        larder_stream *stream = NULL;
+        status = larder_stream_open(context, &file->asset, &stream, error);
+        if (status == LARDER_OK) {
+            status = larder_stream_read(stream, bytes->data, size, &bytes->size, error);
+            larder_stream_close(stream);
         }
     }
-    cli_pack_close(&opened);
+    if (status != LARDER_OK) {
+        free(bytes->data);
+        *bytes = (larder_bytes){0};
+    }
+    return status;
+}
+
+typedef struct file_walk {
+    size_t count;
+    const char *activity;
+    inventory_file_fn visit;
+    void *user;
+} file_walk;
+
+static larder_status visit_some(void *user, const cli_job *job, larder_error *error)
+{
+    (void)error;
+    const file_walk *walk = user;
+    const size_t first = job->number * FILES_PER_JOB;
+    for (size_t i = first; i < first + FILES_PER_JOB && i < walk->count; i++) {
+        walk->visit(walk->user, i, job->thread);
+    }
     return LARDER_OK;
 }
+
+static larder_status show_progress(void *user, const cli_job *job, larder_error *error)
+{
+    (void)error;
+    const file_walk *walk = user;
+    cli_progress(walk->activity, job->number * FILES_PER_JOB, walk->count);
+    return LARDER_OK;
+}
+
+void inventory_each_file(const inventory *assets, const char *activity, size_t thread_count,
+                         inventory_file_fn visit, void *user)
+{
+    file_walk walk = {assets->files.count, activity, visit, user};
+    const cli_work jobs = {.job_count = (walk.count + FILES_PER_JOB - 1) / FILES_PER_JOB,
+                           .thread_count = thread_count,
+                           .run = visit_some,
+                           .take = show_progress,
+                           .user = &walk};
+    (void)cli_run_jobs(&jobs, NULL); /* no job fails */
+    cli_progress_end();
+}
+
+/* ---- Opening --------------------------------------------------------------------------------- */
 
 larder_status inventory_open(const cli_arguments *arguments, inventory *assets, larder_error *error)
 {
@@ -147,7 +180,7 @@ larder_status inventory_open(const cli_arguments *arguments, inventory *assets, 
     }
     index_files(assets, arguments->excludes);
     examine_contents(arguments, assets);
-    return input.is_pack ? read_stored_sizes(arguments, assets, error) : LARDER_OK;
+    return LARDER_OK;
 }
 
 void inventory_close(inventory *assets)

@@ -10,9 +10,8 @@
 
 typedef struct inventory_file {
     const char *path;
-    larder_asset asset;   /* to read it by; its path is NULL if no name can reach the file */
-    uint64_t size;        /* as the game reads it */
-    uint64_t stored_size; /* of its blocks in the pack, which copies share; otherwise `size` */
+    larder_asset asset; /* to read it by; its path is NULL if no name can reach the file */
+    uint64_t size;      /* as the game reads it */
     larder_hash content;
     bool has_content; /* known for all files of a pack; in a directory, only where sizes collide */
     bool excluded;    /* names still find it, but it is neither read nor reported */
@@ -43,5 +42,12 @@ size_t inventory_find(const inventory *assets, const char *path);
 /* Reads the start of a file: at most `limit` bytes. Release `bytes->data` with free(). */
 larder_status inventory_read(const inventory *assets, const inventory_file *file, size_t limit,
                              larder_bytes *bytes, larder_error *error);
+
+/* `thread` is below the number of threads: an index for working memory. */
+typedef void (*inventory_file_fn)(void *user, size_t file, size_t thread);
+
+/* Visits every file, on several threads at once, and shows progress as `activity`. */
+void inventory_each_file(const inventory *assets, const char *activity, size_t thread_count,
+                         inventory_file_fn visit, void *user);
 
 #endif

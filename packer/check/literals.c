@@ -105,7 +105,9 @@ static void add_escape(decoded *out, larder_name *rest, language syntax)
     } else if (take_letter(rest, 'u')) {
         const bool has_braces = take_letter(rest, '{');
         add_character(out, take_number(rest, 16, has_braces ? 6 : 4));
-        take_letter(rest, has_braces ? '}' : '\0');
+        if (has_braces) {
+            take_letter(rest, '}');
+        }
     } else if (take_letter(rest, 'U')) {
         add_character(out, take_number(rest, 16, 8));
     } else if (take_letter(rest, 'x')) {

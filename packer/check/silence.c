@@ -155,8 +155,7 @@ bool is_known(const silencer *silent, const finding *found)
     if (silent->known.rows.count == 0) {
         return false;
     }
-    /* For each path, the baseline's findings that have it. The rarest path has the fewest to try.
-     */
+    /* For each path, the baseline's findings that have it. The rarest has the fewest to try. */
     number_list *holders = cli_allocate(found->paths.count, sizeof *holders);
     size_t rarest = 0;
     for (size_t i = 0; i < found->paths.count; i++) {

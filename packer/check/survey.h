@@ -46,9 +46,8 @@ typedef enum outcome {
 
 typedef struct answer {
     outcome kind;
-    size_t file; /* or NO_FILE */
-    const char
-        *engine_path; /* the stock engine's full path, which collapses nothing, less the root */
+    size_t file;             /* or NO_FILE */
+    const char *engine_path; /* the stock engine's full path, not collapsed, less the root */
 } answer;
 
 typedef struct use {
@@ -143,6 +142,9 @@ char *stem_of(const char *name);
 /* Works out the devices, and each file's place among its variants. */
 larder_status devices_plan(survey *game, larder_error *error);
 void device_select(survey *game, size_t number);
+/* Selects the next device that has every resolution; the others add no search path. `next` starts
+ * as 0. False after the last. */
+bool device_select_next_variant(survey *game, size_t *next);
 /* What follows a directory in a path, or NULL if the path is not in it. "" holds every path. */
 const char *path_inside(const char *directory, const char *path);
 /* The name that a game would most likely use for a file on this device. */

@@ -16,9 +16,7 @@ cli_exit command_check(const cli_arguments *arguments)
     } else {
         check_print(&result, arguments);
     }
-    const size_t *levels = result.summary.levels;
-    const bool has_fault =
-        levels[LEVEL_ERROR] > 0 || (arguments->strict && levels[LEVEL_WARNING] > 0);
+    const cli_exit outcome = check_exit(&result, arguments);
     check_release(&result);
-    return has_fault ? CLI_FOUND_FAULT : CLI_FINE;
+    return outcome;
 }

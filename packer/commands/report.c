@@ -43,10 +43,7 @@ cli_exit command_report(const cli_arguments *arguments)
     cli_exit outcome;
     if (status == LARDER_OK) {
         print_summary(arguments, &result.summary, page.size);
-        const size_t *levels = result.summary.levels;
-        const bool faulty =
-            levels[LEVEL_ERROR] > 0 || (arguments->strict && levels[LEVEL_WARNING] > 0);
-        outcome = faulty ? CLI_FOUND_FAULT : CLI_FINE;
+        outcome = check_exit(&result, arguments);
     } else {
         outcome = cli_fail(&error);
     }

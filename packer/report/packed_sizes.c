@@ -5,10 +5,9 @@
 
 #include "../../common/hash.h"
 #include "../options.h"
-#include "../workers.h"
 
 /* A larger file is judged by its start. */
-enum { SAMPLE_SIZE = 4 * 1024 * 1024, FILES_PER_JOB = 32 };
+enum { SAMPLE_SIZE = 4 * 1024 * 1024 };
 
 typedef struct estimator {
     const inventory *assets;
@@ -35,53 +34,66 @@ static uint64_t estimate(const inventory *assets, const inventory_file *file, ZS
     return file->size / sample.size * size + file->size % sample.size * size / sample.size;
 }
 
-static larder_status estimate_some(void *user, const cli_job *job, larder_error *error)
+static void estimate_file(void *user, size_t file, size_t thread)
 {
-    (void)error;
     const estimator *work = user;
-    const size_t first = job->number * FILES_PER_JOB;
-    for (size_t i = first; i < first + FILES_PER_JOB && i < work->assets->files.count; i++) {
-        if (work->sizes[i] > 0) {
-            work->sizes[i] = estimate(work->assets, &work->assets->files.items[i],
-                                      work->compressors[job->thread]);
-        }
+    if (work->sizes[file] > 0) {
+        work->sizes[file] =
+            estimate(work->assets, &work->assets->files.items[file], work->compressors[thread]);
     }
-    return LARDER_OK;
 }
 
-static larder_status show_progress(void *user, const cli_job *job, larder_error *error)
-{
-    (void)error;
-    const estimator *work = user;
-    cli_progress("measuring", job->number * FILES_PER_JOB, work->assets->files.count);
-    return LARDER_OK;
-}
-
-static larder_status estimate_all(estimator *work, size_t thread_count, larder_error *error)
+static void estimate_all(estimator *work, size_t thread_count)
 {
     work->compressors = cli_allocate(thread_count, sizeof(ZSTD_CCtx *));
     for (size_t i = 0; i < thread_count; i++) {
         work->compressors[i] = cli_require(ZSTD_createCCtx());
     }
-    const cli_work jobs = {
-        .job_count = (work->assets->files.count + FILES_PER_JOB - 1) / FILES_PER_JOB,
-        .thread_count = thread_count,
-        .run = estimate_some,
-        .take = show_progress,
-        .user = work,
-    };
-    const larder_status status = cli_run_jobs(&jobs, error);
-    cli_progress_end();
+    inventory_each_file(work->assets, "measuring", thread_count, estimate_file, work);
     for (size_t i = 0; i < thread_count; i++) {
         ZSTD_freeCCtx(work->compressors[i]);
     }
     free(work->compressors);
-    return status;
 }
 
-static bool is_first_copy(table *seen, const inventory_file *file)
+static uint64_t stored_size_of(const larder_index *index, const larder_file *file)
 {
-    if (!file->has_content) {
+    uint64_t size = 0;
+    larder_block block;
+    for (uint32_t i = 0;
+         i < file->block_count && larder_index_block(index, file->first_block + i, &block); i++) {
+        size += block.stored_size;
+    }
+    return size;
+}
+
+/* A file that another layer has replaced keeps its raw size. */
+static larder_status read_stored_sizes(const cli_arguments *arguments, const inventory *assets,
+                                       uint64_t *sizes, larder_error *error)
+{
+    cli_pack opened;
+    const larder_status status =
+        cli_pack_open(arguments, arguments->operands.items[0], &opened, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    larder_file packed;
+    for (uint32_t i = 0; larder_index_file(&opened.pack->index, i, &packed); i++) {
+        const size_t number = inventory_find(assets, packed.path);
+        const inventory_file *file = number == NO_FILE ? NULL : &assets->files.items[number];
+        if (file && sizes[number] > 0 && file->asset.origin == LARDER_ORIGIN_PACKED &&
+            larder_hash_equal(&file->content, &packed.content)) {
+            sizes[number] = stored_size_of(&opened.pack->index, &packed);
+        }
+    }
+    cli_pack_close(&opened);
+    return LARDER_OK;
+}
+
+/* A pack stores identical files once, but each loose one ships. */
+static bool takes_room(table *seen, const inventory_file *file)
+{
+    if (!file->has_content || file->asset.origin == LARDER_ORIGIN_LOOSE) {
         return true;
     }
     char content[LARDER_HASH_HEX_SIZE];
@@ -89,16 +101,19 @@ static bool is_first_copy(table *seen, const inventory_file *file)
     return table_insert(seen, content);
 }
 
-larder_status report_packed_sizes(const inventory *assets, size_t thread_count, uint64_t *sizes,
-                                  larder_error *error)
+larder_status report_packed_sizes(const cli_arguments *arguments, const inventory *assets,
+                                  uint64_t *sizes, larder_error *error)
 {
     table seen = {0};
     for (size_t i = 0; i < assets->files.count; i++) {
         const inventory_file *file = &assets->files.items[i];
-        sizes[i] = !file->excluded && is_first_copy(&seen, file) ? file->stored_size : 0;
+        sizes[i] = !file->excluded && takes_room(&seen, file) ? file->size : 0;
     }
     table_release(&seen);
 
-    estimator work = {.assets = assets, .sizes = sizes};
-    return assets->input.is_pack ? LARDER_OK : estimate_all(&work, thread_count, error);
+    if (assets->input.is_pack) {
+        return read_stored_sizes(arguments, assets, sizes, error);
+    }
+    estimate_all(&(estimator){.assets = assets, .sizes = sizes}, (size_t)arguments->jobs);
+    return LARDER_OK;
 }

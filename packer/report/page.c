@@ -61,8 +61,7 @@ larder_status report_page(const cli_arguments *arguments, const check_result *re
 {
     const inventory *assets = &result->assets;
     uint64_t *packed_sizes = cli_allocate(assets->files.count, sizeof *packed_sizes);
-    const larder_status status =
-        report_packed_sizes(assets, (size_t)arguments->jobs, packed_sizes, error);
+    const larder_status status = report_packed_sizes(arguments, assets, packed_sizes, error);
     if (status == LARDER_OK) {
         json_t *data = check_json(result);
         json_object_set_new(data, "title", title_of(arguments->operands.items[0]));

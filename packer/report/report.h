@@ -11,8 +11,8 @@ larder_status report_page(const cli_arguments *arguments, const check_result *re
 
 /* Fills in what each file of the inventory adds to a pack: nothing, for a copy of an earlier one.
  * For a directory these are estimates. */
-larder_status report_packed_sizes(const inventory *assets, size_t thread_count, uint64_t *sizes,
-                                  larder_error *error);
+larder_status report_packed_sizes(const cli_arguments *arguments, const inventory *assets,
+                                  uint64_t *sizes, larder_error *error);
 
 /* [{"path", "width", "height", "source"}] for the first file of each group of identical images.
  * `source` is a data: URL, or null once the page's allowance for pictures is spent. */

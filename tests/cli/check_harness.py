@@ -6,6 +6,8 @@ import zlib
 
 from harness import CliTest
 
+LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12345\n"
+
 
 def png(width=4, height=4, tag=""):
     """A PNG's header with four channels. The tag makes its contents its own."""

@@ -1,9 +1,8 @@
 """larder check follows references as the engine does, and errs only where the game would."""
 
-from check_harness import CheckTest, font, particles, places, png, sheet, tile_map, tileset
+from check_harness import LFS_POINTER, CheckTest, font, particles, places, png, sheet
+from check_harness import tile_map, tileset
 from harness import alias_plist, main
-
-LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12345\n"
 
 
 class ExcludedTarget(CheckTest):

@@ -1,8 +1,8 @@
 /* Any bytes, as source code in each language: the scanner ends, and gives only sound literals. */
 #include <string.h>
 
-#include "../../packer/check/literals.h"
 #include "fuzz.h"
+#include "packer/check/literals.h"
 
 typedef struct source {
     const char *text;

@@ -7,10 +7,10 @@ import re
 import struct
 import unittest
 
+from check_harness import LFS_POINTER
 from harness import CliTest, main, noise, prose
 from pictures import png
 
-LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{64 * '0'}\nsize 9\n"
 needs_libpng = unittest.skipUnless(os.environ.get("LARDER_HAVE_PNG") == "1", "built without libpng")
 
 
@@ -38,6 +38,10 @@ class Report(CliTest):
         packed = self.packed(self.pack(files))
         self.assertEqual([packed[name] for name in ("a.bin", "b.bin", "empty")], [5000, 0, 0])
         self.assertIn(packed["c.txt"], range(1, 2500))
+
+    def test_each_loose_copy_counts_in_full(self):
+        files = dict.fromkeys(("a.ogg", "b.bin", "c.ogg"), noise(5000))
+        self.assertEqual(list(self.packed(self.pack(files, "--loose=*.ogg")).values()), [5000] * 3)
 
     def test_a_directory_gets_estimates_near_the_real_sizes(self):
         files = {"a": noise(5000), "b": noise(5000), "c": prose(5000), "d": prose(5_000_000)}

@@ -1,5 +1,4 @@
 /* What the judges share: starting a finding, and putting lists into words. */
-#include "../../../common/hash.h"
 #include "../../pattern.h"
 #include "findings.h"
 
@@ -59,21 +58,4 @@ finding_place alias_place(const survey *game, const char *note)
 bool is_excluded(const survey *game, const char *path)
 {
     return cli_any_glob_matches(game->arguments->excludes, path);
-}
-
-void add_names_of(const survey *game, size_t file, table *files_by_name)
-{
-    const text_list *search_paths = &game->devices.items[game->device].search_paths;
-    for (size_t i = 0; i < search_paths->count; i++) {
-        const char *name = path_inside(search_paths->items[i], game->facts[file].plain_path);
-        if (name) {
-            table_add(files_by_name, name, file);
-        }
-    }
-}
-
-bool have_same_content(const inventory_file *a, const inventory_file *b)
-{
-    return a->size == b->size && a->has_content && b->has_content &&
-           larder_hash_equal(&a->content, &b->content);
 }

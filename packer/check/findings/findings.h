@@ -37,10 +37,6 @@ finding_place alias_place(const survey *game, const char *note);
 /* For paths that may name no file. */
 bool is_excluded(const survey *game, const char *path);
 
-/* Files under `files_by_name` each name that the search paths of this device may give a file. */
-void add_names_of(const survey *game, size_t file, table *files_by_name);
-bool have_same_content(const inventory_file *a, const inventory_file *b);
-
 /* Files that a missing name may have meant. Want every name first, then index once. */
 typedef struct near_index {
     table stems; /* a wanted stem, whole or less one byte, to rows of survey.stems */

@@ -6,8 +6,8 @@
 typedef struct collision_search {
     survey *game;
     const char **sizeless; /* for each sheet: its family, less all that looks like a size */
-    table by_sheets;       /* the numbers of some sheets, as text, to the frames that they share */
-    table undeclared;      /* what looks like a resolution, to its sheets */
+    table by_sheets;  /* the sizeless names of some sheets, joined, to the frames that they share */
+    table undeclared; /* what looks like a resolution, to its sheets */
 } collision_search;
 
 /* ---- Resolutions that were not declared ------------------------------------------------------ */

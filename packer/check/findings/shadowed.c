@@ -1,22 +1,8 @@
-/* What the rules do to names, used or not: shadowed and overlapping-search-paths. */
+/* shadowed: a file that its name does not find, since an earlier search path or an alias wins. */
 #include <larder/inspect.h>
 
+#include "../../../common/hash.h"
 #include "findings.h"
-
-/* Selects the next device that has every resolution. The others add no search path. */
-static bool select_next_variant(survey *game, size_t *next)
-{
-    while (*next < game->devices.count && game->devices.items[*next].first_resolution != 0) {
-        ++*next;
-    }
-    if (*next == game->devices.count) {
-        return false;
-    }
-    device_select(game, (*next)++);
-    return true;
-}
-
-/* ---- shadowed -------------------------------------------------------------------------------- */
 
 typedef struct shadow_search {
     survey *game;
@@ -25,6 +11,24 @@ typedef struct shadow_search {
     const char *winning_search_path;
     number_list hidden;
 } shadow_search;
+
+/* Adds the file under each name that the search paths of this device may give it. */
+static void add_names_of(const survey *game, size_t file, table *files_by_name)
+{
+    const text_list *search_paths = &game->devices.items[game->device].search_paths;
+    for (size_t i = 0; i < search_paths->count; i++) {
+        const char *name = path_inside(search_paths->items[i], game->facts[file].plain_path);
+        if (name) {
+            table_add(files_by_name, name, file);
+        }
+    }
+}
+
+static bool have_same_content(const inventory_file *a, const inventory_file *b)
+{
+    return a->size == b->size && a->has_content && b->has_content &&
+           larder_hash_equal(&a->content, &b->content);
+}
 
 static void note_candidate(void *user, const larder_candidate *candidate)
 {
@@ -101,7 +105,7 @@ static void check_alias(shadow_search *search, const table_row *named, const cha
 void find_shadows(survey *game)
 {
     shadow_search search = {.game = game};
-    for (size_t next = 0; select_next_variant(game, &next);) {
+    for (size_t next = 0; device_select_next_variant(game, &next);) {
         table files_by_name = {0};
         for (size_t i = 0; i < game->assets->files.count; i++) {
             if (!survey_file(game, i)->excluded) {
@@ -121,70 +125,4 @@ void find_shadows(survey *game)
     }
     table_release(&search.told);
     free(search.hidden.items);
-}
-
-/* ---- overlapping-search-paths ---------------------------------------------------------------- */
-
-/* Keyed on both search paths, the outer one first, with a line break between them. */
-static void add_overlaps(survey *game, size_t file, table *pairs)
-{
-    const text_list *search_paths = &game->devices.items[game->device].search_paths;
-    const char *path = game->facts[file].plain_path;
-    if (shortest_name(game, file) == path || survey_file(game, file)->excluded) {
-        return;
-    }
-    text_list reaching = {0};
-    for (size_t i = 0; i < search_paths->count; i++) {
-        const char *name = path_inside(search_paths->items[i], path);
-        if (name && look_up(game, name, false).file == file) {
-            LIST_ADD(reaching, search_paths->items[i]);
-        }
-    }
-    text_list_sort(&reaching);
-    for (size_t i = 0; i < reaching.count; i++) {
-        for (size_t j = i + 1; j < reaching.count; j++) {
-            char *key = cli_format("%s\n%s", reaching.items[i], reaching.items[j]);
-            table_add(pairs, key, file);
-            free(key);
-        }
-    }
-    free(reaching.items);
-}
-
-static void report_overlap(survey *game, const table_row *pair)
-{
-    const size_t length = strcspn(pair->key, "\n");
-    const char *outer = survey_text(game, "%.*s", (int)length, pair->key);
-    const char *inner = pair->key + length + 1;
-    const size_t example = pair->numbers.items[0];
-    const char *path = game->facts[example].plain_path;
-
-    finding *found = finding_begin(game, CODE_OVERLAPPING_SEARCH_PATHS, LEVEL_NOTE);
-    finding_add_file(found, survey_file(game, example)->path, NULL);
-    for (size_t i = 0; i < pair->numbers.count; i++) {
-        const char *other = game->facts[pair->numbers.items[i]].plain_path;
-        LIST_ADD(found->paths, survey_file(game, pair->numbers.items[i])->path);
-        LIST_ADD(found->names, path_inside(inner, other));
-        LIST_ADD(found->names, path_inside(outer, other));
-    }
-    text_list_sort(&found->paths);
-    found->message = survey_text(
-        game, "searching both %s and %s gives two names to %s, such as \"%s\" and \"%s\"", inner,
-        folder_in_words(outer), cli_count(found->paths.count, "file").text,
-        path_inside(inner, path), path_inside(outer, path));
-    found->advice = "Keep to one of the two forms; duplicate-key tells where both are used.";
-}
-
-void find_overlapping_search_paths(survey *game)
-{
-    table pairs = {0};
-    for (size_t next = 0; select_next_variant(game, &next);) {
-        for (size_t i = 0; i < game->assets->files.count; i++) {
-            add_overlaps(game, i, &pairs);
-        }
-    }
-    for (size_t i = 0; i < pairs.rows.count; i++) {
-        report_overlap(game, &pairs.rows.items[i]);
-    }
-    table_release(&pairs);
 }

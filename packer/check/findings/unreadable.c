@@ -1,0 +1,33 @@
+/* unreadable: an asset that cannot be read or parsed. sources.c reports sources. */
+#include "findings.h"
+
+static void report(survey *game, size_t number)
+{
+    const inventory_file *file = survey_file(game, number);
+    const file_facts *facts = &game->facts[number];
+    const bool is_reached = facts->reach == REACH_SURE;
+    const bool is_error = file->is_lfs_pointer || (is_reached && !file->is_over_limit);
+    finding *found = finding_begin(game, CODE_UNREADABLE, is_error ? LEVEL_ERROR : LEVEL_WARNING);
+    found->message = survey_text(game, "%s cannot be read: %s", file->path, file->fault);
+    found->advice = file->is_lfs_pointer
+                        ? "Run `git lfs pull`."
+                        : "Mend it or export it again; or, if the game reads it in "
+                          "a way of its own, --exclude it.";
+    found->bytes = file->size;
+    LIST_ADD(found->paths, file->path);
+    LIST_ADD(found->places, (finding_place){file->path, file->fault_line, true, "is at fault"});
+    if (is_reached) {
+        finding_place place = game->uses.items[facts->first_use].asked.place;
+        place.note = "loads it";
+        LIST_ADD(found->places, place);
+    }
+}
+
+void find_unreadable_files(survey *game)
+{
+    for (size_t i = 0; i < game->assets->files.count; i++) {
+        if (survey_file(game, i)->fault && !survey_file(game, i)->excluded) {
+            report(game, i);
+        }
+    }
+}
