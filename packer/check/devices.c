@@ -40,7 +40,7 @@ static size_t variant_number(const survey *game, const char *directory)
 
 static larder_status add_variants(survey *game, const char *list, larder_error *error)
 {
-    for (const char *rest = list; *rest; rest += strspn(rest, ", ")) {
+    for (const char *rest = list + strspn(list, ", "); *rest; rest += strspn(rest, ", ")) {
         size_t length = strcspn(rest, ",");
         const char *next = rest + length;
         while (length > 0 && rest[length - 1] == ' ') {
@@ -51,7 +51,7 @@ static larder_status add_variants(survey *game, const char *list, larder_error *
             return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, "--variants",
                                "%s is not a folder inside the root", variant);
         }
-        if (length > 0 && variant_number(game, variant) == NO_VARIANT) {
+        if (variant_number(game, variant) == NO_VARIANT) {
             LIST_ADD(game->variants, variant);
         }
         rest = next;

@@ -11,18 +11,21 @@ enum { MOST_PLACES_PRINTED = 8 };
 
 /* ---- Text ------------------------------------------------------------------------------------ */
 
-/* "file:line", as an editor can open it from the working directory. Release it with free(). */
-static char *locate(const check_result *result, const cli_arguments *arguments,
-                    const finding_place *place)
+/* As an editor can open it from the working directory. Release it with free(). */
+static char *file_of(const check_result *result, const cli_arguments *arguments,
+                     const finding_place *place)
 {
     const bool is_on_disk = place->is_asset && !result->assets.input.is_pack &&
                             arguments->mounts.count == 0 && !arguments->root;
     const char *input = arguments->operands.items[0];
-    char *file = is_on_disk && strcmp(input, ".") != 0 ? cli_join(input, place->file)
-                                                       : cli_copy(place->file);
-    char *location = cli_format("%s:%" PRIu32, file, place->line ? place->line : 1);
-    free(file);
-    return location;
+    return is_on_disk && strcmp(input, ".") != 0 ? cli_join(input, place->file)
+                                                 : cli_copy(place->file);
+}
+
+/* Editors take only "file:line" for a place. */
+static uint32_t line_of(const finding_place *place)
+{
+    return place->line ? place->line : 1;
 }
 
 static bool places_add_to_message(const finding *found)
@@ -41,13 +44,13 @@ static void print_places(const check_result *result, const cli_arguments *argume
     const size_t shown = count > MOST_PLACES_PRINTED ? MOST_PLACES_PRINTED - 1 : count;
     for (size_t i = 0; i < shown; i++) {
         const finding_place *place = &found->places.items[i];
+        char *file = file_of(result, arguments, place);
         if (place->note) {
-            char *location = locate(result, arguments, place);
-            cli_print_line("    %s: %s", location, place->note);
-            free(location);
+            cli_print_line("    %s:%" PRIu32 ": %s", file, line_of(place), place->note);
         } else {
-            cli_print_line("    %s", place->file);
+            cli_print_line("    %s", file);
         }
+        free(file);
     }
     if (shown < count) {
         cli_print_line("    and %zu more, which --json lists", count - shown);
@@ -85,10 +88,12 @@ void check_print(const check_result *result, const cli_arguments *arguments)
     const char *advised = "";
     for (size_t i = 0; i < result->findings.count; i++) {
         const finding *found = &result->findings.items[i];
-        char *location = locate(result, arguments, &found->places.items[0]);
-        cli_print_line("%s: %s: %s [%s]", location, finding_level_text(found->level),
-                       found->message, finding_code_text(found->code));
-        free(location);
+        const finding_place *first = &found->places.items[0];
+        char *file = file_of(result, arguments, first);
+        cli_print_line("%s:%" PRIu32 ": %s: %s [%s]", file, line_of(first),
+                       finding_level_text(found->level), found->message,
+                       finding_code_text(found->code));
+        free(file);
         if (places_add_to_message(found)) {
             print_places(result, arguments, found);
         }

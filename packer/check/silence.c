@@ -9,6 +9,15 @@
 #include "../unicode.h"
 #include "text_file.h"
 
+/* A source is the same one under `--code ./Classes` as under `--code Classes`. */
+static const char *without_dot(const char *path)
+{
+    while (strncmp(path, "./", 2) == 0) {
+        path += 2;
+    }
+    return path;
+}
+
 /* ---- Allowances ------------------------------------------------------------------------------ */
 
 static larder_status refuse_code(const char *text, size_t length, larder_error *error)
@@ -50,7 +59,7 @@ static bool glob_matches(const char *glob, const finding *found)
         matches = cli_glob_matches(glob, found->paths.items[i]);
     }
     for (size_t i = 0; i < found->places.count && !matches; i++) {
-        matches = cli_glob_matches(glob, found->places.items[i].file);
+        matches = cli_glob_matches(glob, without_dot(found->places.items[i].file));
     }
     return matches;
 }
@@ -72,7 +81,7 @@ bool is_allowed(const silencer *silent, const finding *found)
 /* The path is made what JSON would have made of it. Release the key with free(). */
 static char *key_of(const char *code, const char *path)
 {
-    char *repaired = cli_repair_utf8(path);
+    char *repaired = cli_repair_utf8(without_dot(path));
     char *key = cli_format("%s:%s", code, repaired);
     free(repaired);
     return key;

@@ -20,6 +20,25 @@ class Output(CheckTest):
         self.assertEqual([line.split(": ")[1] for line in heads], ["error", "warning", "note"])
         self.assertMentions(result.out, "Classes/game.cpp:1: loads", "1 error, 1 warning, 1 note")
 
+    def test_every_place_can_be_opened_from_the_working_directory(self):
+        self.game({name: "same" for name in "cde"})
+        self.assertIn("    Resources/res/b", self.larder("check", "Resources").lines)
+
+    def test_the_fields_of_the_json(self):
+        result = self.larder("check", "Resources", "--json").json
+        first = result["findings"][0]
+        for fields, names in [
+            (result, "findings summary"),
+            (first, "code level message advice bytes paths names places"),
+            (first["places"][0], "file line note"),
+            (
+                result["summary"],
+                "errors warnings notes files references source_files traced_names allowed known "
+                "unchecked",
+            ),
+        ]:
+            self.assertEqual(list(fields), names.split())
+
     def test_the_summary_says_what_went_unchecked(self):
         self.loads("res/a")
         trace = ("--trace", self.write("t", "res/a\n"))
@@ -116,6 +135,14 @@ class Silencing(CheckTest):
         refusal = self.larder("check", "Resources", "--allow=duplicate", status=2).err
         self.assertMentions(refusal, '"duplicate"', "duplicate-key")
 
+    def test_a_source_is_silenced_however_its_folder_is_spelt(self):
+        self.write("src/a.c", 'f("gone.png");')
+        self.write("src/b.c", "f();".encode("utf-16"))
+        allowed = self.find("missing-reference", "--code=./src", "--allow=missing-reference:src/*")
+        self.assertEqual([f["paths"] for f in allowed], [["old/m.tmx", "old/x.png"]])
+        self.write("base.json", self.larder("check", "Resources", "--json", "--code=src").data)
+        self.assertEqual(self.check("--code=./src", "--baseline=base.json"), [])
+
     def test_a_baseline_ignores_lines_and_shows_what_is_new(self):
         self.save_baseline()
         self.game({"old/m.tmx": tile_map("y.png", "x.png")})
@@ -129,6 +156,11 @@ class Silencing(CheckTest):
         self.larder("check", "Resources", "--baseline=base.json", "--strict")
         self.game({"d": "same"})
         self.one("duplicate-content", "--baseline=base.json")
+
+    def test_a_baseline_needs_only_codes_and_paths(self):
+        known = '{"findings": [{"code": "duplicate-content", "paths": ["old/c", "b", "a"]}]}'
+        found = self.check("--baseline", self.write("base.json", known))
+        self.assertEqual([f["code"] for f in found], ["missing-reference"])
 
     def test_a_baseline_as_editors_save_it(self):
         self.save_baseline()

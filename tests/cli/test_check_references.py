@@ -152,6 +152,11 @@ class Unreadable(CheckTest):
         self.loads("bad.tmx")
         self.one("unreadable", level="error", paths=["bad.tmx"])
 
+    def test_past_a_limit_is_no_error_since_the_game_may_load_it(self):
+        self.game({"m.tmx": "<map>" + "<group>" * 300 + "</group>" * 300 + "</map>"})
+        self.loads("m.tmx")
+        self.assertIn("may load it", self.one("unreadable", level="warning")["advice"])
+
     def test_a_git_lfs_pointer_is_always_an_error(self):
         self.game({"a.png": LFS_POINTER, "b.plist": LFS_POINTER})
         self.assertEqual(

@@ -86,7 +86,7 @@ class Variants(CheckTest):
         self.game("1x/a.png", "2x/a.png", "3x/a.png", "1x/b.png", "3x/b.png", "common.png")
         self.loads("a.png", "b.png", "common.png")
         for rules in ([], ["--search-path=2x"], [f"--search-path={n}x" for n in "321"]):
-            for variants in ("1x,2x,3x", "1x/, 2x ,./3x,"):
+            for variants in ("1x,2x,3x", " 1x/, 2x ,./3x,"):
                 found = self.check(
                     "--variants", variants, "--allow=overlapping-search-paths", *rules
                 )
@@ -164,6 +164,10 @@ class Portability(CheckTest):
             self.assertEqual(paths, [["caf\u00e9.ogg"], ["\u00e9t\u00e9/a.ogg"]])
         self.larder("pack", "Resources", "-o", "out/game.lpak", "--loose=*.ogg", "--loose-to=out")
         self.assertEqual(self.find("unportable-path", source="out/game.lpak"), [])
+
+    def test_a_file_that_no_name_reaches_is_not_also_unused(self):
+        self.game("back\\slash")
+        self.assertEqual([f["code"] for f in self.check("--unused")], ["unportable-path"])
 
     def test_a_name_that_is_not_utf8(self):
         self.game({os.fsdecode(b"\xff.png"): "x"})

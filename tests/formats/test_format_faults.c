@@ -53,6 +53,10 @@ static void sloppy_files_are_read(void **state)
                    "<map name='\xB5\xD8\xCD\xBC' if='a < b && c > d'>R&D &nbsp; ]]>\n"
                    "<image source='caf\xE9.png'/></map>junk",
                    "map; 4 caf\xC3\xA9.png (found)");
+    expect_read_as("a.tmx",
+                   "<map a='1' b='&#1; &#xD800; &#; &#x;'\na = \"2\">\n"
+                   "<image source='&#x61;&#46;png' source='no.png'/></map>",
+                   "map; 3 a.png (found)");
     expect_read_as("a.plist",
                    "<plist><dict>stray<key>maxParticles</key><integer>0.5</integer>\n"
                    "<key>angle</key><real></real><key>speed</key><real /><key>unset</key>\n"

@@ -57,6 +57,8 @@ static void anything_else_has_no_size(void **state)
         image_info image;
         assert_false(image_measure(texts[i], strlen(texts[i]), &image));
     }
+    static const char other_chunk[] = "\x89PNG\r\n\x1A\n\0\0\0\x08miNe\0\0\0\1\0\0\0\1";
+    assert_false(image_measure(other_chunk, sizeof other_chunk, &(image_info){0}));
     assert_false(is_image_path("logo.png.txt"));
 }
 

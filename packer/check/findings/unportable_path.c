@@ -123,7 +123,7 @@ static void report_twins(path_search *search, const number_list *twins)
         finding_add_file(found, survey_file(game, twin->numbers.items[0])->path, NULL);
     }
     found->message =
-        survey_text(game, "%s differ only in case, so Windows and macOS take them for one",
+        survey_text(game, "%s differ only in case or Unicode form, so some disks take them for one",
                     list_in_words(game, &spellings, ""));
     found->advice = "Rename or merge them.";
     free(spellings.items);

@@ -1,6 +1,17 @@
 /* unreadable: an asset that cannot be read or parsed. sources.c reports sources. */
 #include "findings.h"
 
+static const char *advice_for(const inventory_file *file)
+{
+    if (file->is_lfs_pointer) {
+        return "Run `git lfs pull`.";
+    }
+    return file->is_over_limit
+               ? "The limit is the check's, and the game may load it; if so, --allow this finding."
+               : "Mend it or export it again; or, if the game reads it in a way of its own, "
+                 "--allow this finding.";
+}
+
 static void report(survey *game, size_t number)
 {
     const inventory_file *file = survey_file(game, number);
@@ -9,10 +20,7 @@ static void report(survey *game, size_t number)
     const bool is_error = file->is_lfs_pointer || (is_reached && !file->is_over_limit);
     finding *found = finding_begin(game, CODE_UNREADABLE, is_error ? LEVEL_ERROR : LEVEL_WARNING);
     found->message = survey_text(game, "%s cannot be read: %s", file->path, file->fault);
-    found->advice = file->is_lfs_pointer
-                        ? "Run `git lfs pull`."
-                        : "Mend it or export it again; or, if the game reads it in "
-                          "a way of its own, --exclude it.";
+    found->advice = advice_for(file);
     found->bytes = file->size;
     LIST_ADD(found->paths, file->path);
     LIST_ADD(found->places, (finding_place){file->path, file->fault_line, true, "is at fault"});

@@ -47,7 +47,8 @@ void find_unused_files(survey *game)
     }
     for (size_t i = 0; i < count; i++) {
         const inventory_file *file = survey_file(game, i);
-        if (!file->excluded && !table_find(&used, owner_of(game, i))) {
+        /* A file that no name can reach has a finding of its own. */
+        if (!file->excluded && file->asset.path && !table_find(&used, owner_of(game, i))) {
             const size_t base = larder_base_start(larder_name_of(file->path));
             table_add(&by_folder, survey_text(game, "%.*s", (int)base, file->path), i);
         }

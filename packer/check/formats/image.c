@@ -33,7 +33,8 @@ static uint32_t big32(const uint8_t *at)
 
 static shape measure_png(const header *start)
 {
-    return (shape){big32(start->at + 16), big32(start->at + 20), 32};
+    const bool has_header = memcmp(start->at + 12, "IHDR", 4) == 0; /* Xcode puts a chunk first */
+    return has_header ? (shape){big32(start->at + 16), big32(start->at + 20), 32} : (shape){0};
 }
 
 static shape measure_jpeg(const header *start)

@@ -5,15 +5,31 @@
 
 #include "text.h"
 
+enum { LONGEST_ENTITY = 12, MOST_ATTRIBUTES_COMPARED = 32 };
+
 /* ---- Tidying --------------------------------------------------------------------------------- */
+
+/* Whether "&#65" or "&#x41", which a ';' follows, is a character that XML allows. */
+static bool is_allowed_character(larder_name entity)
+{
+    const bool is_hex = text_starts(entity, "&#x");
+    const larder_name digits = larder_name_from(entity, is_hex ? 3 : 2);
+    if (strspn(digits.text, is_hex ? "0123456789abcdefABCDEF" : "0123456789") != digits.length) {
+        return false;
+    }
+    const unsigned long code = strtoul(digits.text, NULL, is_hex ? 16 : 10);
+    return code == '\t' || code == '\n' || code == '\r' || (code >= ' ' && code < 0xD800) ||
+           (code >= 0xE000 && code < 0xFFFE) || (code >= 0x10000 && code <= 0x10FFFF);
+}
 
 static bool starts_entity(larder_name text)
 {
     static const char *const named[] = {"&amp", "&lt", "&gt", "&quot", "&apos", NULL};
-    const larder_name window = {text.text, text.length < 12 ? text.length : 12};
+    const larder_name window = {text.text,
+                                text.length < LONGEST_ENTITY ? text.length : LONGEST_ENTITY};
     const larder_name entity = text_before(window, ';');
     return entity.length < window.length &&
-           (text_starts(entity, "&#") || text_is_any(entity, named));
+           (text_starts(entity, "&#") ? is_allowed_character(entity) : text_is_any(entity, named));
 }
 
 /* The length of the construct that starts the text, or all of the text if it is left open. */
@@ -63,19 +79,55 @@ static void append_character_data(larder_buffer *tidy, larder_name text)
     text_append_as_utf8(tidy, larder_name_from(text, start));
 }
 
+typedef struct attribute_names {
+    larder_name items[MOST_ATTRIBUTES_COMPARED];
+    size_t count;
+} attribute_names;
+
+/* `lead` is all that stands before an attribute's value, such as ` width="`. */
+static bool is_new_attribute(attribute_names *seen, larder_name lead)
+{
+    const larder_name words = text_trim(text_before(lead, '='));
+    size_t start = words.length;
+    while (start > 0 && (uint8_t)words.text[start - 1] > ' ') {
+        start--;
+    }
+    const larder_name name = larder_name_from(words, start);
+    for (size_t i = 0; i < seen->count; i++) {
+        if (larder_name_compare(seen->items[i], name) == 0) {
+            return false;
+        }
+    }
+    if (seen->count < MOST_ATTRIBUTES_COMPARED) {
+        seen->items[seen->count++] = name;
+    }
+    return true;
+}
+
+/* Of two attributes with one name, the engine takes the first. */
 static size_t append_tag(larder_buffer *tidy, larder_name text)
 {
+    attribute_names seen;
+    seen.count = 0;
     size_t start = 0;
     size_t at = 0;
     while (at < text.length && text.text[at] != '>') {
-        const char letter = text.text[at++];
-        if (letter == '"' || letter == '\'') {
-            const larder_name value = text_before(larder_name_from(text, at), letter);
-            text_append_as_utf8(tidy, (larder_name){text.text + start, at - start});
-            append_character_data(tidy, value);
-            start = at + value.length;
-            at = start + (start < text.length);
+        const char quote = text.text[at++];
+        if (quote != '"' && quote != '\'') {
+            continue;
         }
+        const larder_name lead = {text.text + start, at - start};
+        const larder_name value = text_before(larder_name_from(text, at), quote);
+        const size_t closed = at + value.length < text.length;
+        at += value.length + closed;
+        if (is_new_attribute(&seen, lead)) {
+            text_append_as_utf8(tidy, lead);
+            append_character_data(tidy, value);
+            larder_buffer_append(tidy, &quote, closed);
+        } else {
+            text_append_newlines(tidy, (larder_name){lead.text, at - start});
+        }
+        start = at;
     }
     text_append_as_utf8(tidy, (larder_name){text.text + start, at - start});
     return at;
@@ -137,13 +189,6 @@ static void XMLCALL close_element(void *user, const char *name)
     ((walk *)user)->depth--;
 }
 
-/* The engine takes the first of two attributes, and asks nothing of what follows the root. */
-static bool engine_tolerates(const walk *state, enum XML_Error fault)
-{
-    return fault == XML_ERROR_DUPLICATE_ATTRIBUTE || fault == XML_ERROR_BAD_CHAR_REF ||
-           (state->depth == 0 && state->values > 0);
-}
-
 void xml_walk(reading *file, xml_element_fn *visit)
 {
     const larder_name text = xml_tidy(file->bytes);
@@ -153,7 +198,8 @@ void xml_walk(reading *file, xml_element_fn *visit)
     if (XML_Parse(state.parser, text.text, (int)text.length, XML_TRUE) != XML_STATUS_OK) {
         const enum XML_Error fault = XML_GetErrorCode(state.parser);
         const bool cut_short = fault == XML_ERROR_NO_ELEMENTS && state.values > 0;
-        if (!engine_tolerates(&state, fault)) {
+        const bool is_past_root = state.depth == 0 && state.values > 0; /* the engine stops there */
+        if (!is_past_root) {
             reading_fail(file, LARDER_BAD_SYNTAX, (uint32_t)XML_GetCurrentLineNumber(state.parser),
                          "broken XML: %s", cut_short ? "it ends too soon" : XML_ErrorString(fault));
         }

@@ -20,8 +20,8 @@ void xml_walk(reading *file, xml_element_fn *visit);
 larder_name xml_attribute(const xml_element *element, const char *name);
 
 /* The engine's parser lets through much that XML forbids: any encoding, a bare '&', "--" in a
- * comment, a misplaced or malformed declaration. This gives the text without those, line for
- * line. Release its `text` with free(). */
+ * comment, a repeated attribute, a misplaced or malformed declaration. This gives the text without
+ * those, line for line. Release its `text` with free(). */
 larder_name xml_tidy(larder_name bytes);
 
 #endif

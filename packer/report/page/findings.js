@@ -11,7 +11,7 @@ function foldedText(finding) {
   const { code, message, paths, names, places } = finding;
   finding.folded ??= fold(
     [code, message, paths.join("\n"), names.join("\n"), places.map(formatPlace).join("\n")].join("\n"),
-  ).replaceAll("\\", "/");
+  );
   return finding.folded;
 }
 

@@ -47,11 +47,11 @@ function sum(items, amountOf) {
 }
 
 /** The form in which text is searched. */
-const fold = (text) => text.normalize("NFC").toLowerCase();
+const fold = (text) => text.normalize("NFC").toLowerCase().replaceAll("\\", "/");
 
 /** Gives a test of folded text: whether it holds every word of the query. */
 function matcher(query) {
-  const words = fold(query).replaceAll("\\", "/").split(/\s+/).filter(Boolean);
+  const words = fold(query).split(/\s+/).filter(Boolean);
   return (text) => words.every((word) => text.includes(word));
 }
 
