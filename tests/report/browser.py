@@ -1,6 +1,5 @@
 """Drives a headless Chromium over its debugging pipe, which needs neither a port nor a driver."""
 
-import base64
 import json
 import os
 import select
@@ -113,6 +112,3 @@ class Browser:
     def type(self, text):
         self.call("Input.insertText", text=text)
         self.evaluate(NEXT_FRAME)
-
-    def screenshot(self):
-        return base64.b64decode(self.call("Page.captureScreenshot")["data"])
