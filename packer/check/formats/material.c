@@ -17,14 +17,12 @@ static void read_setting(reading *file, const text_lines *lines, bool in_sampler
 {
     const larder_name name = text_trim(text_before(lines->line, '='));
     const larder_name value = text_trim(text_after(lines->line, "="));
-    const text_place place = {.line = lines->number};
-    if (text_starts(value, "${")) {
-        return; /* a variable, which the game may set */
-    }
-    if (in_sampler && text_is(name, "path")) {
-        reading_refer(file, value, place, (reference_rule){BASE_ROOT, 0});
-    } else if (text_is(name, "vertexShader") || text_is(name, "fragmentShader")) {
-        reading_refer(file, value, place, (reference_rule){BASE_ROOT, 0});
+    const bool names_file = (in_sampler && text_is(name, "path")) ||
+                            text_is(name, "vertexShader") || text_is(name, "fragmentShader");
+    const bool is_variable = text_starts(value, "${"); /* which the game may set */
+    if (names_file && !is_variable) {
+        reading_refer(file, value, (text_place){.line = lines->number},
+                      (reference_rule){BASE_ROOT, 0});
     }
 }
 
