@@ -79,8 +79,13 @@ larder_status larder_fileutils_open(const larder_fileutils_options *options,
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "the %s is NULL",
                            files ? "options struct" : "place for the result");
     }
+    larder_fileutils_options known;
     larder_options context;
-    larder_status status = larder_copy_open_options(&context, options->context, error);
+    larder_status status = larder_copy_options(
+        &known, sizeof known, LARDER_FIRST_SIZE(larder_fileutils_options, user), options, error);
+    if (status == LARDER_OK) {
+        status = larder_copy_open_options(&context, known.context, error);
+    }
     if (status != LARDER_OK) {
         return status;
     }
@@ -88,14 +93,14 @@ larder_status larder_fileutils_open(const larder_fileutils_options *options,
         context.allocator ? context.allocator : &larder_malloc_allocator;
     larder_fileutils *opened = larder_allocate(allocator, sizeof *opened);
     if (!opened) {
-        return LARDER_OUT_OF_MEMORY(error, options->pack);
+        return LARDER_OUT_OF_MEMORY(error, known.pack);
     }
-    *opened = (larder_fileutils){.allocator = *allocator, .options = *options};
+    *opened = (larder_fileutils){.allocator = *allocator, .options = known};
 
     const bool kept_pack = keep(allocator, &opened->options.pack);
     const bool kept_patch = keep(allocator, &opened->options.patch);
     status = kept_pack && kept_patch ? open_context(opened, context, error)
-                                     : LARDER_OUT_OF_MEMORY(error, options->pack);
+                                     : LARDER_OUT_OF_MEMORY(error, known.pack);
     if (status != LARDER_OK) {
         larder_fileutils_close(opened);
         return status;

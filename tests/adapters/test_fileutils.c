@@ -329,6 +329,17 @@ TEST(refuses_context_options_of_a_newer_release)
     assert_null(files);
 }
 
+TEST(refuses_its_own_options_of_a_newer_release)
+{
+    const struct {
+        larder_fileutils_options known;
+        size_t added;
+    } newer = {{.struct_size = sizeof newer, .context = &game.options}, 1};
+    larder_fileutils *files;
+    expect_status(larder_fileutils_open(&newer.known, &files, &game.error), LARDER_UNSUPPORTED);
+    assert_null(files);
+}
+
 TEST(opening_survives_every_failed_allocation)
 {
     const larder_fileutils_options options = {
