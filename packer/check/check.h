@@ -34,6 +34,7 @@ cli_exit check_exit(const check_result *result, const cli_arguments *arguments);
 
 /* What `larder check --json` prints; docs/check.md lists the fields. */
 json_t *check_json(const check_result *result);
+json_t *check_summary_json(const check_summary *summary);
 /* Prints it in the compiler's form. */
 void check_print(const check_result *result, const cli_arguments *arguments);
 

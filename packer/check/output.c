@@ -135,7 +135,7 @@ static json_t *finding_json(const finding *found)
     return entry;
 }
 
-static json_t *summary_json(const check_summary *summary)
+json_t *check_summary_json(const check_summary *summary)
 {
     json_t *entry = json_object();
     json_object_set_new(entry, "errors", cli_json_number(summary->levels[LEVEL_ERROR]));
@@ -157,5 +157,6 @@ json_t *check_json(const check_result *result)
     for (size_t i = 0; i < result->findings.count; i++) {
         json_array_append_new(findings, finding_json(&result->findings.items[i]));
     }
-    return json_pack("{so so}", "findings", findings, "summary", summary_json(&result->summary));
+    return json_pack("{so so}", "findings", findings, "summary",
+                     check_summary_json(&result->summary));
 }

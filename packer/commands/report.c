@@ -10,11 +10,8 @@ static void print_summary(const cli_arguments *arguments, const check_summary *s
 {
     const size_t *levels = summary->levels;
     if (arguments->json) {
-        cli_print_json(json_pack(
-            "{so so so so so so}", "output", cli_json_text(arguments->output), "bytes",
-            cli_json_number(size), "files", cli_json_number(summary->files), "errors",
-            cli_json_number(levels[LEVEL_ERROR]), "warnings",
-            cli_json_number(levels[LEVEL_WARNING]), "notes", cli_json_number(levels[LEVEL_NOTE])));
+        cli_print_json(json_pack("{so so so}", "output", cli_json_text(arguments->output), "bytes",
+                                 cli_json_number(size), "summary", check_summary_json(summary)));
     } else if (!arguments->quiet) {
         cli_print_line("%s: %s; %s, %s and %s in %s", arguments->output, cli_size(size).text,
                        cli_count(levels[LEVEL_ERROR], "error").text,

@@ -63,8 +63,8 @@ class Report(CliTest):
 
     def test_it_exits_as_check_does_and_still_writes_the_page(self):
         game = self.twice({"a.txt": "same"})
-        summary = self.larder("report", game, "-o", "r.html", "--json", "--strict", status=1).json
-        self.assertEqual((summary["warnings"], summary["bytes"]), (1, len(self.read("r.html"))))
+        said = self.larder("report", game, "-o", "r.html", "--json", "--strict", status=1).json
+        self.assertEqual((said["summary"]["warnings"], said["bytes"]), (1, len(self.read("r.html"))))
         self.write("game/logo.png", LFS_POINTER)
         self.assertEqual(self.data(game, status=1)["summary"]["errors"], 1)
 
