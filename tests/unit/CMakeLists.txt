@@ -1,3 +1,6 @@
 foreach(topic IN ITEMS names cut index tree)
   larder_add_test(unit_${topic} SOURCES test_${topic}.c LINK larder_test_parts)
 endforeach()
+if(TARGET larder_packer)
+  larder_add_test(unit_compressor SOURCES test_compressor.c LINK larder_packer larder_test_parts)
+endif()
