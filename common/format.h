@@ -23,7 +23,9 @@ enum {
     LARDER_DIGEST_SIZE = 32,    /* BLAKE2b-256 */
     LARDER_SIGNATURE_SIZE = 64, /* Ed25519 */
     LARDER_SIGNED_SIZE = 96 + LARDER_DIGEST_SIZE,
-    LARDER_CIPHER_OVERHEAD = 24 + 16 /* XChaCha20-Poly1305: a nonce before, a tag after */
+    LARDER_NONCE_SIZE = 24,
+    LARDER_CIPHER_OVERHEAD =
+        LARDER_NONCE_SIZE + 16 /* XChaCha20-Poly1305: a nonce before, a tag after */
 };
 
 typedef enum larder_feature {

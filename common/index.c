@@ -96,7 +96,7 @@ bool larder_index_open(larder_index *index, const uint8_t *bytes, size_t size)
     /* The final zero ends every text, wherever a damaged offset makes it start. */
     return !rest.overran && rest.left == 0 && index->shortest.bucket_count > 0 &&
            index->entries_size > 0 && index->entries[index->entries_size - 1] == 0 &&
-           index->file_count <= LARDER_MAX_FILES && index->shape_count <= MOST_SHAPES &&
+           index->file_count <= LARDER_MAX_FILES && index->shape_count - 1 < MOST_SHAPES &&
            rules_are_sound(index);
 }
 
@@ -164,6 +164,7 @@ bool larder_index_file(const larder_index *index, uint32_t number, larder_file *
     file->size = larder_get64(larder_entry_facts(entry) + FACTS_FILE_SIZE);
     file->first_block = larder_get32(larder_entry_facts(entry) + FACTS_FIRST_BLOCK);
     file->block_count = larder_get32(larder_entry_facts(entry) + FACTS_BLOCK_COUNT);
+    file->data_hint = larder_get32(larder_entry_facts(entry) + FACTS_DATA_HINT);
     memcpy(file->content.bytes, record + FILE_CONTENT, sizeof file->content.bytes);
     return file->block_count <= UINT32_MAX - file->first_block;
 }
@@ -209,8 +210,7 @@ const char *larder_index_map_value(const larder_index *index, larder_map map, la
         return NULL;
     }
     const size_t count = larder_entry_variant_count(entry);
-    uint64_t at =
-        larder_entry_variant(index, entry, count) - (count == 0 ? VARIANTS_SHAPE_SIZE : 0);
+    uint64_t at = larder_entry_variant(index, entry, count) - (count == 0 ? VARIANT_COUNT_SIZE : 0);
     if (map == LARDER_SPELLINGS && larder_entry_has(entry, larder_map_flag(LARDER_ALIASES))) {
         at += TEXT_REFERENCE_SIZE;
     }
@@ -218,13 +218,14 @@ const char *larder_index_map_value(const larder_index *index, larder_map map, la
                                                            : NULL;
 }
 
-const char *larder_index_search_path(const larder_index *index, uint32_t number)
+larder_strings larder_index_rules(const larder_index *index, larder_rule_kind kind,
+                                  const char *items[LARDER_MOST_RULES])
 {
-    return number < index->search_path_count ? rule_at(index, number) : NULL;
-}
-
-const char *larder_index_resolution(const larder_index *index, uint32_t number)
-{
-    return number < index->resolution_count ? rule_at(index, index->search_path_count + number)
-                                            : NULL;
+    const bool paths = kind == LARDER_SEARCH_PATHS;
+    const uint32_t first = paths ? 0 : index->search_path_count;
+    const uint32_t count = paths ? index->search_path_count : index->resolution_count;
+    for (uint32_t i = 0; i < count; i++) {
+        items[i] = rule_at(index, first + i);
+    }
+    return (larder_strings){items, count};
 }

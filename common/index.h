@@ -4,6 +4,7 @@
 #define LARDER_COMMON_INDEX_H
 
 #include "format.h"
+#include "rules.h"
 
 typedef enum larder_file_flag {
     LARDER_FILE_LOOSE = 1,   /* a file of its own on disk; it has no blocks unless carried */
@@ -22,6 +23,7 @@ typedef struct larder_file {
     larder_hash content;
     uint32_t first_block;
     uint32_t block_count;
+    uint32_t data_hint; /* where its first block lies; the builder sets it if it has that block */
 } larder_file;
 
 typedef enum larder_codec {
@@ -46,6 +48,8 @@ typedef enum larder_map {
     LARDER_SPELLINGS /* one part of a path in another Unicode form, to that part in NFC */
 } larder_map;
 
+enum { LARDER_MAPS = LARDER_SPELLINGS + 1 };
+
 typedef struct larder_name_table {
     const uint8_t *buckets;
     uint32_t bucket_count;
@@ -62,12 +66,12 @@ typedef struct larder_index {
     const uint8_t *blocks;
     const uint8_t *shapes;
     const uint8_t *digests; /* of each block's stored bytes; NULL unless the pack is signed */
-    const uint8_t *maps[2];
+    const uint8_t *maps[LARDER_MAPS];
     const uint8_t *rules;
     uint32_t file_count;
     uint32_t block_count;
     uint32_t shape_count;
-    uint32_t map_sizes[2];
+    uint32_t map_sizes[LARDER_MAPS];
     uint32_t search_path_count; /* the root included */
     uint32_t resolution_count;  /* "none" included */
     uint32_t name_count;
@@ -86,8 +90,8 @@ bool larder_index_block(const larder_index *index, uint32_t number, larder_block
 /* In the byte order of their names. */
 bool larder_index_pair(const larder_index *index, larder_map map, uint32_t number,
                        larder_alias *pair);
-/* In the order of the pack's rules, or NULL. */
-const char *larder_index_search_path(const larder_index *index, uint32_t number);
-const char *larder_index_resolution(const larder_index *index, uint32_t number);
+/* The pack's rules of one kind, in their order. The result points to `items`. */
+larder_strings larder_index_rules(const larder_index *index, larder_rule_kind kind,
+                                  const char *items[LARDER_MOST_RULES]);
 
 #endif

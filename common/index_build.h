@@ -19,8 +19,8 @@ typedef struct larder_index_plan {
     bool ignore_case;
 
     /* By larder_map. In any order; of two pairs with one name, the later holds. */
-    const larder_alias *maps[2];
-    size_t map_sizes[2];
+    const larder_alias *maps[LARDER_MAPS];
+    size_t map_sizes[LARDER_MAPS];
 
     uint32_t zstd_version;
     int32_t level;
@@ -32,7 +32,18 @@ typedef struct larder_index_plan {
     larder_hash patched_id;
 } larder_index_plan;
 
-/* Release `*bytes` through the allocator. `label` names the pack in messages. */
+/* Takes an index from its first byte to its last. */
+typedef struct larder_index_sink {
+    bool (*begin)(void *user, uint64_t size); /* false if memory ran out */
+    void (*put)(void *user, const void *bytes, size_t size);
+    void *user;
+} larder_index_sink;
+
+/* `label` names the pack in messages. */
+larder_status larder_index_write(const larder_index_plan *plan, const larder_allocator *allocator,
+                                 const char *label, const larder_index_sink *sink,
+                                 larder_error *error);
+/* The same, into memory. Release `*bytes` through the allocator. */
 larder_status larder_index_build(const larder_index_plan *plan, const larder_allocator *allocator,
                                  const char *label, uint8_t **bytes, size_t *size,
                                  larder_error *error);

@@ -49,13 +49,13 @@ static inline uint32_t larder_spill_bit(uint64_t hash)
     return UINT32_C(1) << (hash >> 8 & 31);
 }
 
-/* An entry holds all that a name means. After the name and its terminator come its shape and
- * variants, if it has any, and then its value in each map that has it. If the name is a file's
- * path, that file's facts lie just before the entry. Plain terminated texts follow the entries, and
- * the section ends in zeroes. */
+/* An entry holds all that a name means. After the name and its terminator come the count of its
+ * variants and those, if it has any, and then its value in each map that has it. If the name is a
+ * file's path, that file's facts lie just before the entry. Plain terminated texts follow the
+ * entries, and the section ends in zeroes. */
 enum {
     ENTRY_LENGTH = 0,
-    ENTRY_VARIANT_COUNT = 2,
+    ENTRY_SHAPE = 2,
     ENTRY_FILE = 4,  /* 24 bits */
     ENTRY_FLAGS = 7, /* larder_file_flag, and those below */
     ENTRY_NAME = 8,
@@ -63,28 +63,36 @@ enum {
     ENTRY_FILE_FLAGS = 0x0F,
     ENTRY_IS_FILE = 0x10,
     ENTRY_IN_MAP = 0x20, /* see larder_map_flag */
+    ENTRY_HAS_VARIANTS = 0x80,
     ENTRY_FILE_MASK = 0xFFFFFF,
 
     FACTS_FIRST_BLOCK = 0,
     FACTS_BLOCK_COUNT = 4,
-    FACTS_KEY = 8,
-    FACTS_FILE_SIZE = 16,
-    FACTS_SIZE = 24,
+    FACTS_DATA_HINT = 8,
+    FACTS_FILE_SIZE = 12,
+    FACTS_SIZE = 20,
+
+    DATA_HINT_UNIT = 64,
 
     /* A file with no variants is the only one that its path reaches; otherwise it is listed among
      * them. A variant repeats what an answer needs, which spares a lookup a third cache miss. */
-    VARIANTS_SHAPE_SIZE = 2,
+    VARIANT_COUNT_SIZE = 2,
     VARIANT_KEY = 0,
     VARIANT_FILE_SIZE = 8,
     VARIANT_ENTRY = 16,
-    VARIANT_FILE = 20, /* as at ENTRY_FILE, with the flags */
-    VARIANT_PATH_LENGTH = 24,
-    VARIANT_RULE = 26, /* search path * resolution count + resolution */
-    VARIANT_SIZE = 28,
+    VARIANT_PATH_LENGTH = 20,
+    VARIANT_RULE = 22, /* search path * resolution count + resolution */
+    VARIANT_SIZE = 24,
 
-    ENTRIES_PADDING = VARIANTS_SHAPE_SIZE, /* so that a shape may be read before it is checked */
+    ENTRIES_PADDING = VARIANT_COUNT_SIZE, /* so that a count may be read before it is checked */
     TEXT_REFERENCE_SIZE = 4
 };
+
+/* From the start of an entry to one of its variants, less the length of its name. */
+static inline uint32_t larder_variant_distance(uint32_t position)
+{
+    return ENTRY_NAME + 1 + VARIANT_COUNT_SIZE + position * VARIANT_SIZE;
+}
 
 #define LARDER_NO_TEXT UINT32_MAX
 
@@ -108,15 +116,18 @@ enum {
 };
 
 /* A shape is a list of rules, which most names share with many others. The reader works out each
- * shape's winner when the rules change, so a lookup compares no ranks. Shape n is a shorter one
- * plus a rule. Shape 0 is empty, and also stands for those that found no room. */
+ * shape's winner when the rules change, so a lookup compares no ranks. Shape n is one rule in
+ * front of an earlier shape. */
 enum {
     SHAPE_SHORTER = 0,
     SHAPE_RULE = 2,
-    SHAPE_POSITION = 4, /* of that rule in the list */
-    SHAPE_SIZE = 6,
+    SHAPE_SIZE = 4,
 
-    MOST_SHAPES = 4096
+    MOST_SHAPES = 1024,
+    /* The empty list. An alias has it, as has a name that reaches a loose file or found no room for
+     * its own shape, so that a reader takes a closer look. */
+    SHAPE_NONE = 0,
+    SHAPE_LONE_FILE = 0xFFFF /* of the path of a stored file that has no variants */
 };
 
 /* Then the digests, the two maps as pairs of text references, and the rules as text references. */

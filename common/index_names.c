@@ -124,8 +124,8 @@ static uint16_t extend_shape(larder_index_names *names, const larder_index_name 
 {
     larder_index_shape *const shapes = names->shapes.data;
     const size_t count = names->shapes.size / sizeof *shapes;
-    if (name->shape == 0 && name->variant_count > 0) {
-        return 0;
+    if (name->shape == SHAPE_NONE && name->variant_count > 0) {
+        return SHAPE_NONE;
     }
     const uint16_t first = shapes[name->shape].first_longer;
     uint16_t known = first;
@@ -135,20 +135,24 @@ static uint16_t extend_shape(larder_index_names *names, const larder_index_name 
     if (known != 0 || count == MOST_SHAPES) {
         return known;
     }
-    const larder_index_shape shape = {name->shape, rule, name->variant_count, 0, first};
+    const larder_index_shape shape = {name->shape, rule, 0, first};
     shapes[name->shape].first_longer = (uint16_t)count;
     larder_buffer_append(&names->shapes, &shape, sizeof shape);
     return (uint16_t)count;
 }
 
-static bool add_variant(larder_index_names *names, uint32_t name, size_t file, size_t rule)
+static bool add_variant(larder_index_names *names, uint32_t number, size_t file, size_t rule)
 {
-    const larder_index_variant variant = {name, (uint32_t)file, (uint16_t)rule};
-    if (name == NO_NAME) {
+    if (number == NO_NAME) {
         return false;
     }
-    name_at(names, name)->shape = extend_shape(names, name_at(names, name), variant.rule);
-    name_at(names, name)->variant_count++;
+    larder_index_name *const name = name_at(names, number);
+    const larder_index_variant variant = {name->last_variant, (uint32_t)file, (uint16_t)rule};
+    const bool loose = (names->plan->files[file].flags & LARDER_FILE_LOOSE) != 0;
+    name->shape = loose ? SHAPE_NONE : extend_shape(names, name, variant.rule);
+    name->flags |= ENTRY_HAS_VARIANTS;
+    name->variant_count++;
+    name->last_variant = (uint32_t)(names->variants.size / sizeof variant);
     larder_buffer_append(&names->variants, &variant, sizeof variant);
     return !names->variants.failed && !names->shapes.failed;
 }
@@ -226,6 +230,7 @@ static larder_status add_files(larder_index_names *names, const char *label, lar
         if (names->file_names[i] == NO_NAME || (!plan->is_patch && !add_variants(names, path, i))) {
             return LARDER_OUT_OF_MEMORY(error, label);
         }
+        name_at(names, names->file_names[i])->file = (uint32_t)i;
     }
     return add_own_variants(names) ? LARDER_OK : LARDER_OUT_OF_MEMORY(error, label);
 }
@@ -244,7 +249,7 @@ static larder_status sort_pairs(larder_index_names *names, larder_map map, const
 {
     const size_t count = names->plan->map_sizes[map];
     for (size_t i = 0; i < count; i++) {
-        const larder_index_pair_name item = {&names->plan->maps[map][i], NO_NAME};
+        const larder_index_pair_name item = {.pair = &names->plan->maps[map][i]};
         if (strlen(item.pair->name) > LARDER_MAX_NAME ||
             (item.pair->target != NULL && strlen(item.pair->target) > LARDER_MAX_NAME)) {
             return LARDER_FAIL(error, LARDER_OVER_LIMIT, item.pair->name,
@@ -282,7 +287,7 @@ static larder_status add_map(larder_index_names *names, larder_map map, const ch
             return LARDER_OUT_OF_MEMORY(error, label);
         }
         name_at(names, name)->is_shortest = true;
-        items[kept++] = (larder_index_pair_name){pair, name};
+        items[kept++] = (larder_index_pair_name){.pair = pair, .name = name};
     }
     names->maps[map].size = kept * sizeof *items;
     return LARDER_OK;

@@ -8,7 +8,7 @@
 #include "index_layout.h"
 #include "platform/simd.h"
 
-/* An entry whose facts, head, name and shape are known to lie inside the index. */
+/* An entry whose facts, head, name and variant count are known to lie inside the index. */
 typedef struct larder_index_entry {
     const uint8_t *head; /* NULL for none */
     size_t length;
@@ -122,23 +122,19 @@ LARDER_INLINE const uint8_t *larder_entry_facts(larder_index_entry entry)
     return entry.head - FACTS_SIZE;
 }
 
-LARDER_INLINE size_t larder_entry_variant_count(larder_index_entry entry)
+static inline size_t larder_entry_variant_count(larder_index_entry entry)
 {
-    return larder_get16(entry.head + ENTRY_VARIANT_COUNT);
+    return larder_entry_has(entry, ENTRY_HAS_VARIANTS)
+               ? larder_get16(entry.head + ENTRY_NAME + entry.length + 1)
+               : 0;
 }
 
-/* For an entry that has variants. */
-LARDER_INLINE size_t larder_entry_shape(larder_index_entry entry)
-{
-    return larder_get16(entry.head + ENTRY_NAME + entry.length + 1);
-}
-
-/* Likewise: where one starts, from the start of the section. That may be past its end. */
-LARDER_INLINE uint64_t larder_entry_variant(const larder_index *index, larder_index_entry entry,
+/* Where a variant starts, from the start of the section. That may be past its end. */
+static inline uint64_t larder_entry_variant(const larder_index *index, larder_index_entry entry,
                                             size_t position)
 {
-    return (uint64_t)(entry.head - index->entries) + ENTRY_NAME + entry.length + 1 +
-           VARIANTS_SHAPE_SIZE + position * VARIANT_SIZE;
+    return (uint64_t)(entry.head - index->entries) + entry.length +
+           larder_variant_distance((uint32_t)position);
 }
 
 /* The name's value in a map, or NULL. */

@@ -10,8 +10,8 @@ struct larder_keyring {
     /* Whether a trusted key made the signature. NULL if no key is trusted. */
     bool (*verify)(const larder_keyring *keyring, const uint8_t message[LARDER_SIGNED_SIZE],
                    const uint8_t signature[LARDER_SIGNATURE_SIZE]);
-    /* Gives `size - LARDER_CIPHER_OVERHEAD` bytes, or false. `plain` does not overlap `sealed`.
-     * NULL if the keyring holds no key for that. */
+    /* Gives `size - LARDER_CIPHER_OVERHEAD` bytes, or false. `plain` is apart from `sealed`, or
+     * starts just after its nonce. NULL if the keyring holds no key for that. */
     bool (*decrypt)(const larder_keyring *keyring, const uint8_t *sealed, size_t size,
                     uint8_t *plain);
 };

@@ -10,6 +10,9 @@ typedef enum larder_rule_kind {
     LARDER_RULE_KINDS
 } larder_rule_kind;
 
+/* Of either kind, with the "" that every list holds. */
+enum { LARDER_MOST_RULES = LARDER_MAX_SEARCH_PATHS + 1 };
+
 /* Collapses each entry, makes a search path inside the root relative, keeps the first of equal
  * entries, and appends "" unless it is there. `label` may be NULL. */
 larder_status larder_rules_clean(larder_rule_kind kind, larder_strings given,

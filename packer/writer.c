@@ -11,6 +11,7 @@
 #include "../common/memory.h"
 #include "../runtime/crypto/seal.h"
 #include "files.h"
+#include "index_spool.h"
 #include "input.h"
 #include "interrupt.h"
 
@@ -29,6 +30,7 @@ struct cli_writer {
 
     larder_buffer blocks;
     larder_buffer digests;
+    index_spool *index;
 
     unsigned features;
     larder_key secret;
@@ -239,36 +241,39 @@ static void put_index(cli_writer *writer, const uint8_t *stored, size_t size)
     expect(writer, archive_write_close(writer->zip) == ARCHIVE_OK);
 }
 
-static larder_status build_index(cli_writer *writer, larder_index_plan plan, uint8_t **bytes,
-                                 size_t *size, larder_error *error)
+larder_status cli_writer_index(cli_writer *writer, const larder_index_plan *plan,
+                               larder_error *error)
 {
     static const uint8_t no_digests[1] = {0}; /* NULL would say that the pack is not signed */
-    plan.blocks = writer->blocks.data;
-    plan.block_count = cli_writer_block_count(writer);
-    plan.digests = NULL;
+    larder_index_plan whole = *plan;
+    whole.blocks = writer->blocks.data;
+    whole.block_count = cli_writer_block_count(writer);
+    whole.digests = NULL;
     if (writer->features & LARDER_FEATURE_SIGNED) {
-        plan.digests = plan.block_count > 0 ? writer->digests.data : no_digests;
+        whole.digests = whole.block_count > 0 ? writer->digests.data : no_digests;
     }
-    return larder_index_build(&plan, &cli_allocator, writer->path, bytes, size, error);
+    writer->features |= plan->is_patch ? LARDER_FEATURE_PATCH : 0;
+    const larder_status status = index_spool_open(&whole, writer->path, &writer->index, error);
+    larder_buffer_release(&writer->blocks);
+    larder_buffer_release(&writer->digests);
+    return status;
 }
 
-larder_status cli_writer_finish(cli_writer *writer, const larder_index_plan *plan,
-                                cli_written *written, larder_error *error)
+larder_status cli_writer_finish(cli_writer *writer, cli_written *written, larder_error *error)
 {
-    uint8_t *bytes = NULL;
-    size_t size = 0;
-    larder_status status = build_index(writer, *plan, &bytes, &size, error);
+    size_t size = index_spool_size(writer->index);
+    uint8_t *const bytes = cli_allocate(size + LARDER_CIPHER_OVERHEAD, 1);
+    larder_status status = index_spool_read(writer->index, bytes, error);
     if (status != LARDER_OK) {
+        free(bytes);
         return status;
     }
     larder_index index = {0};
     (void)larder_index_open(&index, bytes, size);
     if (writer->features & LARDER_FEATURE_ENCRYPTED) {
-        bytes = cli_require(realloc(bytes, size + LARDER_CIPHER_OVERHEAD));
         larder_encrypt_in_place(&writer->cipher, bytes, size);
         size += LARDER_CIPHER_OVERHEAD;
     }
-    writer->features |= plan->is_patch ? LARDER_FEATURE_PATCH : 0;
     put_index(writer, bytes, size);
     free(bytes);
 
@@ -291,6 +296,7 @@ void cli_writer_close(cli_writer *writer)
         larder_os_draft_discard(&writer->draft);
     }
     (void)archive_write_free(writer->zip);
+    index_spool_close(writer->index);
     larder_buffer_release(&writer->blocks);
     larder_buffer_release(&writer->digests);
     larder_wipe(&writer->secret, sizeof writer->secret);

@@ -28,10 +28,12 @@ uint32_t cli_writer_block_count(const cli_writer *writer);
 larder_status cli_writer_append(cli_writer *writer, const larder_block *block, const void *stored,
                                 size_t size, larder_error *error);
 
-/* Builds the index from the plan, whose blocks and digests the writer supplies, and puts the file
- * in place. Close any pack that is open at the output path first. */
-larder_status cli_writer_finish(cli_writer *writer, const larder_index_plan *plan,
-                                cli_written *written, larder_error *error);
+/* Makes the index of the plan, whose blocks and digests the writer supplies. Free what the plan
+ * points to before finishing, which needs about as much memory again. */
+larder_status cli_writer_index(cli_writer *writer, const larder_index_plan *plan,
+                               larder_error *error);
+/* Writes the index, and puts the file in place. Close any pack that is open there first. */
+larder_status cli_writer_finish(cli_writer *writer, cli_written *written, larder_error *error);
 
 /* Discards the file, unless it was finished. NULL is fine. */
 void cli_writer_close(cli_writer *writer);

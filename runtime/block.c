@@ -10,12 +10,7 @@
 #define ZSTD_STATIC_LINKING_ONLY /* for a decoder in memory that we allocate */
 #include <zstd.h>
 
-enum {
-    SCRATCH_SIZE = LARDER_MAX_BLOCK + LARDER_CIPHER_OVERHEAD,
-
-    SMALL_BLOCK = 16 * 1024,
-    CACHE_LINE = 64
-};
+enum { SCRATCH_SIZE = LARDER_MAX_BLOCK + LARDER_CIPHER_OVERHEAD, LARGE_BLOCK = 16 * 1024 };
 
 void larder_decoder_release(larder_decoder *decoder)
 {
@@ -166,27 +161,29 @@ static larder_status decode(const larder_block_ref *ref, larder_decoder *decoder
     return size == ref->block.size ? check_hash(ref, out, error) : damaged(ref, error);
 }
 
-/* Asks for all of a block at once. The processor cannot foresee zstd, which reads backwards, and a
- * small block is over before it has caught on. */
-static void prefetch(const larder_block_ref *ref)
+/* A large block is checked where it lies, since hashing keeps up with memory and the copy then
+ * comes from the cache. */
+static larder_status read_plain(const larder_block_ref *ref, uint8_t *out, larder_error *error)
 {
-    const uint8_t *const memory = ref->pack->source.memory;
-    if (memory != NULL && lies_in_pack(ref) &&
-        (ref->block.codec == LARDER_CODEC_ZSTD || ref->block.size < SMALL_BLOCK)) {
-        for (size_t at = 0; at < ref->block.stored_size; at += CACHE_LINE) {
-            LARDER_PREFETCH_FAR(memory + ref->block.offset + at);
-        }
+    const larder_pack *const pack = ref->pack;
+    const bool check_first = ref->block.size >= LARGE_BLOCK && larder_block_may_be_lent(ref);
+    larder_status status =
+        check_first ? check_hash(ref, pack->source.memory + ref->block.offset, error) : LARDER_OK;
+    if (status == LARDER_OK) {
+        status = larder_source_read(&pack->source, pack->label, ref->block.offset, out,
+                                    ref->block.size, error);
     }
+    return status == LARDER_OK && !check_first ? check_plain(ref, out, error) : status;
 }
 
 larder_status larder_block_read(const larder_block_ref *ref, larder_decoder *decoder, uint8_t *out,
                                 larder_error *error)
 {
-    prefetch(ref);
+    if (ref->block.codec == LARDER_CODEC_ZSTD) { /* which reads backwards, and so unforeseeably */
+        larder_source_warm(&ref->pack->source, ref->block.offset, ref->block.stored_size);
+    }
     if (larder_block_is_plain(ref)) {
-        const larder_status status = larder_source_read(
-            &ref->pack->source, ref->pack->label, ref->block.offset, out, ref->block.size, error);
-        return status == LARDER_OK ? check_plain(ref, out, error) : status;
+        return read_plain(ref, out, error);
     }
     const uint8_t *data = NULL;
     size_t size;

@@ -3,6 +3,9 @@
 
 #include "../common/memory.h"
 
+/* Past this, the processor has caught on to a read and fetches ahead by itself. */
+enum { WARMED_SIZE = 16 * 1024 };
+
 void larder_disk_path(const larder_context *context, const larder_asset *asset, larder_path *path)
 {
     if (larder_asset_is_live(asset)) {
@@ -37,13 +40,18 @@ static larder_status open_blocks(const larder_asset *asset, larder_content *cont
     if (larder_asset_is_carried(asset) && mounted->patch == NULL) {
         return larder_pack_damaged(mounted->base, error);
     }
-    const uint32_t first = larder_get32(larder_asset_facts(asset) + FACTS_FIRST_BLOCK);
-    const uint32_t count = larder_get32(larder_asset_facts(asset) + FACTS_BLOCK_COUNT);
+    const uint8_t *const facts = larder_entry_facts(larder_asset_entry(asset));
+    const uint32_t first = larder_get32(facts + FACTS_FIRST_BLOCK);
+    const uint32_t count = larder_get32(facts + FACTS_BLOCK_COUNT);
     content->size = asset->size;
     content->base = mounted->base;
     content->owner = larder_asset_is_carried(asset) ? mounted->patch : mounted->base;
     content->first_block = first;
     content->block_count = count;
+    /* The data is then on its way while the record of its block is. */
+    larder_source_warm(&content->owner->source,
+                       (uint64_t)larder_get32(facts + FACTS_DATA_HINT) * DATA_HINT_UNIT,
+                       asset->size < WARMED_SIZE ? (size_t)asset->size : WARMED_SIZE);
 
     larder_block last = {0};
     const bool sound =

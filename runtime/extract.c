@@ -147,8 +147,7 @@ larder_status larder_extract_carried(larder_context *context, larder_mounted *mo
         const larder_index_entry file = larder_index_file_entry(&mounted->index, i);
         if (larder_entry_has(file, LARDER_FILE_LOOSE) &&
             larder_entry_has(file, LARDER_FILE_CARRIED)) {
-            larder_asset asset;
-            larder_asset_of_entry(&asset, mounted, file, "");
+            const larder_asset asset = larder_asset_of_entry(mounted, file, "");
             status = extract_carried_file(context, mounted, &asset, error);
         }
     }

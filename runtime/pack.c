@@ -75,7 +75,7 @@ static larder_status apply_keyring(larder_pack *pack, larder_error *error)
 static larder_status fetch_index(larder_pack *pack, const uint8_t **bytes, larder_error *error)
 {
     const larder_trailer *const trailer = &pack->trailer;
-    if (pack->source.memory != NULL) {
+    if (pack->source.memory != NULL && !larder_pack_has(pack, LARDER_FEATURE_ENCRYPTED)) {
         *bytes = pack->source.memory + trailer->index_offset;
         return LARDER_OK;
     }
@@ -114,14 +114,10 @@ static larder_status decrypt_index(larder_pack *pack, const uint8_t **bytes, siz
     if (*size < LARDER_CIPHER_OVERHEAD) {
         return larder_pack_damaged(pack, error);
     }
-    uint8_t *const plain = larder_allocate(pack->settings.allocator, *size);
-    if (plain == NULL) {
-        return LARDER_OUT_OF_MEMORY(error, pack->label);
-    }
+    uint8_t *const plain = pack->index_copy + LARDER_NONCE_SIZE;
     const larder_keyring *const keyring = pack->settings.keyring;
-    const bool opened = keyring->decrypt(keyring, *bytes, *size, plain);
-    larder_release(pack->settings.allocator, pack->index_copy);
-    *bytes = pack->index_copy = plain;
+    const bool opened = keyring->decrypt(keyring, pack->index_copy, *size, plain);
+    *bytes = plain;
     *size -= LARDER_CIPHER_OVERHEAD;
     return opened ? LARDER_OK
                   : LARDER_FAIL(error, LARDER_WRONG_KEY, pack->label,

@@ -13,8 +13,8 @@ typedef struct join {
     const larder_index *base;
     const larder_index *patch;
     larder_file *files;
-    larder_alias *maps[2];
-    const char *rules[LARDER_MAX_SEARCH_PATHS + LARDER_MAX_RESOLUTIONS + 2];
+    larder_alias *maps[LARDER_MAPS];
+    const char *rules[LARDER_RULE_KINDS][LARDER_MOST_RULES];
     larder_index_plan plan;
 } join;
 
@@ -31,6 +31,7 @@ static bool add_from_patch(join *work, larder_file file)
         }
         file.first_block = twin.first_block;
         file.block_count = twin.block_count;
+        file.data_hint = twin.data_hint;
     }
     work->files[work->plan.file_count++] = file;
     return true;
@@ -77,15 +78,8 @@ static bool append_pairs(join *work, const larder_index *index, larder_map map)
 static void take_rules(join *work)
 {
     const larder_index *const patch = work->patch;
-    const char **const resolutions = work->rules + patch->search_path_count;
-    for (uint32_t i = 0; i < patch->search_path_count; i++) {
-        work->rules[i] = larder_index_search_path(patch, i);
-    }
-    for (uint32_t i = 0; i < patch->resolution_count; i++) {
-        resolutions[i] = larder_index_resolution(patch, i);
-    }
-    work->plan.search_paths = (larder_strings){work->rules, patch->search_path_count};
-    work->plan.resolutions = (larder_strings){resolutions, patch->resolution_count};
+    work->plan.search_paths = larder_index_rules(patch, LARDER_SEARCH_PATHS, work->rules[0]);
+    work->plan.resolutions = larder_index_rules(patch, LARDER_RESOLUTIONS, work->rules[1]);
     work->plan.ignore_case = patch->ignore_case;
 }
 

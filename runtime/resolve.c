@@ -1,6 +1,7 @@
 /* Looking names up, and the fast path that most lookups take: one hash, one probe of the front
  * pack. Whatever that cannot settle goes to search.c. */
 #include "../common/hash.h"
+#include "plain_name.h"
 #include "ranking.h"
 #include "search.h"
 #include "trace.h"
@@ -15,32 +16,45 @@ enum {
 
 typedef enum glance { GLANCE_FOUND, GLANCE_ABSENT, GLANCE_UNSURE } glance;
 
-/* As larder_pick_variant, where the entry's shape tells the winner. It is short on purpose: what
- * waits for the entry to arrive from memory keeps the processor from starting the next lookup. */
-LARDER_INLINE bool take_winner(const larder_state *state, const larder_slot *front,
-                               larder_index_entry entry, larder_asset *asset)
+/* The fields that every answer from the front pack fills alike. */
+LARDER_INLINE glance found(const larder_front *front, uint64_t file, size_t length,
+                           larder_asset *asset)
 {
-    if (larder_entry_has(entry, larder_map_flag(LARDER_ALIASES))) {
-        return false;
+    asset->path = (const char *)front->index.entries + file + ENTRY_NAME;
+    asset->path_length = (uint32_t)length;
+    asset->layer = front->layer;
+    asset->origin = LARDER_ORIGIN_PACKED;
+    asset->private_place = front->mounted;
+    return GLANCE_FOUND;
+}
+
+LARDER_INLINE glance take_variant(const larder_front *front, const larder_winner *winner,
+                                  uint64_t entry_and_length, larder_asset *asset)
+{
+    const uint64_t start = entry_and_length + winner->distance;
+    if (!LARDER_LIKELY(start + VARIANT_SIZE <= front->index.entries_size)) {
+        return GLANCE_UNSURE;
     }
-    if (larder_entry_variant_count(entry) > 0) {
-        const uint32_t standing = front->winners[larder_entry_shape(entry) & front->shape_mask];
-        return standing >> 16 < state->front_rank_limit &&
-               larder_take_variant(state, front, entry, standing, asset);
+    const uint8_t *const variant = front->index.entries + start;
+    const uint32_t file = larder_get32(variant + VARIANT_ENTRY);
+    const size_t length = larder_get16(variant + VARIANT_PATH_LENGTH);
+    if (!LARDER_LIKELY(larder_entry_fits(&front->index, file, length))) {
+        return GLANCE_UNSURE;
     }
-    if (!larder_entry_has(entry, ENTRY_IS_FILE) || front->own_rank >= state->front_rank_limit) {
-        return false;
-    }
-    larder_asset_of_entry(asset, front->mounted, entry, "");
-    return true;
+    const uint64_t key = larder_get64(variant + VARIANT_KEY);
+    const uint64_t size = larder_get64(variant + VARIANT_FILE_SIZE);
+    asset->key = key;
+    asset->size = size;
+    asset->resolution = winner->resolution;
+    return found(front, file, length, asset);
 }
 
 /* Looks at one bucket and one entry, which settles nearly every name. It comes before any look at
  * the name's form, because the index holds only collapsed names: a hit has proved it. */
-LARDER_INLINE glance glance_at(const larder_state *state, const larder_slot *front,
-                               larder_name name, uint64_t hash, larder_asset *asset)
+LARDER_INLINE glance glance_at(const larder_front *front, larder_name name, uint64_t hash,
+                               larder_asset *asset)
 {
-    const larder_index *const index = front->index;
+    const larder_index *const index = &front->index;
     const uint8_t *const bucket = larder_table_home(&index->shortest, hash);
     const uint64_t matches = larder_bucket_matches(bucket, hash);
     if (matches == 0) {
@@ -50,9 +64,20 @@ LARDER_INLINE glance glance_at(const larder_state *state, const larder_slot *fro
     }
     const uint32_t offset = larder_bucket_first_entry(bucket, matches);
     const larder_index_entry entry = larder_index_confirm(index, offset, name);
-    return LARDER_LIKELY(entry.head != NULL && take_winner(state, front, entry, asset))
-               ? GLANCE_FOUND
-               : GLANCE_UNSURE;
+    if (!LARDER_LIKELY(entry.head != NULL)) {
+        return GLANCE_UNSURE;
+    }
+    const uint32_t shape = larder_get16(entry.head + ENTRY_SHAPE);
+    if (shape < index->shape_count) {
+        return take_variant(front, &front->winners[shape], (uint64_t)offset + name.length, asset);
+    }
+    if (!LARDER_LIKELY(shape == front->lone_shape)) {
+        return GLANCE_UNSURE;
+    }
+    asset->key = hash;
+    asset->size = larder_get64(larder_entry_facts(entry) + FACTS_FILE_SIZE);
+    asset->resolution = "";
+    return found(front, offset, name.length, asset);
 }
 
 static LARDER_NOINLINE larder_status describe_miss(larder_name name, larder_error *error)
@@ -95,28 +120,28 @@ static LARDER_NOINLINE larder_status resolve_absent(larder_context *context, lar
     return error != NULL ? describe_miss(name, error) : LARDER_NOT_FOUND;
 }
 
-/* For a longer name, one that shares its tag or has spilled, and for a front layer that must be
- * guarded. */
+/* For a name that is not its file's shortest, shares its tag or has spilled, or has no shape; and
+ * for a front layer that must be guarded. */
 static LARDER_NOINLINE larder_status resolve_by_probing(larder_context *context, larder_name name,
                                                         uint64_t hash, larder_asset *asset,
                                                         larder_error *error)
 {
     const larder_state *const state = larder_current(context);
-    const larder_slot *front = state->front;
-    if (state->guarded_front != NULL && !larder_roots_absolute(&state->roots, name) &&
-        larder_state_alias(state, name, hash) == NULL) {
-        front = state->guarded_front;
+    const larder_slot *const slot = state->front_slot;
+    if (slot == NULL ||
+        (state->front_is_guarded && (larder_roots_absolute(&state->roots, name) ||
+                                     larder_state_alias(state, name, hash) != NULL))) {
+        return resolve_fully(context, name, hash, asset, error);
     }
-    if (front != NULL) {
-        const larder_index_entry entry = larder_index_probe(front->index, name, hash);
-        if (entry.head != NULL && take_winner(state, front, entry, asset)) {
-            return LARDER_OK;
-        }
-        if (entry.head == NULL && state->front_is_all) {
-            return resolve_absent(context, name, hash, asset, error);
-        }
+    const larder_index_entry entry = larder_index_probe(slot->index, name, hash);
+    const larder_rank_range range = {0, state->front_rank_limit};
+    if (entry.head != NULL && !larder_entry_has(entry, larder_map_flag(LARDER_ALIASES)) &&
+        larder_pick_variant(state, slot, entry, range, asset) == LARDER_OK) {
+        return LARDER_OK;
     }
-    return resolve_fully(context, name, hash, asset, error);
+    return entry.head == NULL && state->front_is_all
+               ? resolve_absent(context, name, hash, asset, error)
+               : resolve_fully(context, name, hash, asset, error);
 }
 
 /* The name is not empty. Every call that this makes is its last act, so it keeps all that it has in
@@ -125,9 +150,7 @@ LARDER_INLINE larder_status resolve(larder_context *context, larder_name name, u
                                     larder_asset *asset, larder_error *error)
 {
     const larder_state *const state = larder_current(context);
-    const glance seen = LARDER_LIKELY(state->front != NULL)
-                            ? glance_at(state, state->front, name, hash, asset)
-                            : GLANCE_UNSURE;
+    const glance seen = glance_at(&state->front, name, hash, asset);
     if (LARDER_LIKELY(seen == GLANCE_FOUND)) {
         return LARDER_OK;
     }
@@ -189,7 +212,7 @@ static void prefetch_entry(const larder_index *index, size_t length, uint64_t ha
         const uint32_t offset = larder_bucket_first_entry(bucket, matches);
         if (larder_entry_fits(index, offset, length)) {
             const uint8_t *const entry = index->entries + offset;
-            LARDER_PREFETCH(entry - FACTS_SIZE + FACTS_KEY);
+            LARDER_PREFETCH(entry - FACTS_SIZE + FACTS_FILE_SIZE);
             LARDER_PREFETCH(entry + ENTRY_NAME + length / 2);
             LARDER_PREFETCH(entry + ENTRY_NAME + length);
         }
@@ -201,16 +224,15 @@ static larder_status resolve_batch(larder_context *context, const larder_name *n
                                    larder_asset *assets, larder_error *error)
 {
     const larder_state *const state = larder_current(context);
-    const larder_slot *const front = state->front != NULL ? state->front : state->guarded_front;
+    const larder_index *const index =
+        state->front_slot != NULL ? state->front_slot->index : &state->front.index;
     uint64_t hashes[BATCH];
     for (size_t i = 0; i < count; i++) {
         hashes[i] = is_quick(names[i]) ? XXH3_64bits(names[i].text, names[i].length) : 0;
-        if (front != NULL) {
-            LARDER_PREFETCH(larder_table_home(&front->index->shortest, hashes[i]));
-        }
+        LARDER_PREFETCH(larder_table_home(&index->shortest, hashes[i]));
     }
-    for (size_t i = 0; front != NULL && i < count; i++) {
-        prefetch_entry(front->index, names[i].length, hashes[i]);
+    for (size_t i = 0; i < count; i++) {
+        prefetch_entry(index, names[i].length, hashes[i]);
     }
     for (size_t i = 0; i < count; i++) {
         larder_status status = is_quick(names[i])

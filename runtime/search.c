@@ -2,7 +2,9 @@
 #include "search.h"
 
 #include "../common/hash.h"
+#include "asset.h"
 #include "extract.h"
+#include "plain_name.h"
 #include "ranking.h"
 #include "tree.h"
 
@@ -110,7 +112,7 @@ static larder_status ask_layer(search *work, const larder_slot *slot, const char
     if (file.head == NULL) {
         return LARDER_NOT_FOUND;
     }
-    larder_asset_of_entry(work->asset, slot->mounted, file, resolution);
+    *work->asset = larder_asset_of_entry(slot->mounted, file, resolution);
     return LARDER_OK;
 }
 

@@ -1,6 +1,7 @@
 /* Bytes that can be read at any offset. */
 #include "source.h"
 
+#include "../common/compiler.h"
 #include "../common/error.h"
 
 #include <string.h>
@@ -63,6 +64,16 @@ void larder_source_close(const larder_source *source)
     }
     if (source->reader.close != NULL) {
         source->reader.close(source->reader.user);
+    }
+}
+
+void larder_source_warm(const larder_source *source, uint64_t offset, size_t size)
+{
+    enum { CACHE_LINE = 64 };
+    if (source->memory != NULL && offset <= source->size && size <= source->size - offset) {
+        for (size_t at = 0; at < size; at += CACHE_LINE) {
+            LARDER_PREFETCH_FAR(source->memory + offset + at);
+        }
     }
 }
 

@@ -23,6 +23,9 @@ larder_status larder_source_open_range(larder_source *source, const larder_range
 void larder_source_map(larder_source *source);
 void larder_source_close(const larder_source *source);
 
+/* Asks the processor for any range, if the source is in memory. That never faults or blocks. */
+void larder_source_warm(const larder_source *source, uint64_t offset, size_t size);
+
 /* The range must lie within the source. */
 larder_status larder_source_read(const larder_source *source, const char *label, uint64_t offset,
                                  void *buffer, size_t size, larder_error *error);

@@ -1,25 +1,8 @@
-/* Building a state: settling which rules hold, and ranking each pack's variants under them. */
+/* Building a state: placing the layers, and settling which rules hold. */
 #include "state.h"
 
 #include "../common/memory.h"
-#include "tree.h"
-
-enum { MOST_RULES = LARDER_MAX_SEARCH_PATHS + 1 };
-
-_Static_assert(LARDER_MAX_RESOLUTIONS < 1 << LARDER_RANK_SHIFT &&
-                   MOST_RULES << LARDER_RANK_SHIFT < LARDER_UNRANKED,
-               "every rank must fit in 16 bits");
-
-static larder_strings rules_of(const larder_index *index, larder_rule_kind kind,
-                               const char *items[MOST_RULES])
-{
-    const bool paths = kind == LARDER_SEARCH_PATHS;
-    const uint32_t count = paths ? index->search_path_count : index->resolution_count;
-    for (uint32_t i = 0; i < count; i++) {
-        items[i] = paths ? larder_index_search_path(index, i) : larder_index_resolution(index, i);
-    }
-    return (larder_strings){items, count};
-}
+#include "ranking.h"
 
 static void add_slot(larder_state *state, larder_mounted *mounted)
 {
@@ -72,12 +55,12 @@ static larder_status settle_rules(larder_state *state, const larder_settings *ch
         state->settings.ignore_case = pack != NULL && pack->ignore_case;
     }
     for (larder_rule_kind kind = LARDER_SEARCH_PATHS; kind < LARDER_RULE_KINDS; kind++) {
-        const char *items[MOST_RULES];
+        const char *items[LARDER_MOST_RULES];
         larder_strings given = {0};
         if (chosen->owns_rules[kind]) {
             given = chosen->rules[kind];
         } else if (pack != NULL) {
-            given = rules_of(pack, kind, items);
+            given = larder_index_rules(pack, kind, items);
         }
         const larder_status status = larder_rules_clean(kind, given, &state->roots, allocator, NULL,
                                                         &state->settings.rules[kind], error);
@@ -86,102 +69,6 @@ static larder_status settle_rules(larder_state *state, const larder_settings *ch
         }
     }
     return LARDER_OK;
-}
-
-/* A search path that the packer never saw does no harm if the pack has nothing under it. */
-static bool is_beside_the_point(const larder_state *state, const larder_index *index,
-                                const char *search_path)
-{
-    larder_path path;
-    return larder_roots_absolute(&state->roots, larder_name_of(search_path)) ||
-           (larder_path_set(&path, larder_name_of(search_path)) &&
-            !larder_tree_find_directory(index, &path, false));
-}
-
-static bool covers(const larder_state *state, const larder_index *index, larder_rule_kind kind,
-                   larder_strings seen)
-{
-    const larder_strings rules = state->settings.rules[kind];
-    for (size_t i = 0; i < rules.count; i++) {
-        const bool indexed = larder_rules_find(seen, rules.items[i]) < seen.count &&
-                             !larder_climbs_out(larder_name_of(rules.items[i]));
-        if (!indexed &&
-            (kind == LARDER_RESOLUTIONS || !is_beside_the_point(state, index, rules.items[i]))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static uint16_t rank_at(const larder_state *state, size_t search_path, size_t resolution)
-{
-    const bool in_force = search_path < state->settings.rules[LARDER_SEARCH_PATHS].count &&
-                          resolution < state->settings.rules[LARDER_RESOLUTIONS].count;
-    return (uint16_t)(in_force ? search_path << LARDER_RANK_SHIFT | resolution : LARDER_UNRANKED);
-}
-
-static size_t power_of_two_from(size_t count)
-{
-    size_t power = 1;
-    while (power < count) {
-        power *= 2;
-    }
-    return power;
-}
-
-/* False if memory ran out, here and below. */
-static bool find_winners(larder_slot *slot, const larder_allocator *allocator)
-{
-    const size_t count = power_of_two_from(slot->index->shape_count);
-    uint32_t *const winners = larder_allocate(allocator, count * sizeof *winners);
-    if (winners == NULL) {
-        return false;
-    }
-    memset(winners, 0xFF, count * sizeof *winners); /* LARDER_UNRANKED */
-    slot->winners = winners;
-    slot->shape_mask = (uint32_t)count - 1;
-    for (size_t i = 1; i < slot->index->shape_count; i++) {
-        const uint8_t *const shape = slot->index->shapes + i * SHAPE_SIZE;
-        const uint32_t earlier = winners[larder_get16(shape + SHAPE_SHORTER) & slot->shape_mask];
-        const uint32_t last =
-            larder_standing(larder_rank_of(slot, larder_get16(shape + SHAPE_RULE)),
-                            larder_get16(shape + SHAPE_POSITION));
-        winners[i] = last < earlier ? last : earlier;
-    }
-    return true;
-}
-
-static bool rank_variants(const larder_state *state, larder_slot *slot,
-                          const larder_allocator *allocator)
-{
-    const char *items[LARDER_RULE_KINDS][MOST_RULES];
-    const larder_strings paths = rules_of(slot->index, LARDER_SEARCH_PATHS, items[0]);
-    const larder_strings resolutions = rules_of(slot->index, LARDER_RESOLUTIONS, items[1]);
-    if (!covers(state, slot->index, LARDER_SEARCH_PATHS, paths) ||
-        !covers(state, slot->index, LARDER_RESOLUTIONS, resolutions)) {
-        return true;
-    }
-    const size_t count = paths.count * resolutions.count;
-    uint16_t *const ranks = larder_allocate(allocator, count * sizeof *ranks);
-    if (ranks == NULL) {
-        return false;
-    }
-    const larder_strings *const rules = state->settings.rules;
-    size_t places[MOST_RULES];
-    for (size_t r = 0; r < resolutions.count; r++) {
-        places[r] = larder_rules_find(rules[LARDER_RESOLUTIONS], resolutions.items[r]);
-    }
-    for (size_t s = 0; s < paths.count; s++) {
-        const size_t place = larder_rules_find(rules[LARDER_SEARCH_PATHS], paths.items[s]);
-        for (size_t r = 0; r < resolutions.count; r++) {
-            ranks[s * resolutions.count + r] = rank_at(state, place, places[r]);
-        }
-    }
-    slot->ranks = ranks;
-    slot->rule_count = (uint32_t)count;
-    slot->own_rank = rank_at(state, larder_rules_find(rules[LARDER_SEARCH_PATHS], ""),
-                             larder_rules_find(rules[LARDER_RESOLUTIONS], ""));
-    return find_winners(slot, allocator);
 }
 
 static void add_alias_source(larder_state *state, const larder_index *index)
@@ -202,25 +89,28 @@ static void find_alias_sources(larder_state *state)
     }
 }
 
-static void plan_lookups(larder_state *state)
+static bool has_live_directory(const larder_state *state)
 {
-    const larder_settings *const settings = &state->settings;
-    const size_t outside = larder_state_next_outside(state, 0);
-    state->has_live = outside < settings->rules[LARDER_SEARCH_PATHS].count;
+    bool found =
+        larder_state_next_outside(state, 0) < state->settings.rules[LARDER_SEARCH_PATHS].count;
     for (size_t i = 0; i < state->slot_count; i++) {
-        state->has_live |= state->slots[i].index == NULL;
+        found |= state->slots[i].index == NULL;
     }
-    if (state->slot_count == 0 || state->slots[0].ranks == NULL || outside == 0 ||
-        settings->observe != NULL || settings->recording) {
-        return;
+    return found;
+}
+
+/* Works out what lookups need from the layers and the rules. False if memory ran out. */
+static bool prepare_lookups(larder_state *state, const larder_allocator *allocator)
+{
+    for (size_t i = 0; i < state->slot_count; i++) {
+        if (state->slots[i].index != NULL &&
+            !larder_rank_rules(state, &state->slots[i], allocator)) {
+            return false;
+        }
     }
-    bool guarded = state->roots.virtual_name.length > 0;
-    for (size_t i = 0; i < state->alias_source_count; i++) {
-        guarded |= state->alias_sources[i] != state->slots[0].index;
-    }
-    *(guarded ? &state->guarded_front : &state->front) = &state->slots[0];
-    state->front_rank_limit = (uint32_t)outside << LARDER_RANK_SHIFT;
-    state->front_is_all = state->slot_count == 1 && !state->has_live && !settings->ignore_case;
+    find_alias_sources(state);
+    state->has_live = has_live_directory(state);
+    return larder_front_prepare(state, allocator);
 }
 
 /* One allocation holds the state, its two arrays and its root. */
@@ -253,17 +143,13 @@ larder_status larder_state_build(const larder_state *last, const larder_settings
     next->roots = (larder_roots){larder_name_of(next->settings.root), virtual_name};
     place_layers(next, last, edit);
     larder_status status = settle_rules(next, settings, allocator, error);
-    for (size_t i = 0; status == LARDER_OK && i < next->slot_count; i++) {
-        if (next->slots[i].index != NULL && !rank_variants(next, &next->slots[i], allocator)) {
-            status = LARDER_OUT_OF_MEMORY(error, NULL);
-        }
+    if (status == LARDER_OK && !prepare_lookups(next, allocator)) {
+        status = LARDER_OUT_OF_MEMORY(error, NULL);
     }
     if (status != LARDER_OK) {
         larder_state_free(allocator, next);
         return status;
     }
-    find_alias_sources(next);
-    plan_lookups(next);
     *state = next;
     return LARDER_OK;
 }
@@ -275,8 +161,8 @@ void larder_state_free(const larder_allocator *allocator, larder_state *state)
     }
     for (size_t i = 0; i < state->slot_count; i++) {
         larder_release(allocator, (void *)state->slots[i].ranks);
-        larder_release(allocator, (void *)state->slots[i].winners);
     }
+    larder_release(allocator, state->front.winners);
     larder_release(allocator, state);
 }
 

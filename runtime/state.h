@@ -6,16 +6,10 @@
 #include <larder/inspect.h>
 
 #include "../common/rules.h"
-#include "layer.h"
+#include "front.h"
 
 /* A candidate's rank is its place in the order of the rules in force; the lowest wins. */
 enum { LARDER_RANK_SHIFT = 7, LARDER_UNRANKED = UINT16_MAX };
-
-/* A variant's standing is its rank above its position in its entry, so the least one wins. */
-static inline uint32_t larder_standing(uint32_t rank, size_t position)
-{
-    return rank << 16 | (uint32_t)position;
-}
 
 /* What the game has chosen. A kind that it does not own comes from the earliest pack. */
 typedef struct larder_settings {
@@ -38,13 +32,11 @@ typedef struct larder_slot {
     const char *directory;
     larder_layer id;
 
-    /* The rank of each rule that the packer saw, and the standing of each shape's winner. NULL if
-     * that does not cover the rules in force, and candidates must be probed one by one. */
+    /* The rank of each rule that the packer saw. NULL if that does not cover the rules in force,
+     * and candidates must be probed one by one. */
     const uint16_t *ranks;
-    const uint32_t *winners;
     uint32_t rule_count;
-    uint32_t shape_mask; /* keeps a damaged shape inside `winners` */
-    uint32_t own_rank;   /* of "the root, no resolution": a name that is itself a path */
+    uint32_t own_rank; /* of "the root, no resolution": a name that is itself a path */
 } larder_slot;
 
 static inline uint32_t larder_rank_of(const larder_slot *slot, size_t rule)
@@ -53,12 +45,11 @@ static inline uint32_t larder_rank_of(const larder_slot *slot, size_t rule)
 }
 
 typedef struct larder_state {
-    /* The front layer, if one probe of it can settle a lookup. It is `front`, unless an alias from
-     * elsewhere or a virtual root's name must be ruled out first. */
-    const larder_slot *front;
-    const larder_slot *guarded_front;
-    uint32_t front_rank_limit; /* from here on, a directory outside the root comes first */
-    bool front_is_all;         /* what it misses, everything misses */
+    larder_front front;
+    const larder_slot *front_slot; /* if one probe of it can settle a lookup */
+    uint32_t front_rank_limit;     /* from here on, a directory outside the root comes first */
+    bool front_is_guarded; /* an alias from elsewhere, or a virtual root's name, comes first */
+    bool front_is_all;     /* what it misses, everything misses */
 
     bool has_live;
     larder_settings settings; /* with the rules in force, which the state owns */
@@ -69,6 +60,11 @@ typedef struct larder_state {
     size_t alias_source_count;
     struct larder_state *next_retired;
 } larder_state;
+
+static inline const char *larder_resolution_at(const larder_state *state, uint32_t rank)
+{
+    return state->settings.rules[LARDER_RESOLUTIONS].items[rank & ((1U << LARDER_RANK_SHIFT) - 1)];
+}
 
 /* The layers of the next state are those of the last, with one added, removed or replaced. */
 typedef struct larder_layer_edit {

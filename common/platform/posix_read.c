@@ -111,6 +111,20 @@ void larder_os_close(const larder_os_file *file)
     (void)close(larder_posix_descriptor(file));
 }
 
+/* Linux then reads a missing part of the file in pages of 2 MiB, which take a thirtieth of the
+ * faults. A game that touches a large pack here and there would be made to read too much. */
+static void ask_for_large_pages(void *base, size_t length)
+{
+#if defined(MADV_HUGEPAGE) && !defined(__ANDROID__)
+    if (length <= (size_t)512 << 20) {
+        (void)madvise(base, length, MADV_HUGEPAGE);
+    }
+#else
+    (void)base;
+    (void)length;
+#endif
+}
+
 bool larder_os_map(const larder_os_file *file, uint64_t offset, uint64_t size,
                    larder_os_mapping *mapping)
 {
@@ -124,6 +138,7 @@ bool larder_os_map(const larder_os_file *file, uint64_t offset, uint64_t size,
     if (base == MAP_FAILED) {
         return false;
     }
+    ask_for_large_pages(base, length);
     *mapping = (larder_os_mapping){(const uint8_t *)base + lead, base, length};
     return true;
 }

@@ -17,12 +17,14 @@ typedef struct pack_summary {
 static larder_status write_pack(const cli_arguments *arguments, pack_rules *rules,
                                 cli_writer *writer, pack_summary *summary, larder_error *error)
 {
+    pack_encoder *const encoder = encoder_open(arguments); /* before the listing takes memory */
     pack_source source;
     larder_status status = source_open(arguments, &source, error);
     if (status == LARDER_OK) {
         warn_about_source(arguments, &source, &rules->plan);
-        status = contents_write(arguments, &source, writer, &summary->contents, error);
+        status = contents_write(arguments, &source, encoder, writer, &summary->contents, error);
     }
+    encoder_close(encoder);
     if (status == LARDER_OK) {
         status = loose_copy(arguments, &source, summary->contents.files, error);
     }
@@ -33,11 +35,11 @@ static larder_status write_pack(const cli_arguments *arguments, pack_rules *rule
         plan.file_count = source.count;
         encoder_describe(arguments, &plan);
         source_keep_only_paths(&source); /* building the index takes the most memory */
-        status = cli_writer_finish(writer, &plan, &summary->written, error);
+        status = cli_writer_index(writer, &plan, error);
     }
     free(summary->contents.files);
     source_close(&source);
-    return status;
+    return status == LARDER_OK ? cli_writer_finish(writer, &summary->written, error) : status;
 }
 
 static larder_status make_pack(const cli_arguments *arguments, pack_summary *summary,

@@ -2,8 +2,9 @@
  *
  * The work is split beforehand into jobs of at most PACK_JOB_SIZE bytes: a run of small files, or a
  * run of one large file's blocks. Threads encode jobs at once, and the results are written in the
- * jobs' order, so the bytes never depend on timing. That order is by path, with the files to keep
- * raw ahead of all others: the first of equal files is the one stored, and they all share it. */
+ * jobs' order, so the bytes never depend on timing. The files to keep raw come first, since the
+ * first of equal files is the one stored, and they all share it. Tiny files come before the rest,
+ * so that reading them touches few pages. Otherwise the order is by path. */
 #include "contents.h"
 
 #include <string.h>
@@ -13,12 +14,11 @@
 #include "../interrupt.h"
 #include "../message.h"
 #include "../workers.h"
-#include "encoder.h"
 #include "large.h"
 #include "number_table.h"
 #include "treatment.h"
 
-enum { MOST_FILES_A_JOB = 256 };
+enum { MOST_FILES_A_JOB = 256, TINY_FILE = 16 * 1024 };
 
 typedef struct pack_job {
     uint32_t first; /* in `order`, for small files; in `cuts->sizes`, for a large one */
@@ -155,18 +155,20 @@ static void plan_file(packer *self, uint32_t number, pack_treatment treatment)
 static void plan_jobs(packer *self)
 {
     const size_t count = self->source->count;
-    uint8_t *const treatments = cli_allocate(count, 1);
+    uint8_t *const turns = cli_allocate(count, 1); /* two for each treatment */
     for (size_t i = 0; i < count; i++) {
-        treatments[i] = (uint8_t)treatment_of(self->arguments, self->source->files[i].path);
+        const source_file *const file = &self->source->files[i];
+        turns[i] =
+            (uint8_t)(2 * treatment_of(self->arguments, file->path) + (file->size >= TINY_FILE));
     }
-    for (pack_treatment treatment = TREAT_KEEP_RAW; treatment <= TREAT_LEAVE_LOOSE; treatment++) {
+    for (unsigned turn = 0; turn < 2 * (TREAT_LEAVE_LOOSE + 1); turn++) {
         for (uint32_t i = 0; i < count; i++) {
-            if (treatments[i] == treatment) {
-                plan_file(self, i, treatment);
+            if (turns[i] == turn) {
+                plan_file(self, i, (pack_treatment)(turn / 2));
             }
         }
     }
-    free(treatments);
+    free(turns);
 }
 
 /* ---- Encoding, on any thread ----------------------------------------------------------------- */
@@ -293,10 +295,8 @@ static larder_status run_jobs(packer *self, larder_error *error)
     const size_t threads = (size_t)self->arguments->jobs;
     const size_t slot_count = cli_slot_count(threads);
     self->results = cli_allocate(slot_count, sizeof *self->results);
-    self->encoder = encoder_open(self->arguments);
     const cli_work work = {self->job_count, threads, encode_job, write_job, self};
     const larder_status status = cli_run_jobs(&work, error);
-    encoder_close(self->encoder);
     for (size_t i = 0; i < slot_count; i++) {
         free(self->results[i].bytes);
         free(self->results[i].blocks);
@@ -306,13 +306,15 @@ static larder_status run_jobs(packer *self, larder_error *error)
 }
 
 larder_status contents_write(const cli_arguments *arguments, const pack_source *source,
-                             cli_writer *writer, pack_contents *contents, larder_error *error)
+                             pack_encoder *encoder, cli_writer *writer, pack_contents *contents,
+                             larder_error *error)
 {
     *contents = (pack_contents){.files = cli_allocate(source->count, sizeof(larder_file))};
     packer self = {
         .arguments = arguments,
         .source = source,
         .writer = writer,
+        .encoder = encoder,
         .contents = contents,
         .originals = number_table_for(source->count),
         .order = cli_allocate(source->count, sizeof *self.order),

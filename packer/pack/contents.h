@@ -4,6 +4,7 @@
 #define LARDER_PACKER_PACK_CONTENTS_H
 
 #include "../writer.h"
+#include "encoder.h"
 #include "source.h"
 
 typedef struct file_tally {
@@ -22,6 +23,7 @@ typedef struct pack_contents {
 
 /* Release the files after a failure too. */
 larder_status contents_write(const cli_arguments *arguments, const pack_source *source,
-                             cli_writer *writer, pack_contents *contents, larder_error *error);
+                             pack_encoder *encoder, cli_writer *writer, pack_contents *contents,
+                             larder_error *error);
 
 #endif

@@ -87,23 +87,6 @@ static bool load_map(cli_catalog *catalog, const larder_index *index, larder_map
     return true;
 }
 
-static bool load_rules(cli_catalog *catalog, const larder_index *index)
-{
-    const uint32_t paths = index->search_path_count;
-    const uint32_t count = paths + index->resolution_count;
-    catalog->rules = cli_allocate(count, sizeof *catalog->rules);
-    catalog->search_paths = (larder_strings){catalog->rules, paths};
-    catalog->resolutions = (larder_strings){catalog->rules + paths, index->resolution_count};
-    for (uint32_t i = 0; i < count; i++) {
-        catalog->rules[i] = i < paths ? larder_index_search_path(index, i)
-                                      : larder_index_resolution(index, i - paths);
-        if (catalog->rules[i] == NULL) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static larder_status open_catalog(const cli_arguments *arguments, const char *path,
                                   cli_catalog *catalog, larder_error *error)
 {
@@ -118,9 +101,11 @@ static larder_status open_catalog(const cli_arguments *arguments, const char *pa
     }
     const larder_index *const index = &catalog->pack->index;
     if (!load_files(catalog, index) || !load_map(catalog, index, LARDER_ALIASES) ||
-        !load_map(catalog, index, LARDER_SPELLINGS) || !load_rules(catalog, index)) {
+        !load_map(catalog, index, LARDER_SPELLINGS)) {
         return larder_pack_damaged(catalog->pack, error);
     }
+    catalog->search_paths = larder_index_rules(index, LARDER_SEARCH_PATHS, catalog->rules[0]);
+    catalog->resolutions = larder_index_rules(index, LARDER_RESOLUTIONS, catalog->rules[1]);
     return LARDER_OK;
 }
 
@@ -130,7 +115,6 @@ static void close_catalog(cli_catalog *catalog)
     free(catalog->by_content);
     free(catalog->maps[LARDER_ALIASES]);
     free(catalog->maps[LARDER_SPELLINGS]);
-    free(catalog->rules);
     cli_pack_close(&catalog->opened);
 }
 

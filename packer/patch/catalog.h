@@ -11,7 +11,7 @@ typedef struct cli_catalog {
     const larder_file **by_content;
     uint32_t file_count;
     larder_alias *maps[2]; /* by larder_map; in the order of their names */
-    const char **rules;
+    const char *rules[LARDER_RULE_KINDS][LARDER_MOST_RULES];
     larder_strings search_paths;
     larder_strings resolutions;
 } cli_catalog;

@@ -51,6 +51,7 @@ static larder_status record_change(patcher *self, const cli_change *change, lard
         return LARDER_OK;
     }
     *record = *change->after;
+    record->data_hint = 0; /* it tells of NEW, and would make the patch depend on its level */
     return take_from_base(self, change->after, record)
                ? LARDER_OK
                : carry_once(self, change->after, record, error);
@@ -106,10 +107,10 @@ static larder_status finish(const cli_versions *versions, const cli_changes *cha
     };
     larder_alias *const aliases = record_pairs(changes, LARDER_ALIASES, &plan);
     larder_alias *const spellings = record_pairs(changes, LARDER_SPELLINGS, &plan);
-    const larder_status status = cli_writer_finish(writer, &plan, written, error);
+    const larder_status status = cli_writer_index(writer, &plan, error);
     free(aliases);
     free(spellings);
-    return status;
+    return status == LARDER_OK ? cli_writer_finish(writer, written, error) : status;
 }
 
 larder_status cli_write_patch(const cli_arguments *arguments, const cli_versions *versions,

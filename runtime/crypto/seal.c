@@ -4,14 +4,11 @@
 #include <sodium.h>
 #include <string.h>
 
-enum {
-    NONCE_SIZE = crypto_aead_xchacha20poly1305_ietf_NPUBBYTES,
-    TAG_SIZE = crypto_aead_xchacha20poly1305_ietf_ABYTES,
-    DATA_SUBKEY = 1,
-    NONCE_SUBKEY = 2
-};
+enum { TAG_SIZE = crypto_aead_xchacha20poly1305_ietf_ABYTES, DATA_SUBKEY = 1, NONCE_SUBKEY = 2 };
 
-_Static_assert(NONCE_SIZE + TAG_SIZE == LARDER_CIPHER_OVERHEAD, "the format's cipher");
+_Static_assert(LARDER_NONCE_SIZE == crypto_aead_xchacha20poly1305_ietf_NPUBBYTES &&
+                   LARDER_NONCE_SIZE + TAG_SIZE == LARDER_CIPHER_OVERHEAD,
+               "the format's cipher");
 _Static_assert(crypto_sign_ed25519_BYTES == LARDER_SIGNATURE_SIZE, "the format's signature");
 
 void larder_digest(const void *data, size_t size, uint8_t digest[LARDER_DIGEST_SIZE])
@@ -49,22 +46,22 @@ void larder_encrypt(const larder_cipher *cipher, const void *plain, size_t size,
 {
     /* A nonce that is a keyed hash of the bytes repeats only when they do. */
     uint8_t *const nonce = sealed;
-    crypto_generichash_blake2b(nonce, NONCE_SIZE, plain, size, cipher->nonce_key,
+    crypto_generichash_blake2b(nonce, LARDER_NONCE_SIZE, plain, size, cipher->nonce_key,
                                sizeof cipher->nonce_key);
-    crypto_aead_xchacha20poly1305_ietf_encrypt(sealed + NONCE_SIZE, NULL, plain, size, NULL, 0,
-                                               NULL, nonce, cipher->data_key);
+    crypto_aead_xchacha20poly1305_ietf_encrypt(sealed + LARDER_NONCE_SIZE, NULL, plain, size, NULL,
+                                               0, NULL, nonce, cipher->data_key);
 }
 
 void larder_encrypt_in_place(const larder_cipher *cipher, uint8_t *bytes, size_t size)
 {
     /* libsodium allows the one overlap where each byte replaces itself. */
-    larder_encrypt(cipher, memmove(bytes + NONCE_SIZE, bytes, size), size, bytes);
+    larder_encrypt(cipher, memmove(bytes + LARDER_NONCE_SIZE, bytes, size), size, bytes);
 }
 
 bool larder_decrypt(const larder_cipher *cipher, const uint8_t *sealed, size_t size, uint8_t *plain)
 {
     return size >= LARDER_CIPHER_OVERHEAD &&
-           crypto_aead_xchacha20poly1305_ietf_decrypt(plain, NULL, NULL, sealed + NONCE_SIZE,
-                                                      size - NONCE_SIZE, NULL, 0, sealed,
+           crypto_aead_xchacha20poly1305_ietf_decrypt(plain, NULL, NULL, sealed + LARDER_NONCE_SIZE,
+                                                      size - LARDER_NONCE_SIZE, NULL, 0, sealed,
                                                       cipher->data_key) == 0;
 }

@@ -15,7 +15,10 @@ from pathlib import Path
 
 RECORD = Path(__file__).with_name("abi.txt")
 INCLUDE = Path(__file__).parents[2] / "runtime" / "include"
-HEADERS_OF = {"runtime": ["larder.h", "inspect.h"], "crypto": ["crypto.h"], "plist": ["plist.h"]}
+HEADERS_OF = {
+    "runtime": ["larder.h", "inspect.h"],
+    **{name: [f"{name}.h"] for name in ("crypto", "plist", "fileutils", "android", "physfs")},
+}
 
 # Its layouts are measured without libplist, whose one type here is a pointer.
 STAND_IN_FOR_LIBPLIST = "typedef void *plist_t;\n"

@@ -47,7 +47,7 @@ class Reader:
         shape_count, second_count = struct.unpack_from("<2I", self.index, 80)
         counts = [counts[0], second_count, *counts[1:4], shape_count, *counts[4:]]
         sections, at = [], 128
-        for count, width in zip(counts, (64, 64, 1, 20, 32, 6, 8, 8, 4, 4)):
+        for count, width in zip(counts, (64, 64, 1, 20, 32, 4, 8, 8, 4, 4)):
             sections.append(self.index[at : at + count * width])
             at += count * width
         self.left_over = size - at
@@ -77,29 +77,38 @@ class Reader:
                 return None
             number = (number + 1) % count
 
+    def shape(self, name):
+        return struct.unpack_from("<H", self.entries, self.find(name) + 2)[0]
+
     def variants(self, name):
         entry = self.find(name)
-        length, count, word = struct.unpack_from("<HHI", self.entries, entry)
-        is_file = word >> 24 & 16
-        found = {(b"", b""): name} if is_file and count == 0 else {}
+        length, shape, word = struct.unpack_from("<HHI", self.entries, entry)
+        if not word >> 24 & 128:
+            return {(b"", b""): name} if word >> 24 & 16 else {}
         start = entry + 8 + length + 1
-        (shape,) = struct.unpack_from("<H", self.entries, start)
-        for position in reversed(range(count)):
-            at = start + 2 + 28 * position
-            file, _, _, rule = struct.unpack_from("<16x2I2H", self.entries, at)
-            assert self.entries[at : at + 16] == self.entries[file - 16 : file]
-            shape, *last = struct.unpack_from("<3H", self.shapes, 6 * shape)
-            assert last == [rule, position]
+        (count,) = struct.unpack_from("<H", self.entries, start)
+        records = self.entries[start + 2 : start + 2 + 24 * count]
+        found, rules = {}, []
+        for key, size, file, path_length, rule in struct.iter_unpack("<2QI2H", records):
+            path = self.text(file + 8)
+            assert (key, path_length) == (short_hash(path), len(path))
+            assert (size,) == struct.unpack_from("<Q", self.entries, file - 8)
             search_path, resolution = divmod(rule, len(self.resolutions))
-            found[self.search_paths[search_path], self.resolutions[resolution]] = self.text(file + 8)
+            found[self.search_paths[search_path], self.resolutions[resolution]] = path
+            rules.append(rule)
+        assert shape == 0 or self.rules_of(shape) == rules
         return found
+
+    def rules_of(self, shape):
+        shorter, rule = struct.unpack_from("<2H", self.shapes, 4 * shape)
+        return [rule, *self.rules_of(shorter)] if shape else []
 
     def file(self, number):
         entry, content = struct.unpack_from("<I16s", self.files, 20 * number)
         path = self.text(entry + 8)
-        first, count, key, size = struct.unpack_from("<2I2Q", self.entries, entry - 24)
-        blocks = struct.iter_unpack("<3Q2I", self.blocks[32 * first : 32 * (first + count)])
-        return path, key, size, self.entries[entry + 7] & 1, content, list(blocks)
+        first, count, hint, size = struct.unpack_from("<3IQ", self.entries, entry - 20)
+        blocks = list(struct.iter_unpack("<3Q2I", self.blocks[32 * first : 32 * (first + count)]))
+        return path, hint, size, self.entries[entry + 7] & 1, content, blocks
 
 
 class FormatTest(CliTest):
@@ -140,10 +149,21 @@ class FormatTest(CliTest):
         forms = [unicodedata.normalize(form, "café").encode() for form in ("NFD", "NFC")]
         self.assertEqual(self.reader.spellings, forms)
 
+    def test_shapes(self):
+        shapes = {
+            b"z.bin": 0xFFFF,
+            b"other": 0,
+            b"song.ogg": 0,
+            b"res/song.ogg": 0,
+        }
+        self.assertEqual({name: self.reader.shape(name) for name in shapes}, shapes)
+        self.assertEqual(len(self.reader.rules_of(self.reader.shape(b"a.txt"))), 3)
+
     def test_contents(self):
         for number, (name, expected) in enumerate(sorted(self.FILES.items())):
-            path, key, size, loose, content, blocks = self.reader.file(number)
-            self.assertEqual((path, key, size), (name.encode(), short_hash(path), len(expected)))
+            path, hint, size, loose, content, blocks = self.reader.file(number)
+            self.assertEqual((path, size), (name.encode(), len(expected)))
+            self.assertEqual(hint, blocks[0][0] // 64 if blocks else 0)
             self.assertEqual(content, long_hash(expected))
             self.assertIsNotNone(self.reader.find(path))
             data = b""

@@ -75,13 +75,14 @@ static void one_name_can_mean_everything_at_once(void **state)
     const larder_index index = build(&plan, &bytes);
     const larder_name name = {"a", 1};
     const uint64_t hash = larder_hash64("a", 1);
-    assert_int_equal(larder_get16(larder_index_find_file(&index, name).head + ENTRY_VARIANT_COUNT),
-                     2);
+    assert_int_equal(larder_entry_variant_count(larder_index_find_file(&index, name)), 2);
     assert_string_equal(larder_index_map_value(&index, LARDER_ALIASES, name, hash), "last");
     assert_string_equal(larder_index_map_value(&index, LARDER_SPELLINGS, name, hash), "respelled");
     assert_int_equal(index.map_sizes[LARDER_ALIASES], 1);
-    assert_string_equal(larder_index_resolution(&index, 0), "hd");
-    assert_string_equal(larder_index_resolution(&index, 1), "");
+    const char *items[LARDER_MOST_RULES];
+    assert_int_equal(larder_index_rules(&index, LARDER_RESOLUTIONS, items).count, 2);
+    assert_string_equal(items[0], "hd");
+    assert_string_equal(items[1], "");
     free(bytes);
 }
 

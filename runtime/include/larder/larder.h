@@ -271,7 +271,6 @@ typedef struct larder_asset {
     uint32_t path_length;
     larder_layer layer; /* 0 for the root directory, and outside it */
     larder_origin origin;
-    uint32_t private_number;
     const void *private_place;
 } larder_asset;
 

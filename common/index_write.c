@@ -1,0 +1,408 @@
+/* The second half of building an index: giving each name and text its offset, and then putting the
+ * sections out in order. Only the buckets are ever held whole. */
+#include "bytes.h"
+#include "error.h"
+#include "index_layout.h"
+#include "index_names.h"
+
+#include <stdlib.h>
+
+/* Of a bucket's twelve slots. Fuller buckets spill more often; emptier ones are more to hash. */
+enum { NAMES_PER_BUCKET = 5 };
+
+/* The shortest names come first, so that they fill few cache lines. */
+typedef enum name_group { SHORTEST, OTHERS, NAME_GROUPS } name_group;
+
+typedef struct writer {
+    const larder_index_names *gathered;
+    const larder_index_plan *plan;
+    const larder_index_sink *sink;
+    larder_index_name *names;
+    size_t name_count;
+    uint32_t bucket_counts[NAME_GROUPS];
+    uint64_t entries_size;
+    uint32_t first_rule; /* the offset of its text */
+} writer;
+
+static name_group group_of(const larder_index_name *name)
+{
+    return name->is_shortest ? SHORTEST : OTHERS;
+}
+
+static size_t shape_count(const writer *out)
+{
+    return out->gathered->shapes.size / sizeof(larder_index_shape);
+}
+
+/* ---- Laying out ------------------------------------------------------------------------------ */
+
+static size_t entry_size(const larder_index_name *name)
+{
+    size_t size = name->length;
+    size += name->variant_count > 0 ? larder_variant_distance(name->variant_count) : ENTRY_NAME + 1;
+    for (size_t map = 0; map < LARDER_MAPS; map++) {
+        size += (name->flags & larder_map_flag(map)) != 0 ? TEXT_REFERENCE_SIZE : 0;
+    }
+    return size;
+}
+
+/* The offsets hold only if the section's size turns out to fit in 32 bits. */
+static uint32_t take_room(writer *out, size_t size)
+{
+    out->entries_size += size;
+    return (uint32_t)(out->entries_size - size);
+}
+
+static void lay_out_group(writer *out, name_group group)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < out->name_count; i++) {
+        larder_index_name *const name = &out->names[i];
+        if (group_of(name) == group) {
+            (void)take_room(out, (name->flags & ENTRY_IS_FILE) != 0 ? FACTS_SIZE : 0);
+            name->offset = take_room(out, entry_size(name));
+            count++;
+        }
+    }
+    out->bucket_counts[group] =
+        count > 0 || group == SHORTEST ? (uint32_t)(count / NAMES_PER_BUCKET + 1) : 0;
+}
+
+static void lay_out_texts(writer *out)
+{
+    for (size_t map = 0; map < LARDER_MAPS; map++) {
+        size_t count;
+        larder_index_pair_name *const items = larder_index_names_pairs(out->gathered, map, &count);
+        for (size_t i = 0; i < count; i++) {
+            const char *const target = items[i].pair->target;
+            items[i].target = target != NULL ? take_room(out, strlen(target) + 1) : LARDER_NO_TEXT;
+        }
+    }
+    out->first_rule = take_room(out, 0);
+    for (size_t kind = 0; kind < LARDER_RULE_KINDS; kind++) {
+        for (size_t i = 0; i < out->gathered->rules[kind].count; i++) {
+            (void)take_room(out, strlen(out->gathered->rules[kind].items[i]) + 1);
+        }
+    }
+    (void)take_room(out, ENTRIES_PADDING);
+}
+
+static uint64_t buckets_size(const writer *out)
+{
+    return ((uint64_t)out->bucket_counts[SHORTEST] + out->bucket_counts[OTHERS]) * BUCKET_SIZE;
+}
+
+static uint64_t total_size(const writer *out)
+{
+    const larder_index_plan *const plan = out->plan;
+    const uint64_t per_block = BLOCK_RECORD_SIZE + (plan->digests != NULL ? LARDER_DIGEST_SIZE : 0);
+    uint64_t size = HEADER_SIZE + buckets_size(out) + out->entries_size +
+                    (uint64_t)plan->file_count * FILE_RECORD_SIZE + plan->block_count * per_block +
+                    shape_count(out) * SHAPE_SIZE;
+    for (size_t map = 0; map < LARDER_MAPS; map++) {
+        size_t count;
+        (void)larder_index_names_pairs(out->gathered, map, &count);
+        size += (uint64_t)count * PAIR_SIZE;
+    }
+    for (size_t kind = 0; kind < LARDER_RULE_KINDS; kind++) {
+        size += out->gathered->rules[kind].count * TEXT_REFERENCE_SIZE;
+    }
+    return size;
+}
+
+/* ---- The header and the buckets -------------------------------------------------------------- */
+
+static void put(const writer *out, const void *bytes, size_t size)
+{
+    out->sink->put(out->sink->user, bytes, size);
+}
+
+static void put_reference(const writer *out, uint32_t offset)
+{
+    uint8_t reference[TEXT_REFERENCE_SIZE];
+    larder_put32(reference, offset);
+    put(out, reference, sizeof reference);
+}
+
+static void put_header(const writer *out)
+{
+    const larder_index_plan *const plan = out->plan;
+    const larder_hash id = plan->is_patch ? plan->patched_id : larder_index_names_id(out->gathered);
+    uint8_t header[HEADER_SIZE] = {0};
+    memcpy(header + HEADER_ID, id.bytes, sizeof id.bytes);
+    memcpy(header + HEADER_BASE_ID, plan->base_id.bytes, sizeof plan->base_id.bytes);
+    larder_put32(header + HEADER_BUCKET_COUNT, out->bucket_counts[SHORTEST]);
+    larder_put32(header + HEADER_OTHER_BUCKET_COUNT, out->bucket_counts[OTHERS]);
+    larder_put32(header + HEADER_ENTRIES_SIZE, (uint32_t)out->entries_size);
+    larder_put32(header + HEADER_FILE_COUNT, (uint32_t)plan->file_count);
+    larder_put32(header + HEADER_BLOCK_COUNT, (uint32_t)plan->block_count);
+    for (size_t map = 0; map < LARDER_MAPS; map++) {
+        size_t count;
+        (void)larder_index_names_pairs(out->gathered, map, &count);
+        larder_put32(header + HEADER_MAP_SIZES + 4 * map, (uint32_t)count);
+    }
+    for (size_t kind = 0; kind < LARDER_RULE_KINDS; kind++) {
+        larder_put32(header + HEADER_SEARCH_PATH_COUNT + 4 * kind,
+                     (uint32_t)out->gathered->rules[kind].count);
+    }
+    larder_put32(header + HEADER_SHAPE_COUNT, (uint32_t)shape_count(out));
+    larder_put32(header + HEADER_NAME_COUNT, (uint32_t)out->name_count);
+    header[HEADER_FLAGS] = (uint8_t)((plan->ignore_case ? HEADER_IGNORE_CASE : 0) |
+                                     (plan->digests != NULL ? HEADER_HAS_DIGESTS : 0));
+    larder_put32(header + HEADER_ZSTD_VERSION, plan->zstd_version);
+    larder_put32(header + HEADER_LEVEL, (uint32_t)plan->level);
+    put(out, header, sizeof header);
+}
+
+static void add_to_table(uint8_t *buckets, uint32_t bucket_count, const larder_index_name *name)
+{
+    for (uint32_t number = larder_home_bucket(name->hash, bucket_count);;
+         number = (number + 1) % bucket_count) {
+        uint8_t *const bucket = buckets + (size_t)number * BUCKET_SIZE;
+        uint8_t *const tag = memchr(bucket, 0, BUCKET_SLOTS);
+        if (tag != NULL) {
+            *tag = larder_tag_of(name->hash);
+            larder_put32(bucket + BUCKET_ENTRIES + 4 * (tag - bucket), name->offset);
+            return;
+        }
+        larder_put32(bucket + BUCKET_SPILLED,
+                     larder_get32(bucket + BUCKET_SPILLED) | larder_spill_bit(name->hash));
+    }
+}
+
+/* `buckets` is zeroed room for both tables. */
+static void put_buckets(const writer *out, uint8_t *buckets)
+{
+    uint8_t *const tables[NAME_GROUPS] = {buckets, buckets + (size_t)out->bucket_counts[SHORTEST] *
+                                                                 BUCKET_SIZE};
+    for (size_t i = 0; i < out->name_count; i++) {
+        const name_group group = group_of(&out->names[i]);
+        add_to_table(tables[group], out->bucket_counts[group], &out->names[i]);
+    }
+    put(out, buckets, (size_t)buckets_size(out));
+}
+
+/* ---- The entries ----------------------------------------------------------------------------- */
+
+static void put_facts(const writer *out, const larder_file *file)
+{
+    const bool has_data = file->block_count > 0 && file->first_block < out->plan->block_count;
+    uint8_t facts[FACTS_SIZE];
+    larder_put32(facts + FACTS_FIRST_BLOCK, file->first_block);
+    larder_put32(facts + FACTS_BLOCK_COUNT, file->block_count);
+    larder_put32(facts + FACTS_DATA_HINT,
+                 has_data ? (uint32_t)(out->plan->blocks[file->first_block].offset / DATA_HINT_UNIT)
+                          : file->data_hint);
+    larder_put64(facts + FACTS_FILE_SIZE, file->size);
+    put(out, facts, sizeof facts);
+}
+
+static uint16_t shape_of(const larder_index_name *name)
+{
+    const unsigned telling = ENTRY_IS_FILE | ENTRY_HAS_VARIANTS | LARDER_FILE_LOOSE;
+    if ((name->flags & larder_map_flag(LARDER_ALIASES)) != 0) {
+        return SHAPE_NONE;
+    }
+    return (name->flags & telling) == ENTRY_IS_FILE ? SHAPE_LONE_FILE : name->shape;
+}
+
+static void put_head_and_name(const writer *out, const larder_index_name *name)
+{
+    uint8_t entry[ENTRY_NAME + LARDER_MAX_NAME + 1 + VARIANT_COUNT_SIZE];
+    uint8_t *const terminator = entry + ENTRY_NAME + name->length;
+    larder_put16(entry + ENTRY_LENGTH, name->length);
+    larder_put16(entry + ENTRY_SHAPE, shape_of(name));
+    larder_put32(entry + ENTRY_FILE, name->file);
+    entry[ENTRY_FLAGS] = name->flags;
+    larder_index_name_spell(name, (char *)entry + ENTRY_NAME);
+    *terminator = '\0';
+    larder_put16(terminator + 1, name->variant_count);
+    put(out, entry,
+        (size_t)(terminator + 1 - entry) + (name->variant_count > 0 ? VARIANT_COUNT_SIZE : 0));
+}
+
+/* From the last found to the first, as they are linked. */
+static void put_variants(const writer *out, const larder_index_name *name)
+{
+    const larder_index_variant *const variants = out->gathered->variants.data;
+    uint32_t number = name->last_variant;
+    for (size_t i = 0; i < name->variant_count; i++, number = variants[number].previous) {
+        const uint32_t file = variants[number].file;
+        const larder_index_name *const path = &out->names[out->gathered->file_names[file]];
+        uint8_t record[VARIANT_SIZE];
+        larder_put64(record + VARIANT_KEY, path->hash);
+        larder_put64(record + VARIANT_FILE_SIZE, out->plan->files[file].size);
+        larder_put32(record + VARIANT_ENTRY, path->offset);
+        larder_put16(record + VARIANT_PATH_LENGTH, path->length);
+        larder_put16(record + VARIANT_RULE, variants[number].rule);
+        put(out, record, sizeof record);
+    }
+}
+
+static int compare_with_pair(const void *text, const void *item)
+{
+    return strcmp(text, ((const larder_index_pair_name *)item)->pair->name);
+}
+
+static void put_values(const writer *out, const larder_index_name *name)
+{
+    for (size_t map = 0; map < LARDER_MAPS; map++) {
+        if ((name->flags & larder_map_flag(map)) != 0) {
+            char text[LARDER_MAX_NAME + 1];
+            larder_index_name_spell(name, text);
+            text[name->length] = '\0';
+            size_t count;
+            const larder_index_pair_name *item =
+                larder_index_names_pairs(out->gathered, map, &count);
+            item = bsearch(text, item, count, sizeof *item, compare_with_pair);
+            put_reference(out, item->target);
+        }
+    }
+}
+
+static void put_group(const writer *out, name_group group)
+{
+    for (size_t i = 0; i < out->name_count; i++) {
+        const larder_index_name *const name = &out->names[i];
+        if (group_of(name) != group) {
+            continue;
+        }
+        if ((name->flags & ENTRY_IS_FILE) != 0) {
+            put_facts(out, &out->plan->files[name->file]);
+        }
+        put_head_and_name(out, name);
+        put_variants(out, name);
+        put_values(out, name);
+    }
+}
+
+static void put_texts(const writer *out)
+{
+    static const uint8_t padding[ENTRIES_PADDING] = {0};
+    for (size_t map = 0; map < LARDER_MAPS; map++) {
+        size_t count;
+        const larder_index_pair_name *item = larder_index_names_pairs(out->gathered, map, &count);
+        for (; count > 0; count--, item++) {
+            if (item->pair->target != NULL) {
+                put(out, item->pair->target, strlen(item->pair->target) + 1);
+            }
+        }
+    }
+    for (size_t kind = 0; kind < LARDER_RULE_KINDS; kind++) {
+        const larder_strings list = out->gathered->rules[kind];
+        for (size_t i = 0; i < list.count; i++) {
+            put(out, list.items[i], strlen(list.items[i]) + 1);
+        }
+    }
+    put(out, padding, sizeof padding);
+}
+
+/* ---- The records ----------------------------------------------------------------------------- */
+
+static void put_files(const writer *out)
+{
+    for (size_t i = 0; i < out->plan->file_count; i++) {
+        uint8_t record[FILE_RECORD_SIZE];
+        larder_put32(record + FILE_ENTRY, out->names[out->gathered->file_names[i]].offset);
+        memcpy(record + FILE_CONTENT, out->plan->files[i].content.bytes, sizeof(larder_hash));
+        put(out, record, sizeof record);
+    }
+}
+
+static void put_blocks(const writer *out)
+{
+    for (size_t i = 0; i < out->plan->block_count; i++) {
+        const larder_block *const block = &out->plan->blocks[i];
+        uint8_t record[BLOCK_RECORD_SIZE];
+        larder_put64(record + BLOCK_OFFSET, block->offset);
+        larder_put64(record + BLOCK_START, block->start);
+        larder_put64(record + BLOCK_HASH, block->hash);
+        larder_put32(record + BLOCK_STORED_SIZE, block->stored_size);
+        larder_put32(record + BLOCK_DECODED_SIZE, block->size);
+        record[BLOCK_CODEC] = (uint8_t)block->codec;
+        put(out, record, sizeof record);
+    }
+}
+
+static void put_shapes_and_digests(const writer *out)
+{
+    const larder_index_shape *const shapes = out->gathered->shapes.data;
+    for (size_t i = 0; i < shape_count(out); i++) {
+        uint8_t record[SHAPE_SIZE];
+        larder_put16(record + SHAPE_SHORTER, shapes[i].shorter);
+        larder_put16(record + SHAPE_RULE, shapes[i].rule);
+        put(out, record, sizeof record);
+    }
+    if (out->plan->digests != NULL) {
+        put(out, out->plan->digests, out->plan->block_count * LARDER_DIGEST_SIZE);
+    }
+}
+
+static void put_maps_and_rules(const writer *out)
+{
+    for (size_t map = 0; map < LARDER_MAPS; map++) {
+        size_t count;
+        const larder_index_pair_name *item = larder_index_names_pairs(out->gathered, map, &count);
+        for (; count > 0; count--, item++) {
+            put_reference(out, out->names[item->name].offset + ENTRY_NAME);
+            put_reference(out, item->target);
+        }
+    }
+    uint32_t offset = out->first_rule;
+    for (size_t kind = 0; kind < LARDER_RULE_KINDS; kind++) {
+        const larder_strings list = out->gathered->rules[kind];
+        for (size_t i = 0; i < list.count; i++) {
+            put_reference(out, offset);
+            offset += (uint32_t)strlen(list.items[i]) + 1;
+        }
+    }
+}
+
+static larder_status write_gathered(const larder_index_names *gathered, const char *label,
+                                    const larder_index_sink *sink, larder_error *error)
+{
+    writer out = {.gathered = gathered,
+                  .plan = gathered->plan,
+                  .sink = sink,
+                  .names = gathered->names.data,
+                  .name_count = gathered->names.size / sizeof(larder_index_name)};
+    lay_out_group(&out, SHORTEST);
+    lay_out_group(&out, OTHERS);
+    lay_out_texts(&out);
+    if (out.entries_size >= LARDER_NO_TEXT) {
+        return LARDER_FAIL(error, LARDER_OVER_LIMIT, label, "over the limit of 4 GiB of names");
+    }
+    uint8_t *const buckets = larder_allocate_zeroed(gathered->allocator, buckets_size(&out));
+    if (buckets == NULL || !sink->begin(sink->user, total_size(&out))) {
+        larder_release(gathered->allocator, buckets);
+        return LARDER_OUT_OF_MEMORY(error, label);
+    }
+    put_header(&out);
+    put_buckets(&out, buckets);
+    larder_release(gathered->allocator, buckets);
+    put_group(&out, SHORTEST);
+    put_group(&out, OTHERS);
+    put_texts(&out);
+    put_files(&out);
+    put_blocks(&out);
+    put_shapes_and_digests(&out);
+    put_maps_and_rules(&out);
+    return LARDER_OK;
+}
+
+larder_status larder_index_write(const larder_index_plan *plan, const larder_allocator *allocator,
+                                 const char *label, const larder_index_sink *sink,
+                                 larder_error *error)
+{
+    if (plan->file_count > LARDER_MAX_FILES) {
+        return LARDER_FAIL(error, LARDER_OVER_LIMIT, label, "over the limit of %d files in a pack",
+                           LARDER_MAX_FILES);
+    }
+    larder_index_names gathered;
+    larder_status status = larder_index_names_gather(&gathered, plan, allocator, label, error);
+    if (status == LARDER_OK) {
+        status = write_gathered(&gathered, label, sink, error);
+    }
+    larder_index_names_release(&gathered);
+    return status;
+}

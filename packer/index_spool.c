@@ -1,0 +1,83 @@
+/* An index in a draft that is never committed. */
+#include "index_spool.h"
+
+#include <string.h>
+
+#include "../common/platform/platform.h"
+#include "allocate.h"
+
+struct index_spool {
+    larder_os_draft draft;
+    larder_error failure; /* the first one sticks */
+    size_t buffered;
+    uint8_t buffer[256 * 1024];
+};
+
+static void flush(index_spool *self)
+{
+    if (self->failure.status == LARDER_OK) {
+        (void)larder_os_draft_write(&self->draft, self->buffer, self->buffered, &self->failure);
+    }
+    self->buffered = 0;
+}
+
+static bool begin(void *user, uint64_t size)
+{
+    (void)user;
+    return size <= (uint64_t)PTRDIFF_MAX;
+}
+
+static void put(void *user, const void *bytes, size_t size)
+{
+    index_spool *const self = user;
+    for (const uint8_t *rest = bytes; size > 0;) {
+        const size_t room = sizeof self->buffer - self->buffered;
+        const size_t count = size < room ? size : room;
+        memcpy(self->buffer + self->buffered, rest, count);
+        self->buffered += count;
+        rest += count;
+        size -= count;
+        if (count == room) {
+            flush(self);
+        }
+    }
+}
+
+larder_status index_spool_open(const larder_index_plan *plan, const char *output,
+                               index_spool **spool, larder_error *error)
+{
+    index_spool *const self = cli_allocate(1, sizeof *self);
+    larder_status status = larder_os_draft_begin(&self->draft, output, LARDER_DRAFT_PRIVATE, error);
+    if (status != LARDER_OK) {
+        free(self);
+        return status;
+    }
+    *spool = self;
+    const larder_index_sink sink = {begin, put, self};
+    status = larder_index_write(plan, &cli_allocator, output, &sink, error);
+    flush(self);
+    if (status == LARDER_OK && self->failure.status != LARDER_OK) {
+        *error = self->failure;
+        status = error->status;
+    }
+    return status;
+}
+
+void index_spool_close(index_spool *spool)
+{
+    if (spool != NULL) {
+        larder_os_draft_discard(&spool->draft);
+        free(spool);
+    }
+}
+
+size_t index_spool_size(const index_spool *spool)
+{
+    return (size_t)spool->draft.file.size;
+}
+
+larder_status index_spool_read(const index_spool *spool, uint8_t *bytes, larder_error *error)
+{
+    return larder_os_read(&spool->draft.file, spool->draft.target, 0, bytes,
+                          index_spool_size(spool), error);
+}
