@@ -2,6 +2,8 @@
 #ifndef LARDER_COMMON_COMPILER_H
 #define LARDER_COMMON_COMPILER_H
 
+#include <stddef.h>
+
 #if defined(__GNUC__)
 #define LARDER_INLINE static inline __attribute__((always_inline))
 #define LARDER_NOINLINE __attribute__((noinline))
@@ -30,6 +32,14 @@
 #else
 #define LARDER_PRINTF(text, first)
 #endif
+
+static inline void larder_prefetch_range(const unsigned char *bytes, size_t size)
+{
+    enum { CACHE_LINE = 64 };
+    for (size_t at = 0; at < size; at += CACHE_LINE) {
+        LARDER_PREFETCH_FAR(bytes + at);
+    }
+}
 
 #define LARDER_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -2,7 +2,6 @@
 #include "format.h"
 
 enum {
-    WHOLE_UP_TO = 128 * 1024, /* shorter remainders compress better in one piece */
     SHORTEST = 48 * 1024,
     WINDOW = 64,
     CUT_BITS = 15 /* one position in 32 Ki is a cut, so blocks average 80 KiB */
@@ -18,8 +17,8 @@ static uint64_t scatter(uint64_t byte)
 
 size_t larder_cut_block(const uint8_t *data, size_t available)
 {
-    if (available <= WHOLE_UP_TO) {
-        return available;
+    if (available < LARDER_MAX_BLOCK) {
+        return available; /* it compresses better in one piece */
     }
     uint64_t shares[256];
     for (size_t byte = 0; byte < 256; byte++) {
@@ -31,9 +30,8 @@ size_t larder_cut_block(const uint8_t *data, size_t available)
     for (size_t at = SHORTEST - WINDOW; at < SHORTEST; at++) {
         hash = (hash << 1) + shares[data[at]];
     }
-    const size_t longest = available < LARDER_MAX_BLOCK ? available : LARDER_MAX_BLOCK;
     size_t length = SHORTEST;
-    while (length < longest && hash >> (64 - CUT_BITS) != 0) {
+    while (length < LARDER_MAX_BLOCK && hash >> (64 - CUT_BITS) != 0) {
         hash = (hash << 1) + shares[data[length++]];
     }
     return length;

@@ -27,11 +27,17 @@ typedef struct larder_file {
 } larder_file;
 
 typedef enum larder_codec {
-    LARDER_CODEC_RAW = 0, /* zstd would not have saved enough */
+    LARDER_CODEC_RAW = 0, /* compressing would not have saved enough */
     LARDER_CODEC_ZSTD = 1,
-    LARDER_CODEC_KEPT = 2, /* raw on request, with the file's blocks end to end and aligned */
-    LARDER_CODEC_BASE = 3  /* in a patch: `offset` is a base file's number << 32 | its nth block */
+    LARDER_CODEC_LZ = 2,   /* see lz.h */
+    LARDER_CODEC_KEPT = 3, /* raw on request, with the file's blocks end to end and aligned */
+    LARDER_CODEC_BASE = 4  /* in a patch: `offset` is a base file's number << 32 | its nth block */
 } larder_codec;
+
+static inline bool larder_is_compressed(larder_codec codec)
+{
+    return codec == LARDER_CODEC_ZSTD || codec == LARDER_CODEC_LZ;
+}
 
 typedef struct larder_block {
     uint64_t offset;      /* of the stored bytes, from the pack's start */

@@ -68,7 +68,7 @@ const cli_option cli_options[] = {
      FIELD(loose_to), CLI_PATH, CLI_PACKING, 0, 0},
     {"preset", "cocos2d-x", "Leave loose what that engine opens by path, such as audio",
      FIELD(preset), CLI_TEXT, CLI_PACKING, 0, 0},
-    {"level", "N", "The zstd level, from 1 to 22 (default: " CLI_DEFAULT_LEVEL_TEXT ")",
+    {"level", "N", "1 to 3 load fastest; 4 to 22 are smaller (default: " CLI_DEFAULT_LEVEL_TEXT ")",
      FIELD(level), CLI_NUMBER, CLI_PACKING, 22, 0},
     {"jobs", "N", "How many threads to use (default: one a core, up to 32)",
      FIELD(jobs), CLI_NUMBER, CLI_JOBS, 1024, 'j'},

@@ -1,8 +1,10 @@
 /* Reading one block of a pack: fetch, check its digest, decrypt, decompress, check its hash. */
 #include "pack.h"
 
+#include "../common/compiler.h"
 #include "../common/hash.h"
 #include "../common/keyring.h"
+#include "../common/lz.h"
 #include "../common/memory.h"
 
 #include <string.h>
@@ -10,13 +12,14 @@
 #define ZSTD_STATIC_LINKING_ONLY /* for a decoder in memory that we allocate */
 #include <zstd.h>
 
-enum { SCRATCH_SIZE = LARDER_MAX_BLOCK + LARDER_CIPHER_OVERHEAD, LARGE_BLOCK = 16 * 1024 };
+enum { SCRATCH_SIZE = LARDER_MAX_BLOCK + LARDER_CIPHER_OVERHEAD };
 
 void larder_decoder_release(larder_decoder *decoder)
 {
     larder_release(decoder->allocator, decoder->zstd_memory);
     larder_release(decoder->allocator, decoder->stored);
     larder_release(decoder->allocator, decoder->plain);
+    larder_release(decoder->allocator, decoder->literals);
     *decoder = (larder_decoder){.allocator = decoder->allocator};
 }
 
@@ -130,7 +133,7 @@ larder_status larder_block_fetch(const larder_block_ref *ref, larder_decoder *de
 
 bool larder_block_is_plain(const larder_block_ref *ref)
 {
-    return ref->block.codec != LARDER_CODEC_ZSTD && ref->block.stored_size == ref->block.size &&
+    return !larder_is_compressed(ref->block.codec) && ref->block.stored_size == ref->block.size &&
            !larder_pack_has(ref->pack, LARDER_FEATURE_ENCRYPTED) && lies_in_pack(ref);
 }
 
@@ -147,46 +150,86 @@ larder_status larder_block_view(const larder_block_ref *ref, const uint8_t **dat
     return check_plain(ref, *data, error);
 }
 
-static larder_status decode(const larder_block_ref *ref, larder_decoder *decoder,
-                            const uint8_t *data, size_t size, uint8_t *out, larder_error *error)
+/* These give LARDER_NO_MEMORY or LARDER_DAMAGED without describing it. */
+static larder_status decode_zstd(larder_decoder *decoder, const uint8_t *data, size_t *size,
+                                 uint8_t *out, size_t capacity)
 {
-    if (ref->block.codec == LARDER_CODEC_ZSTD) {
-        if (!ready_zstd(decoder)) {
-            return LARDER_OUT_OF_MEMORY(error, ref->path);
-        }
-        size = ZSTD_decompressDCtx(decoder->zstd, out, ref->block.size, data, size);
-    } else if (size == ref->block.size) {
-        memcpy(out, data, size);
+    if (!ready_zstd(decoder)) {
+        return LARDER_NO_MEMORY;
     }
-    return size == ref->block.size ? check_hash(ref, out, error) : damaged(ref, error);
+    larder_prefetch_range(data, *size); /* zstd reads backwards, and at several places at once */
+    *size = ZSTD_decompressDCtx(decoder->zstd, out, capacity, data, *size);
+    return *size <= capacity ? LARDER_OK : LARDER_DAMAGED;
 }
 
-/* A large block is checked where it lies, since hashing keeps up with memory and the copy then
- * comes from the cache. */
+static larder_status decode_lz(larder_decoder *decoder, const uint8_t *data, size_t size,
+                               uint8_t *out, size_t out_size)
+{
+    larder_lz_parts parts;
+    if (!larder_lz_split(data, size, &parts)) {
+        return LARDER_DAMAGED;
+    }
+    larder_prefetch_range(parts.records, parts.records_size < LARDER_READ_AHEAD
+                                             ? parts.records_size
+                                             : LARDER_READ_AHEAD);
+    if (parts.literals_are_zstd) {
+        const larder_status status =
+            ready_scratch(decoder, &decoder->literals)
+                ? decode_zstd(decoder, parts.literals, &parts.literals_size, decoder->literals,
+                              SCRATCH_SIZE)
+                : LARDER_NO_MEMORY;
+        if (status != LARDER_OK) {
+            return status;
+        }
+        parts.literals = decoder->literals;
+    }
+    return larder_lz_decode(&parts, out, out_size) ? LARDER_OK : LARDER_DAMAGED;
+}
+
+static larder_status decode(const larder_block *block, larder_decoder *decoder, const uint8_t *data,
+                            size_t size, uint8_t *out)
+{
+    larder_status status = LARDER_OK;
+    if (block->codec == LARDER_CODEC_LZ) {
+        return decode_lz(decoder, data, size, out, block->size);
+    }
+    if (block->codec == LARDER_CODEC_ZSTD) {
+        status = decode_zstd(decoder, data, &size, out, block->size);
+    } else if (size == block->size) {
+        memcpy(out, data, size);
+    }
+    return status == LARDER_OK && size != block->size ? LARDER_DAMAGED : status;
+}
+
 static larder_status read_plain(const larder_block_ref *ref, uint8_t *out, larder_error *error)
 {
     const larder_pack *const pack = ref->pack;
-    const bool check_first = ref->block.size >= LARGE_BLOCK && larder_block_may_be_lent(ref);
-    larder_status status =
-        check_first ? check_hash(ref, pack->source.memory + ref->block.offset, error) : LARDER_OK;
-    if (status == LARDER_OK) {
-        status = larder_source_read(&pack->source, pack->label, ref->block.offset, out,
-                                    ref->block.size, error);
+    if (pack->source.memory != NULL && !pack->check_digests && !pack->settings.skip_checks) {
+        const uint8_t *const stored = pack->source.memory + ref->block.offset;
+        return larder_copy_and_hash64(out, stored, ref->block.size) == ref->block.hash
+                   ? LARDER_OK
+                   : damaged(ref, error);
     }
-    return status == LARDER_OK && !check_first ? check_plain(ref, out, error) : status;
+    const larder_status status = larder_source_read(&pack->source, pack->label, ref->block.offset,
+                                                    out, ref->block.size, error);
+    return status == LARDER_OK ? check_plain(ref, out, error) : status;
 }
 
 larder_status larder_block_read(const larder_block_ref *ref, larder_decoder *decoder, uint8_t *out,
                                 larder_error *error)
 {
-    if (ref->block.codec == LARDER_CODEC_ZSTD) { /* which reads backwards, and so unforeseeably */
-        larder_source_warm(&ref->pack->source, ref->block.offset, ref->block.stored_size);
-    }
     if (larder_block_is_plain(ref)) {
         return read_plain(ref, out, error);
     }
     const uint8_t *data = NULL;
     size_t size;
-    const larder_status status = larder_block_fetch(ref, decoder, &data, &size, error);
-    return status == LARDER_OK ? decode(ref, decoder, data, size, out, error) : status;
+    larder_status status = larder_block_fetch(ref, decoder, &data, &size, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    status = decode(&ref->block, decoder, data, size, out);
+    if (status == LARDER_NO_MEMORY) {
+        return LARDER_OUT_OF_MEMORY(error, ref->path);
+    }
+    return status == LARDER_OK ? check_hash(ref, out, error) : damaged(ref, error);
 }

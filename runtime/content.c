@@ -1,10 +1,8 @@
 /* The bytes of one asset, wherever they are. */
 #include "content.h"
 
+#include "../common/hash.h"
 #include "../common/memory.h"
-
-/* Past this, the processor has caught on to a read and fetches ahead by itself. */
-enum { WARMED_SIZE = 16 * 1024 };
 
 void larder_disk_path(const larder_context *context, const larder_asset *asset, larder_path *path)
 {
@@ -51,7 +49,7 @@ static larder_status open_blocks(const larder_asset *asset, larder_content *cont
     /* The data is then on its way while the record of its block is. */
     larder_source_warm(&content->owner->source,
                        (uint64_t)larder_get32(facts + FACTS_DATA_HINT) * DATA_HINT_UNIT,
-                       asset->size < WARMED_SIZE ? (size_t)asset->size : WARMED_SIZE);
+                       asset->size < LARDER_READ_AHEAD ? (size_t)asset->size : LARDER_READ_AHEAD);
 
     larder_block last = {0};
     const bool sound =

@@ -51,6 +51,7 @@ typedef struct larder_decoder {
     struct ZSTD_DCtx_s *zstd;
     uint8_t *stored;
     uint8_t *plain;
+    uint8_t *literals;
 } larder_decoder;
 
 void larder_decoder_release(larder_decoder *decoder);

@@ -69,11 +69,8 @@ void larder_source_close(const larder_source *source)
 
 void larder_source_warm(const larder_source *source, uint64_t offset, size_t size)
 {
-    enum { CACHE_LINE = 64 };
     if (source->memory != NULL && offset <= source->size && size <= source->size - offset) {
-        for (size_t at = 0; at < size; at += CACHE_LINE) {
-            LARDER_PREFETCH_FAR(source->memory + offset + at);
-        }
+        larder_prefetch_range(source->memory + offset, size);
     }
 }
 

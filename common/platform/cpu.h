@@ -3,8 +3,7 @@
 #ifndef LARDER_COMMON_PLATFORM_CPU_H
 #define LARDER_COMMON_PLATFORM_CPU_H
 
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32) && !defined(__AVX2__) &&          \
-    !defined(LARDER_PORTABLE)
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32) && !defined(LARDER_PORTABLE)
 #define LARDER_MAY_HAVE_AVX2 1
 #define LARDER_HAS_AVX2() __builtin_cpu_supports("avx2")
 #else

@@ -1,47 +1,40 @@
-/* The quick levels are for loading fast: they find their own matches, and leave zstd to encode
- * them. The others are for size, and leave it all to zstd. */
+/* The quick levels are for loading fast, and use the codec of common/lz.h. The others are for size,
+ * and leave it all to zstd. */
 #include "compressor.h"
 
 #include <string.h>
 
+#include <zstd.h>
+
 #include "../allocate.h"
-#include "matches.h"
+#include "lz_write.h"
 
 enum {
     LEAST_PERCENT_SAVED = 3,
 
-    /* What Huffman codes must save to be worth their time: for their table, and for each byte. */
-    HUFFMAN_TABLE_PRICE = 600,
-    HUFFMAN_PERCENT_PRICE = 11,
-
-    FRAME_ROOM = ZSTD_COMPRESSBOUND(LARDER_MAX_BLOCK)
+    /* What zstd must save on literals to be worth its time: for its tables, and for each byte. */
+    FRAME_FIXED_PRICE = 600,
+    FRAME_PERCENT_PRICE = 22
 };
 
 struct compressor {
-    int level;
     ZSTD_CCtx *zstd;
     match_finder *finder; /* NULL above the quick levels */
-    uint8_t frames[2][FRAME_ROOM];
+    lz_parts_room parts;
+    uint8_t frame[ZSTD_COMPRESSBOUND(LZ_PART_ROOM)];
 };
-
-typedef struct frame {
-    const uint8_t *bytes;
-    size_t size;
-} frame;
 
 compressor *compressor_open(int level)
 {
     compressor *const self = cli_allocate(1, sizeof *self);
-    ZSTD_CCtx *const zstd = self->zstd = cli_require(ZSTD_createCCtx());
-    self->level = level;
-    (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_compressionLevel, level);
+    self->zstd = cli_require(ZSTD_createCCtx());
     if (level <= MOST_MATCH_EFFORT) {
         self->finder = match_finder_new(level);
-        /* From this strategy on, zstd weighs a code table of its own against the ready-made one,
-         * which a small block decodes sooner. Its tables for searching go unused. */
-        (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_strategy, ZSTD_lazy);
-        (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_hashLog, ZSTD_HASHLOG_MIN);
-        (void)ZSTD_CCtx_setParameter(zstd, ZSTD_c_chainLog, ZSTD_CHAINLOG_MIN);
+        /* Literals hardly repeat, so zstd is there for its Huffman codes and hardly searches. */
+        (void)ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_compressionLevel, 1);
+        (void)ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_minMatch, 7);
+    } else {
+        (void)ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_compressionLevel, level);
     }
     return self;
 }
@@ -53,22 +46,12 @@ void compressor_close(compressor *self)
     free(self);
 }
 
-/* With room for the worst case, zstd can only have run out of memory. */
-static frame require_frame(uint8_t *bytes, size_t size)
+/* Gives its size. With room for the worst case, zstd can only run out of memory. */
+static size_t make_frame(compressor *self, const uint8_t *bytes, size_t size)
 {
-    return (frame){cli_require(ZSTD_isError(size) ? NULL : bytes), size};
-}
-
-static frame encode_matches(compressor *self, match_list matches, bool huffman,
-                            const uint8_t *bytes, size_t size)
-{
-    enum { ALWAYS = 1, NEVER = 2 }; /* their names differ between zstd's versions */
-    uint8_t *const room = self->frames[huffman];
-    (void)ZSTD_CCtx_reset(self->zstd, ZSTD_reset_session_only);
-    (void)ZSTD_CCtx_setParameter(self->zstd, ZSTD_c_literalCompressionMode,
-                                 huffman ? ALWAYS : NEVER);
-    return require_frame(room, ZSTD_compressSequences(self->zstd, room, FRAME_ROOM, matches.items,
-                                                      matches.count, bytes, size));
+    const size_t made = ZSTD_compress2(self->zstd, self->frame, sizeof self->frame, bytes, size);
+    (void)cli_require(ZSTD_isError(made) ? NULL : self->frame);
+    return made;
 }
 
 /* Whether two bytes picked from a sample are equal hardly more often than in noise. Huffman codes
@@ -87,43 +70,42 @@ static bool looks_like_noise(const uint8_t *bytes, size_t size)
     return equal_pairs * 256 < pairs * 3 / 2;
 }
 
-static bool saves_enough(size_t stored_size, size_t size)
+static void compress_literals(compressor *self, larder_lz_parts *parts)
 {
-    return stored_size * 100 <= size * (100 - LEAST_PERCENT_SAVED);
-}
-
-/* Huffman-coding the literals of text saves a twentieth of its size and makes it a third slower to
- * decode, so it is kept for data that repeats little but has a skewed alphabet, such as sound
- * samples or base64. */
-static frame quick_frame(compressor *self, const uint8_t *bytes, size_t size)
-{
-    const match_list matches = match_finder_search(self->finder, bytes, size);
-    const frame plain = saves_enough(size - matches.matched_bytes, size)
-                            ? encode_matches(self, matches, false, bytes, size)
-                            : (frame){bytes, size};
-    const size_t price = HUFFMAN_TABLE_PRICE + size * HUFFMAN_PERCENT_PRICE / 100;
-    if (plain.size <= size / 2 || plain.size <= price ||
-        looks_like_noise(plain.bytes, plain.size)) {
-        return plain;
+    const size_t size = parts->literals_size;
+    const size_t price = FRAME_FIXED_PRICE + size * FRAME_PERCENT_PRICE / 100;
+    if (size <= price || looks_like_noise(parts->literals, size)) {
+        return;
     }
-    const frame coded = encode_matches(self, matches, true, bytes, size);
-    return coded.size + price < plain.size ? coded : plain;
+    const size_t frame_size = make_frame(self, parts->literals, size);
+    if (frame_size + price < size) {
+        parts->literals = self->frame;
+        parts->literals_size = frame_size;
+        parts->literals_are_zstd = true;
+    }
 }
 
-static frame small_frame(compressor *self, const uint8_t *bytes, size_t size)
+/* Notes the codec and the size, if that saves enough. */
+static bool adopt(larder_block *block, larder_codec codec, size_t stored_size)
 {
-    uint8_t *const room = self->frames[0];
-    return require_frame(room, ZSTD_compress2(self->zstd, room, FRAME_ROOM, bytes, size));
+    const bool saves = stored_size * 100 <= (size_t)block->size * (100 - LEAST_PERCENT_SAVED);
+    block->codec = saves ? codec : LARDER_CODEC_RAW;
+    block->stored_size = saves ? (uint32_t)stored_size : block->size;
+    return saves;
 }
 
 void compressor_compress(compressor *self, larder_block *block, uint8_t *bytes)
 {
-    const frame made = (self->finder != NULL ? quick_frame : small_frame)(self, bytes, block->size);
-    block->codec = LARDER_CODEC_RAW;
-    block->stored_size = block->size;
-    if (saves_enough(made.size, block->size)) {
-        block->codec = LARDER_CODEC_ZSTD;
-        block->stored_size = (uint32_t)made.size;
-        memcpy(bytes, made.bytes, made.size);
+    if (self->finder == NULL) {
+        if (adopt(block, LARDER_CODEC_ZSTD, make_frame(self, bytes, block->size))) {
+            memcpy(bytes, self->frame, block->stored_size);
+        }
+        return;
+    }
+    const match_list matches = match_finder_search(self->finder, bytes, block->size);
+    larder_lz_parts parts = lz_write_parts(matches, bytes, block->size, &self->parts);
+    compress_literals(self, &parts);
+    if (adopt(block, LARDER_CODEC_LZ, lz_joined_size(&parts))) {
+        lz_join(&parts, bytes);
     }
 }

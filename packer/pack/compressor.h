@@ -9,8 +9,8 @@ typedef struct compressor compressor;
 compressor *compressor_open(int level);
 void compressor_close(compressor *self);
 
-/* Replaces a block's bytes with a zstd frame if that saves enough, and sets its `codec` and
- * `stored_size`. The result depends only on the bytes, the level and zstd's version. */
+/* Replaces a block's bytes with their compressed form if that saves enough, and sets its `codec`
+ * and `stored_size`. The result depends only on the bytes, the level and zstd's version. */
 void compressor_compress(compressor *self, larder_block *block, uint8_t *bytes);
 
 #endif

@@ -45,8 +45,8 @@ static uint32_t *slot_for(const pack_encoder *encoder, const larder_block *block
     return number_table_slot(&encoder->by_hash, block->hash, has_same_hash, &key);
 }
 
-/* An altered zstd frame can still decode to the right bytes. Only the zip's CRC shows that it is no
- * longer the frame that a clean pack would hold. */
+/* An altered block can still decode to the right bytes. Only the zip's CRC shows that it is no
+ * longer the block that a clean pack would hold. */
 static bool is_reusable(const cli_arguments *arguments, const larder_pack *pack)
 {
     larder_index_plan now;
@@ -94,7 +94,7 @@ static bool reuse(const pack_encoder *encoder, workspace *own, larder_block *blo
         return false;
     }
     size_t size = block->size;
-    if (ref.block.codec == LARDER_CODEC_ZSTD) {
+    if (larder_is_compressed(ref.block.codec)) {
         const uint8_t *stored = NULL;
         if (larder_block_fetch(&ref, &own->decoder, &stored, &size, NULL) != LARDER_OK ||
             size > block->size) {

@@ -1,10 +1,10 @@
 /* What each file adds to a pack: read from the pack, or estimated for a directory. */
 #include "report.h"
 
-#include <zstd.h>
-
+#include "../../common/format.h"
 #include "../../common/hash.h"
 #include "../options.h"
+#include "../pack/compressor.h"
 
 /* A larger file is judged by its start. */
 enum { SAMPLE_SIZE = 4 * 1024 * 1024 };
@@ -12,26 +12,27 @@ enum { SAMPLE_SIZE = 4 * 1024 * 1024 };
 typedef struct estimator {
     const inventory *assets;
     uint64_t *sizes;
-    ZSTD_CCtx **compressors; /* one a thread */
+    compressor **compressors; /* one a thread */
 } estimator;
 
-static uint64_t estimate(const inventory *assets, const inventory_file *file, ZSTD_CCtx *compressor)
+static uint64_t estimate(const inventory *assets, const inventory_file *file, compressor *packer)
 {
     larder_bytes sample;
     if (inventory_read(assets, file, SAMPLE_SIZE, &sample, NULL) != LARDER_OK) {
         return file->size;
     }
-    /* The packer keeps a file raw unless compression saves 3%, so more room is no use. */
-    const size_t room = sample.size * 97 / 100;
-    void *compressed = cli_allocate(room, 1);
-    const size_t size = ZSTD_compressCCtx(compressor, compressed, room, sample.data, sample.size,
-                                          CLI_DEFAULT_LEVEL);
-    free(compressed);
-    free(sample.data);
-    if (ZSTD_isError(size)) {
-        return file->size;
+    uint64_t size = 0;
+    for (size_t at = 0; at < sample.size;) {
+        uint8_t *const bytes = (uint8_t *)sample.data + at;
+        larder_block block = {.size = (uint32_t)larder_cut_block(bytes, sample.size - at)};
+        compressor_compress(packer, &block, bytes);
+        size += block.stored_size;
+        at += block.size;
     }
-    return file->size / sample.size * size + file->size % sample.size * size / sample.size;
+    free(sample.data);
+    return sample.size == 0
+               ? 0
+               : file->size / sample.size * size + file->size % sample.size * size / sample.size;
 }
 
 static void estimate_file(void *user, size_t file, size_t thread)
@@ -45,13 +46,13 @@ static void estimate_file(void *user, size_t file, size_t thread)
 
 static void estimate_all(estimator *work, size_t thread_count)
 {
-    work->compressors = cli_allocate(thread_count, sizeof(ZSTD_CCtx *));
+    work->compressors = cli_allocate(thread_count, sizeof(compressor *));
     for (size_t i = 0; i < thread_count; i++) {
-        work->compressors[i] = cli_require(ZSTD_createCCtx());
+        work->compressors[i] = compressor_open(CLI_DEFAULT_LEVEL);
     }
     inventory_each_file(work->assets, "measuring", thread_count, estimate_file, work);
     for (size_t i = 0; i < thread_count; i++) {
-        ZSTD_freeCCtx(work->compressors[i]);
+        compressor_close(work->compressors[i]);
     }
     free(work->compressors);
 }

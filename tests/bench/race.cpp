@@ -6,15 +6,15 @@
 #include <iostream>
 #include <stdexcept>
 
-void race(std::string_view measure, int rounds, const std::vector<Contender> &contenders)
+void race(std::string_view measure, int rounds, const std::vector<Contender> &contenders, Turn turn)
 {
     std::vector<double> best(contenders.size(), INFINITY);
     for (int round = 0; round < rounds; round++) {
         for (size_t i = 0; i < contenders.size(); i++) {
-            const Stopwatch turn;
+            const Stopwatch watch;
             do {
                 best[i] = std::min(best[i], contenders[i].lap());
-            } while (turn.seconds() < 0.02);
+            } while (turn == Turn::warmed && watch.seconds() < 0.02);
         }
     }
     for (size_t i = 0; i < contenders.size(); i++) {

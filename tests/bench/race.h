@@ -13,9 +13,14 @@ struct Contender {
     std::function<double()> lap; /* does the work once, and gives the seconds that count */
 };
 
-/* Reports each contender's best lap. In one round each runs laps for 20 ms, or one lap if that is
- * longer, so that a quick one is not judged on the caches that the last one left. */
-void race(std::string_view measure, int rounds, const std::vector<Contender> &contenders);
+enum class Turn {
+    warmed, /* laps for 20 ms, so that a quick one is not judged on the caches that another left */
+    single  /* one lap, for work that a game does once */
+};
+
+/* Reports each contender's best lap. In a round, each has one turn. */
+void race(std::string_view measure, int rounds, const std::vector<Contender> &contenders,
+          Turn turn = Turn::warmed);
 
 /* Prints the line that run.py reads. Times are in seconds and sizes in bytes. */
 void report(std::string_view measure, std::string_view contender, double value);

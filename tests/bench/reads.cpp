@@ -64,10 +64,11 @@ template <class Peer> static Contender reads(const Corpus &corpus, const Files &
 
 static void race_reads(const char *measure, const Corpus &corpus, const Files &files)
 {
-    race(measure, 5,
+    race(measure, 9,
          {reads<Larder>(corpus, files), reads<PhysicsFs>(corpus, files),
           reads<LibZip>(corpus, files), reads<LibZipArchive>(corpus, files),
-          reads<LooseFiles>(corpus, files)});
+          reads<LooseFiles>(corpus, files)},
+         Turn::single);
 }
 
 void measure_reads(const Corpus &corpus)

@@ -1,7 +1,9 @@
 """Reads a pack by docs/format.md alone, so that the page and the packer cannot drift apart."""
 
+import base64
 import ctypes
 import ctypes.util
+import io
 import struct
 import unicodedata
 import zipfile
@@ -29,10 +31,36 @@ def long_hash(data):
     return struct.pack(">QQ", value.high, value.low)
 
 
-def decompress(data, size):
-    out = ctypes.create_string_buffer(size)
-    ZSTD.ZSTD_decompress(out, ctypes.c_size_t(size), data, ctypes.c_size_t(len(data)))
-    return out.raw
+def decompress(data):
+    out = ctypes.create_string_buffer(300_000)
+    size = ZSTD.ZSTD_decompress(out, ctypes.c_size_t(len(out)), data, ctypes.c_size_t(len(data)))
+    return out.raw[:size]
+
+
+def decode_lz(data, size):
+    length, is_frame = divmod(int.from_bytes(data[:3], "little"), 2)
+    part, records = data[3 : 3 + length], data[3 + length :]
+    literals = io.BytesIO(decompress(part) if is_frame else part)
+
+    def number():
+        (first,) = literals.read(1)
+        return first if first < 255 else int.from_bytes(literals.read(3), "little")
+
+    out, bit = bytearray(literals.read(number())), 0
+    while len(out) < size:
+        width = min(max(len(out).bit_length(), 8), 16)
+        record = int.from_bytes(records[bit // 8 : bit // 8 + 4], "little") >> bit % 8
+        bit += 8 + width
+        length, count = (n + number() if n == 15 else n for n in (record & 15, record >> 4 & 15))
+        for _ in range(length + 5):
+            out.append(out[-16 - (record >> 8) % 2**width])
+        out += literals.read(count)
+    assert (literals.read(), (bit + 7) // 8) == (b"", len(records))
+    return bytes(out)
+
+
+def decode(codec, stored, size):
+    return decompress(stored) if codec == 1 else decode_lz(stored, size) if codec == 2 else stored
 
 
 class Reader:
@@ -117,6 +145,7 @@ class FormatTest(CliTest):
         "café/empty": b"",
         "res/a.txt": prose(400_000),
         "res/hd/a.txt": noise(300_000),
+        "res/map.tmx": base64.b64encode(noise(90_000)) + prose(5000),
         "res/song.ogg": b"loose",
         "z.bin": prose(1000),
         **{f"many/{number}": b"same" for number in range(300)},
@@ -160,6 +189,13 @@ class FormatTest(CliTest):
         self.assertEqual(len(self.reader.rules_of(self.reader.shape(b"a.txt"))), 3)
 
     def test_contents(self):
+        self.assertEqual(self.check_contents(), {(0, False), (2, False), (2, True), (3, False)})
+        self.reader = Reader(self.read(self.pack(self.FILES, "--loose", "*.ogg", "--level", 4)))
+        self.assertEqual(self.check_contents(), {(0, False), (1, False)})
+
+    def check_contents(self):
+        """Gives the codecs that it met, each with whether its literals were a frame."""
+        codecs = set()
         for number, (name, expected) in enumerate(sorted(self.FILES.items())):
             path, hint, size, loose, content, blocks = self.reader.file(number)
             self.assertEqual((path, size), (name.encode(), len(expected)))
@@ -169,10 +205,12 @@ class FormatTest(CliTest):
             data = b""
             for offset, start, check, stored_size, word in blocks:
                 stored = self.reader.pack[offset : offset + stored_size]
-                decoded = decompress(stored, word & 0xFFFFFF) if word >> 24 == 1 else stored
+                decoded = decode(word >> 24, stored, word & 0xFFFFFF)
+                codecs.add((word >> 24, word >> 24 == 2 and stored[0] & 1))
                 self.assertEqual((start, check), (len(data), short_hash(decoded)))
                 data += decoded
             self.assertEqual(data, b"" if loose else expected)
+        return codecs
 
     def test_id(self):
         reader = self.reader

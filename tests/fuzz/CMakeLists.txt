@@ -46,5 +46,6 @@ if(NOT APPLE AND NOT MSVC)
   target_link_options(fuzz_patch PRIVATE "LINKER:--wrap=larder_hash_equal")
 endif()
 
+larder_add_fuzzer(lz SOURCES lz.c SEEDS lz_seeds.py LINK larder_packer)
 larder_add_fuzzer(literals SOURCES literals.c SEEDS literals_seeds.py LINK larder_packer)
 larder_add_fuzzer(formats SOURCES formats.c SEEDS formats_seeds.py LINK larder_packer)

@@ -1,11 +1,28 @@
 /* The committed packs of format 1 still open, and give every byte. */
 #include "support/suite.h"
 
+#include <stdio.h>
+
 #ifdef WITH_CRYPTO
 #include "support/keys.h"
 #endif
 
 enum { LINES = 50000 };
+
+/* As in make_packs.py. */
+static const char *long_text(void)
+{
+    static char text[LINES * 8];
+    size_t size = 0;
+    for (unsigned long long n = 0, root = 10; n < LINES; n++) {
+        const bool is_square = n == root * root;
+        root += is_square;
+        size += (size_t)(is_square ? snprintf(text + size, sizeof text - size, "%022llo\n",
+                                              n * 0x9E3779B97F4A7C15U)
+                                   : snprintf(text + size, sizeof text - size, "larder\n"));
+    }
+    return text;
+}
 
 static void expect_unchanged_files(void)
 {
@@ -29,7 +46,7 @@ static void expect_pack_and_patch(const char *kind)
     expect_unchanged_files();
     expect_finds("hero", "old:res/hd/a.png");
     expect_finds("ex", "old:gone.txt");
-    expect_text("long.txt", repeated("larder\n", LINES));
+    expect_text("long.txt", long_text());
 
     mount_fixture(text_of("format-1/%s.patch.lpak", kind));
     expect_list(scratch_path("root"),
@@ -39,7 +56,7 @@ static void expect_pack_and_patch(const char *kind)
     expect_finds("hero", "new:added.txt");
     expect_misses("ex");
     expect_text("moved.txt", "old:gone.txt");
-    expect_text("long.txt", text_of("%send\n", repeated("larder\n", LINES)));
+    expect_text("long.txt", text_of("%send\n", long_text()));
 }
 
 TEST(plain_packs_open)

@@ -78,6 +78,7 @@ def make_versions(directory: Path) -> None:
 def main(directory: Path) -> None:
     make_packs(directory / "small", lines=40)
     larder("keygen", "-o", directory / "stranger")
+    pack(directory / "digits", {"long.txt": noise(3000, 9).hex().encode()})
     make_game(directory)
     make_names(directory)
     make_versions(directory)

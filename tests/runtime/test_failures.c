@@ -31,6 +31,11 @@ static void with_a_patch(void)
     mount_fixture("small/plain.patch.lpak");
 }
 
+static void with_literals_in_zstd(void)
+{
+    mount_fixture("digits.lpak");
+}
+
 static void with_live_files(void)
 {
     set_live(LARDER_LIVE_LAST);
@@ -240,6 +245,7 @@ TEST(any_allocation_of_a_read)
 {
     put_live_files();
     assert_true(sweep_reads(allocation, with_a_patch) > 0);
+    assert_true(sweep_reads(allocation, with_literals_in_zstd) > 0);
     assert_true(sweep_reads(allocation, with_live_files) > 0);
     assert_true(sweep_reads(allocation, while_recording) > 0);
 }

@@ -1,4 +1,4 @@
-foreach(topic IN ITEMS names cut index tree)
+foreach(topic IN ITEMS names cut hash index tree)
   larder_add_test(unit_${topic} SOURCES test_${topic}.c LINK larder_test_parts)
 endforeach()
 if(TARGET larder_packer)

@@ -1,30 +1,36 @@
-/* The packer's own search for matches, and the frames that come of it. */
+/* Compressing blocks, and decoding them again. */
 #include "support/random.h"
 #include "support/testing.h"
 
 #include "common/compiler.h"
 #include "common/format.h"
 #include "packer/pack/compressor.h"
-#include "packer/pack/matches.h"
+#include "packer/pack/lz_write.h"
 
-#include <stdlib.h>
+#include <zstd.h>
 
 enum { ROUNDS = 150 };
 
-/* Of its exact size, so that a sanitizer sees a comparison that runs past the end. */
+/* Of its exact size, so that a sanitizer sees whatever runs past the end. */
 typedef struct sample {
     uint8_t *bytes;
     size_t size;
 } sample;
 
+static sample room_for(size_t size)
+{
+    uint8_t *const bytes = malloc(size + (size == 0));
+    assert_non_null(bytes);
+    return (sample){bytes, size};
+}
+
 static sample noise(uint64_t *seed, size_t size, size_t alphabet)
 {
-    uint8_t *const bytes = malloc(size);
-    assert_non_null(bytes);
+    const sample made = room_for(size);
     for (size_t i = 0; i < size; i++) {
-        bytes[i] = (uint8_t)random_below(seed, alphabet);
+        made.bytes[i] = (uint8_t)random_below(seed, alphabet);
     }
-    return (sample){bytes, size};
+    return made;
 }
 
 /* Noise with repeats of every length and distance, overlapping ones too. */
@@ -41,65 +47,120 @@ static sample mixture(uint64_t *seed, size_t size)
     return made;
 }
 
-/* zstd cuts a frame into blocks of half the largest size. */
 static sample random_sample(uint64_t *seed)
 {
-    static const size_t limits[] = {48, 2000, LARDER_MAX_BLOCK / 2 + 8, LARDER_MAX_BLOCK};
+    static const size_t limits[] = {48, 300, 2000, LZ_FARTHEST + 40, LARDER_MAX_BLOCK};
     const size_t limit = limits[random_below(seed, LARDER_COUNT(limits))];
     return mixture(seed, limit - random_below(seed, random_below(seed, 2) ? limit : 17));
 }
 
-static void matches_are_true_and_quick_to_decode(void **state)
+static sample copy_of(const uint8_t *bytes, size_t size)
+{
+    const sample made = room_for(size);
+    memcpy(made.bytes, bytes, size);
+    return made;
+}
+
+/* Gives whether the parts were sound. If so, they must stand for `expected`, unless that has only a
+ * size. */
+static bool decodes(larder_lz_parts parts, sample expected)
+{
+    const sample literals = copy_of(parts.literals, parts.literals_size);
+    const sample records = copy_of(parts.records, parts.records_size);
+    const sample out = room_for(expected.size);
+    parts.literals = literals.bytes;
+    parts.records = records.bytes;
+    const bool sound = larder_lz_decode(&parts, out.bytes, out.size);
+    if (sound && expected.bytes != NULL) {
+        assert_memory_equal(out.bytes, expected.bytes, out.size);
+    }
+    free(literals.bytes);
+    free(records.bytes);
+    free(out.bytes);
+    return sound;
+}
+
+static lz_parts_room room;
+
+static void parts_decode_only_whole_and_to_their_own_size(void **state)
 {
     (void)state;
     uint64_t seed = 1;
-    size_t total = 0;
+    size_t match_count = 0;
     for (int round = 0; round < ROUNDS; round++) {
         const sample given = random_sample(&seed);
         match_finder *const finder = match_finder_new(1 + round % MOST_MATCH_EFFORT);
-        const match_list list = match_finder_search(finder, given.bytes, given.size);
-        size_t at = 0;
-        size_t matched = 0;
-        for (const ZSTD_Sequence *match = list.items; match < list.items + list.count; match++) {
-            at += match->litLength;
-            assert_in_range(match->offset, NEAREST_MATCH, at);
-            assert_in_range(match->matchLength, SHORTEST_MATCH, given.size - at);
-            assert_memory_equal(given.bytes + at, given.bytes + at - match->offset,
-                                match->matchLength);
-            at += match->matchLength;
-            matched += match->matchLength;
-        }
-        assert_int_equal(list.matched_bytes, matched);
-        total += list.count;
+        const match_list matches = match_finder_search(finder, given.bytes, given.size);
+        const larder_lz_parts parts = lz_write_parts(matches, given.bytes, given.size, &room);
+        assert_true(decodes(parts, given));
+        assert_false(decodes(parts, (sample){NULL, given.size - 1}));
+        assert_false(decodes(parts, (sample){NULL, given.size + 1}));
+
+        larder_lz_parts altered = parts;
+        altered.literals_size = random_below(&seed, parts.literals_size);
+        assert_false(decodes(altered, given));
+        altered = parts;
+        altered.records_size += parts.records_size > 0 && round % 2 == 0 ? SIZE_MAX : 1;
+        assert_false(decodes(altered, given));
+
+        match_count += matches.count;
         free(finder);
         free(given.bytes);
     }
-    assert_true(total > 10000);
+    assert_true(match_count > 10000);
+}
+
+static void a_match_cannot_reach_before_the_block(void **state)
+{
+    (void)state;
+    static const uint8_t zeroes[400];
+    /* The first is in the middle of a long block, and the second at its end. */
+    for (uint32_t start = 100; start < sizeof zeroes; start += 290) {
+        for (uint32_t excess = 0; excess <= 1; excess++) {
+            const match matches[] = {{start, 0 - excess, 5}, {start + 5, 0, 5}};
+            const larder_lz_parts parts =
+                lz_write_parts((match_list){matches, 2}, zeroes, sizeof zeroes, &room);
+            assert_int_equal(decodes(parts, (sample){NULL, sizeof zeroes}), excess == 0);
+        }
+    }
+}
+
+static void expect_stands_for(larder_codec codec, sample stored, sample given)
+{
+    const sample scratch = room_for(LZ_PART_ROOM);
+    larder_lz_parts parts;
+    if (codec == LARDER_CODEC_LZ) {
+        assert_true(larder_lz_split(stored.bytes, stored.size, &parts));
+        if (parts.literals_are_zstd) {
+            parts.literals_size =
+                ZSTD_decompress(scratch.bytes, scratch.size, parts.literals, parts.literals_size);
+            parts.literals = scratch.bytes;
+        }
+        assert_true(decodes(parts, given));
+    } else {
+        if (codec == LARDER_CODEC_ZSTD) {
+            stored.size = ZSTD_decompress(scratch.bytes, scratch.size, stored.bytes, stored.size);
+            stored.bytes = scratch.bytes;
+        }
+        assert_int_equal(stored.size, given.size);
+        assert_memory_equal(stored.bytes, given.bytes, given.size);
+    }
+    free(scratch.bytes);
 }
 
 /* Gives what is stored, having checked that it stands for the sample. */
 static sample compress(compressor *packer, sample given)
 {
     larder_block block = {.size = (uint32_t)given.size};
-    uint8_t *const stored = malloc(given.size);
-    uint8_t *const decoded = malloc(given.size);
-    assert_true(stored != NULL && decoded != NULL);
-    memcpy(stored, given.bytes, given.size);
-    compressor_compress(packer, &block, stored);
-    if (block.codec == LARDER_CODEC_ZSTD) {
-        assert_true((size_t)block.stored_size * 100 <= given.size * 97);
-        assert_int_equal(ZSTD_decompress(decoded, given.size, stored, block.stored_size),
-                         given.size);
-    } else {
-        assert_int_equal(block.stored_size, given.size);
-        memcpy(decoded, stored, given.size);
-    }
-    assert_memory_equal(decoded, given.bytes, given.size);
-    free(decoded);
-    return (sample){stored, block.stored_size};
+    sample stored = copy_of(given.bytes, given.size);
+    compressor_compress(packer, &block, stored.bytes);
+    stored.size = block.stored_size;
+    assert_int_equal(larder_is_compressed(block.codec), stored.size * 100 <= given.size * 97);
+    expect_stands_for(block.codec, stored, given);
+    return stored;
 }
 
-static void a_frame_is_right_and_owes_nothing_to_earlier_ones(void **state)
+static void a_block_is_right_and_owes_nothing_to_earlier_ones(void **state)
 {
     (void)state;
     uint64_t seed = 2;
@@ -142,8 +203,9 @@ static void what_never_repeats_shrinks_only_for_a_small_alphabet(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(matches_are_true_and_quick_to_decode),
-        cmocka_unit_test(a_frame_is_right_and_owes_nothing_to_earlier_ones),
+        cmocka_unit_test(parts_decode_only_whole_and_to_their_own_size),
+        cmocka_unit_test(a_match_cannot_reach_before_the_block),
+        cmocka_unit_test(a_block_is_right_and_owes_nothing_to_earlier_ones),
         cmocka_unit_test(what_never_repeats_shrinks_only_for_a_small_alphabet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

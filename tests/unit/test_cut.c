@@ -36,7 +36,7 @@ static void short_files_stay_whole_and_dull_ones_are_still_cut(void **state)
 {
     (void)state;
     static const uint8_t zeroes[LARDER_MAX_BLOCK + 1];
-    assert_int_equal(larder_cut_block(data, 128 * 1024), 128 * 1024);
+    assert_int_equal(larder_cut_block(data, LARDER_MAX_BLOCK - 1), LARDER_MAX_BLOCK - 1);
     assert_int_equal(larder_cut_block(zeroes, sizeof zeroes), LARDER_MAX_BLOCK);
 }
 
