@@ -3,6 +3,7 @@
  * resolution from before its base. */
 #include "index_names.h"
 
+#include "compiler.h"
 #include "error.h"
 #include "hash.h"
 #include "index_layout.h"
@@ -205,6 +206,16 @@ static bool add_variants(larder_index_names *names, larder_name path, size_t fil
     return true;
 }
 
+/* The table of a large pack fits no cache. */
+static void prefetch_slot(const larder_index_names *names, size_t file)
+{
+    if (file < names->plan->file_count) {
+        const larder_file *const coming = &names->plan->files[file];
+        const uint64_t hash = larder_hash64(coming->path, coming->path_length);
+        LARDER_PREFETCH(&names->slots[hash & (names->slot_count - 1)]);
+    }
+}
+
 static larder_status add_files(larder_index_names *names, const char *label, larder_error *error)
 {
     const larder_index_plan *const plan = names->plan;
@@ -212,6 +223,7 @@ static larder_status add_files(larder_index_names *names, const char *label, lar
         larder_allocate(names->allocator, (uint64_t)plan->file_count * sizeof *names->file_names);
     larder_buffer_append(&names->shapes, &(larder_index_shape){0}, sizeof(larder_index_shape));
     if (names->file_names == NULL || names->shapes.failed ||
+        !larder_buffer_reserve(&names->names, plan->file_count * sizeof(larder_index_name)) ||
         !reserve_slots(names, plan->file_count)) {
         return LARDER_OUT_OF_MEMORY(error, label);
     }
@@ -224,6 +236,7 @@ static larder_status add_files(larder_index_names *names, const char *label, lar
                                "not a clean path, or out of order");
         }
         previous = path;
+        prefetch_slot(names, i + 8);
         names->file_names[i] =
             intern_whole(names, path, ENTRY_IS_FILE | (file->flags & ENTRY_FILE_FLAGS));
         /* Nothing is looked up in a patch before it is joined to its base. */

@@ -65,11 +65,16 @@ static bool grow(larder_buffer *buffer, size_t more)
     return true;
 }
 
-void *larder_buffer_extend(larder_buffer *buffer, size_t size)
+bool larder_buffer_reserve(larder_buffer *buffer, size_t size)
 {
     const bool fits = buffer->data != NULL && size <= buffer->capacity - buffer->size;
-    if (buffer->failed || (!fits && !grow(buffer, size))) {
-        buffer->failed = true;
+    buffer->failed = buffer->failed || (!fits && !grow(buffer, size));
+    return !buffer->failed;
+}
+
+void *larder_buffer_extend(larder_buffer *buffer, size_t size)
+{
+    if (!larder_buffer_reserve(buffer, size)) {
         return NULL;
     }
     buffer->size += size;

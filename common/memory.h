@@ -21,6 +21,8 @@ typedef struct larder_buffer {
     bool failed;
 } larder_buffer;
 
+/* Makes room for `size` more bytes. */
+bool larder_buffer_reserve(larder_buffer *buffer, size_t size);
 /* Adds `size` bytes and returns them, or NULL. The data may move. */
 void *larder_buffer_extend(larder_buffer *buffer, size_t size);
 void larder_buffer_append(larder_buffer *buffer, const void *data, size_t size);

@@ -65,6 +65,11 @@ typedef struct content_key {
     const larder_file *file;
 } content_key;
 
+static uint64_t content_hash(const larder_file *file)
+{
+    return larder_get64(file->content.bytes);
+}
+
 static bool has_same_content(const void *key, uint32_t number)
 {
     const content_key *const sought = key;
@@ -78,7 +83,7 @@ static uint32_t original_of(packer *self, uint32_t number)
 {
     const content_key key = {self->contents->files, &self->contents->files[number]};
     uint32_t *const slot = number_table_slot(
-        &self->originals, larder_get64(key.file->content.bytes), has_same_content, &key);
+        &self->originals, content_hash(key.file), has_same_content, &key);
     if (*slot == NO_NUMBER) {
         *slot = number;
     }
@@ -99,7 +104,7 @@ static void share_blocks_and_tally(packer *self)
         add_to(&contents->all, file);
         if (file->flags & LARDER_FILE_LOOSE) {
             add_to(&contents->loose, file);
-        } else if (file->size > 0 && original_of(self, i) != i) {
+        } else if (file->first_block == NO_NUMBER) {
             const larder_file *const original = &contents->files[original_of(self, i)];
             file->first_block = original->first_block;
             file->block_count = original->block_count;
@@ -134,6 +139,8 @@ static void plan_file(packer *self, uint32_t number, pack_treatment treatment)
         .path_length = (uint32_t)strlen(from->path),
         .flags = treatment == TREAT_LEAVE_LOOSE ? LARDER_FILE_LOOSE : 0,
         .size = from->size,
+        /* Until it is written, which a duplicate never is. */
+        .first_block = treatment != TREAT_LEAVE_LOOSE && from->size > 0 ? NO_NUMBER : 0,
     };
     if (file->size <= PACK_JOB_SIZE) {
         plan_item(self, (pack_job){self->small_count, 1, (uint32_t)file->size, treatment, NULL, 0});
@@ -277,6 +284,9 @@ static larder_status write_job(void *user, const cli_job *job, larder_error *err
     cli_progress("packing", job->number, self->job_count);
     if (plan->cuts != NULL) {
         return write_blocks(self, &files[plan->cuts->number], result, 0, result->count, error);
+    }
+    for (uint32_t i = plan->first; i < plan->first + plan->count; i++) {
+        number_table_prefetch(&self->originals, content_hash(&files[self->order[i]]));
     }
     larder_status status = LARDER_OK;
     size_t next = 0;

@@ -3,6 +3,7 @@
 #ifndef LARDER_PACKER_PACK_NUMBER_TABLE_H
 #define LARDER_PACKER_PACK_NUMBER_TABLE_H
 
+#include "../../common/compiler.h"
 #include "../allocate.h"
 
 #define NO_NUMBER UINT32_MAX
@@ -23,6 +24,11 @@ static inline number_table number_table_for(size_t most_items)
         table.slots[i] = NO_NUMBER;
     }
     return table;
+}
+
+static inline void number_table_prefetch(const number_table *table, uint64_t hash)
+{
+    LARDER_PREFETCH(&table->slots[hash % table->size]);
 }
 
 /* The slot that holds the key's item. If that is NO_NUMBER, store a number there to add one. */
