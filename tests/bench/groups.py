@@ -33,12 +33,13 @@ class Bench:
         row = self.figures.setdefault(measure, {})
         row[contender] = min(value, row.get(contender, value))
 
-    def in_process(self, measurement: str, corpus: Path, suffix: str = "") -> None:
+    def in_process(self, measurement: str, corpus: Path, suffix: str = "", name: str = "") -> None:
+        """A `name` replaces that of the contender."""
         os.sync()  # Or the writing of a new corpus would still be going on.
         program = self.build / "tests/bench/larder_bench"
         for line in subprocess.check_output([program, measurement, corpus], text=True).splitlines():
             measure, contender, value = line.split("\t")
-            self.note(measure + suffix, contender, float(value))
+            self.note(measure + suffix, name or contender, float(value))
 
     def timed(
         self,
@@ -148,6 +149,20 @@ def pack(bench: Bench) -> None:
     race_packers(bench, bench.corpora.game("wesnoth"), rounds=5)
 
 
+def levels(bench: Bench) -> None:
+    game, corpus = bench.corpora.game("wesnoth"), bench.scratch / "levels"
+    corpus.mkdir(exist_ok=True)
+    for part in "tree", "names.txt", "paths.txt":
+        bench.fresh(f"levels/{part}").symlink_to(game / part)
+    for level in 1, 3, 4, 9:
+        name = f"Level {level}"
+        for _ in range(3):
+            output = bench.fresh("levels/game.lpak")
+            bench.timed("pack_level", name, bench.packing(game / "tree", output, f"--level={level}"))
+        bench.note("size_level", name, output.stat().st_size)
+        bench.in_process("own-reads", corpus, name=name)
+
+
 def repack(bench: Bench) -> None:
     original, edited = bench.corpora.game("wesnoth") / "tree", bench.corpora.edited_tree()
     output, clean = bench.fresh("out.lpak"), bench.fresh("clean.lpak")
@@ -172,7 +187,7 @@ def scale(bench: Bench) -> None:
     for shape in "deep", "flat", "identical":
         for count in 100_000, 1_000_000:
             with bench.corpora.many_files(shape, count) as tree:
-                for _ in range(2):
+                for _ in range(3):
                     output = bench.fresh("out.lpak")
                     bench.timed(f"scale_{shape}", f"{count:,} files", bench.packing(tree, output))
             run(bench.larder, "verify", output)
@@ -198,6 +213,6 @@ GROUPS: dict[str, Callable[[Bench], None]] = {
     group.__name__: group
     for group in (
         *(lookup, live, million, mount, read, seek, cold, threads, patch),
-        *(pack, repack, check, scale, supertux, code),
+        *(pack, levels, repack, check, scale, supertux, code),
     )
 }

@@ -17,6 +17,7 @@ try {
         {"patch-mount", measure_patch_mount},
         {"memory", measure_memory},
         {"reads", measure_reads},
+        {"own-reads", measure_own_reads},
         {"cold-reads", measure_cold_reads},
         {"threaded-reads", measure_threaded_reads},
         {"seeks", measure_seeks},

@@ -16,6 +16,7 @@ void measure_patch_mount(const Corpus &corpus);
 void measure_memory(const Corpus &corpus);
 
 void measure_reads(const Corpus &corpus);
+void measure_own_reads(const Corpus &corpus);
 void measure_cold_reads(const Corpus &corpus);
 void measure_threaded_reads(const Corpus &corpus);
 void measure_seeks(const Corpus &corpus);

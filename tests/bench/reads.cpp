@@ -81,6 +81,12 @@ void measure_reads(const Corpus &corpus)
     race_reads("read_all", corpus, all);
 }
 
+void measure_own_reads(const Corpus &corpus)
+{
+    const Files all = load_files(corpus);
+    race("read_own", 9, {reads<Larder>(corpus, all)}, Turn::single);
+}
+
 void measure_threaded_reads(const Corpus &corpus)
 {
     const Files all = load_files(corpus);

@@ -95,6 +95,7 @@ TABLES = {
         "size_supertux": "supertux: size",
         "pack_supertux_memory": "supertux: peak memory",
     },
+    "Levels": {"pack_level": "Pack", "size_level": "Size", "read_own": "Read everything"},
     "Packing many files": {
         f"scale_{shape}{suffix}": f"{words.capitalize()}: {what}"
         for shape, words in SHAPES.items()
