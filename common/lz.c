@@ -187,6 +187,7 @@ LARDER_INLINE bool put_last_records(decoding *self, unsigned width, size_t end)
     return true;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through `self`
 bool larder_lz_decode(const larder_lz_parts *parts, uint8_t *out, size_t size)
 {
     decoding self = {.literals = parts->literals,

@@ -82,8 +82,8 @@ static bool has_same_content(const void *key, uint32_t number)
 static uint32_t original_of(packer *self, uint32_t number)
 {
     const content_key key = {self->contents->files, &self->contents->files[number]};
-    uint32_t *const slot = number_table_slot(
-        &self->originals, content_hash(key.file), has_same_content, &key);
+    uint32_t *const slot =
+        number_table_slot(&self->originals, content_hash(key.file), has_same_content, &key);
     if (*slot == NO_NUMBER) {
         *slot = number;
     }
