@@ -8,21 +8,22 @@
 #define LARDER_INLINE static inline __attribute__((always_inline))
 #define LARDER_NOINLINE __attribute__((noinline))
 #define LARDER_LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define LARDER_PREFETCH(address) __builtin_prefetch(address)
-#define LARDER_PREFETCH_FAR(address)                                                               \
-    __builtin_prefetch(address, 0, 2) /* not into the first cache */
+/* Without the empty asm, GCC drops calls to a function that does nothing but prefetch. */
+#define LARDER_PREFETCH_TO(address, locality)                                                      \
+    do {                                                                                           \
+        __builtin_prefetch(address, 0, locality);                                                  \
+        __asm__ volatile("");                                                                      \
+    } while (0)
 #elif defined(_MSC_VER)
 #define LARDER_INLINE static __forceinline
 #define LARDER_NOINLINE __declspec(noinline)
 #define LARDER_LIKELY(condition) (condition)
-#define LARDER_PREFETCH(address) ((void)(address))
-#define LARDER_PREFETCH_FAR(address) ((void)(address))
+#define LARDER_PREFETCH_TO(address, locality) ((void)(address))
 #else
 #define LARDER_INLINE static inline
 #define LARDER_NOINLINE
 #define LARDER_LIKELY(condition) (condition)
-#define LARDER_PREFETCH(address) ((void)(address))
-#define LARDER_PREFETCH_FAR(address) ((void)(address))
+#define LARDER_PREFETCH_TO(address, locality) ((void)(address))
 #endif
 
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -33,12 +34,18 @@
 #define LARDER_PRINTF(text, first)
 #endif
 
-static inline void larder_prefetch_range(const unsigned char *bytes, size_t size)
+#define LARDER_PREFETCH(address) LARDER_PREFETCH_TO(address, 3)
+#define LARDER_PREFETCH_FAR(address) LARDER_PREFETCH_TO(address, 2) /* not into the first cache */
+
+enum { LARDER_CACHE_LINE = 64 };
+
+static inline void larder_prefetch_range(const void *start, size_t size)
 {
-    enum { CACHE_LINE = 64 };
-    for (size_t at = 0; at < size; at += CACHE_LINE) {
+    const unsigned char *const bytes = (const unsigned char *)start;
+    for (size_t at = 0; at < size; at += LARDER_CACHE_LINE) {
         LARDER_PREFETCH_FAR(bytes + at);
     }
+    LARDER_PREFETCH_FAR(bytes + size); /* the range need not start with a line */
 }
 
 #define LARDER_COUNT(array) (sizeof(array) / sizeof((array)[0]))

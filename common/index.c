@@ -80,6 +80,7 @@ bool larder_index_open(larder_index *index, const uint8_t *bytes, size_t size)
     cursor rest = {bytes + HEADER_SIZE, size - HEADER_SIZE, false};
     index->shortest.buckets = take(&rest, index->shortest.bucket_count, BUCKET_SIZE);
     index->others.buckets = take(&rest, index->others.bucket_count, BUCKET_SIZE);
+    index->guides = take(&rest, larder_guide_count(index->shortest.bucket_count), GUIDE_SIZE);
     index->entries = take(&rest, index->entries_size, 1);
     index->files = take(&rest, index->file_count, FILE_RECORD_SIZE);
     index->blocks = take(&rest, index->block_count, BLOCK_RECORD_SIZE);

@@ -66,6 +66,7 @@ typedef struct larder_index {
      * small enough to stay in the processor's cache. The other may have no buckets. */
     larder_name_table shortest;
     larder_name_table others;
+    const uint8_t *guides;
     const uint8_t *entries;
     uint32_t entries_size;
     const uint8_t *files;

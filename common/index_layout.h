@@ -33,9 +33,15 @@ enum {
  * misses, this line alone. */
 enum { BUCKET_SLOTS = 12, BUCKET_SPILLED = 12, BUCKET_ENTRIES = 16, BUCKET_SIZE = 64 };
 
+/* A name's place in a table, as a bucket number with 32 bits of fraction. */
+static inline uint64_t larder_table_place(uint64_t hash, uint32_t bucket_count)
+{
+    return (hash >> 32) * bucket_count;
+}
+
 static inline uint32_t larder_home_bucket(uint64_t hash, uint32_t bucket_count)
 {
-    return (uint32_t)((hash >> 32) * bucket_count >> 32);
+    return (uint32_t)(larder_table_place(hash, bucket_count) >> 32);
 }
 
 /* Never 0, which marks an empty slot. */
@@ -47,6 +53,16 @@ static inline uint8_t larder_tag_of(uint64_t hash)
 static inline uint32_t larder_spill_bit(uint64_t hash)
 {
     return UINT32_C(1) << (hash >> 8 & 31);
+}
+
+/* Entries lie in the order of their buckets. A guide is the offset at which those of a few buckets
+ * of the first table start, and the last guide is where they end. From the guides, which stay in
+ * the processor's cache, a reader can tell roughly where an entry is before it has the bucket. */
+enum { BUCKETS_PER_GUIDE = 4, GUIDE_SIZE = 4 };
+
+static inline size_t larder_guide_count(uint32_t bucket_count)
+{
+    return (size_t)(((uint64_t)bucket_count + BUCKETS_PER_GUIDE - 1) / BUCKETS_PER_GUIDE + 1);
 }
 
 /* An entry holds all that a name means. After the name and its terminator come the count of its

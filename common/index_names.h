@@ -1,4 +1,4 @@
-/* The first half of building an index: working out every name that it must answer to. */
+/* The first step of building an index: working out every name that it must answer to. */
 #ifndef LARDER_COMMON_INDEX_NAMES_H
 #define LARDER_COMMON_INDEX_NAMES_H
 

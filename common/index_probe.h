@@ -36,6 +36,17 @@ LARDER_INLINE uint32_t larder_bucket_first_entry(const uint8_t *bucket, uint64_t
     return larder_get32(bucket + BUCKET_ENTRIES + (size_t)4 * larder_first_lane(matches));
 }
 
+/* An offset near that of the name's entry, if the first table has it. It may be out of range. */
+LARDER_INLINE uint32_t larder_guess_entry(const larder_index *index, uint64_t hash)
+{
+    const uint64_t place =
+        larder_table_place(hash, index->shortest.bucket_count) / BUCKETS_PER_GUIDE;
+    const uint8_t *const guide = index->guides + (size_t)(place >> 32) * GUIDE_SIZE;
+    const uint32_t start = larder_get32(guide);
+    const uint64_t span = larder_get32(guide + GUIDE_SIZE) - start;
+    return start + (uint32_t)(span * (uint32_t)place >> 32);
+}
+
 /* Facts need no test, since at least a bucket comes before the first entry. */
 LARDER_INLINE bool larder_entry_fits(const larder_index *index, uint32_t offset, size_t length)
 {

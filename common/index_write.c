@@ -1,102 +1,31 @@
-/* The second half of building an index: giving each name and text its offset, and then putting the
- * sections out in order. Only the buckets are ever held whole. */
+/* The last step of building an index: putting its sections out in order. Only the buckets and
+ * guides are ever held whole. */
 #include "bytes.h"
+#include "compiler.h"
 #include "error.h"
 #include "index_layout.h"
-#include "index_names.h"
+#include "index_tables.h"
 
 #include <stdlib.h>
-
-/* Of a bucket's twelve slots. Fuller buckets spill more often; emptier ones are more to hash. */
-enum { NAMES_PER_BUCKET = 5 };
-
-/* The shortest names come first, so that they fill few cache lines. */
-typedef enum name_group { SHORTEST, OTHERS, NAME_GROUPS } name_group;
 
 typedef struct writer {
     const larder_index_names *gathered;
     const larder_index_plan *plan;
     const larder_index_sink *sink;
-    larder_index_name *names;
-    size_t name_count;
-    uint32_t bucket_counts[NAME_GROUPS];
-    uint64_t entries_size;
-    uint32_t first_rule; /* the offset of its text */
+    const larder_index_name *names;
+    larder_index_tables tables;
 } writer;
-
-static name_group group_of(const larder_index_name *name)
-{
-    return name->is_shortest ? SHORTEST : OTHERS;
-}
 
 static size_t shape_count(const writer *out)
 {
     return out->gathered->shapes.size / sizeof(larder_index_shape);
 }
 
-/* ---- Laying out ------------------------------------------------------------------------------ */
-
-static size_t entry_size(const larder_index_name *name)
-{
-    size_t size = name->length;
-    size += name->variant_count > 0 ? larder_variant_distance(name->variant_count) : ENTRY_NAME + 1;
-    for (size_t map = 0; map < LARDER_MAPS; map++) {
-        size += (name->flags & larder_map_flag(map)) != 0 ? TEXT_REFERENCE_SIZE : 0;
-    }
-    return size;
-}
-
-/* The offsets hold only if the section's size turns out to fit in 32 bits. */
-static uint32_t take_room(writer *out, size_t size)
-{
-    out->entries_size += size;
-    return (uint32_t)(out->entries_size - size);
-}
-
-static void lay_out_group(writer *out, name_group group)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < out->name_count; i++) {
-        larder_index_name *const name = &out->names[i];
-        if (group_of(name) == group) {
-            (void)take_room(out, (name->flags & ENTRY_IS_FILE) != 0 ? FACTS_SIZE : 0);
-            name->offset = take_room(out, entry_size(name));
-            count++;
-        }
-    }
-    out->bucket_counts[group] =
-        count > 0 || group == SHORTEST ? (uint32_t)(count / NAMES_PER_BUCKET + 1) : 0;
-}
-
-static void lay_out_texts(writer *out)
-{
-    for (size_t map = 0; map < LARDER_MAPS; map++) {
-        size_t count;
-        larder_index_pair_name *const items = larder_index_names_pairs(out->gathered, map, &count);
-        for (size_t i = 0; i < count; i++) {
-            const char *const target = items[i].pair->target;
-            items[i].target = target != NULL ? take_room(out, strlen(target) + 1) : LARDER_NO_TEXT;
-        }
-    }
-    out->first_rule = take_room(out, 0);
-    for (size_t kind = 0; kind < LARDER_RULE_KINDS; kind++) {
-        for (size_t i = 0; i < out->gathered->rules[kind].count; i++) {
-            (void)take_room(out, strlen(out->gathered->rules[kind].items[i]) + 1);
-        }
-    }
-    (void)take_room(out, ENTRIES_PADDING);
-}
-
-static uint64_t buckets_size(const writer *out)
-{
-    return ((uint64_t)out->bucket_counts[SHORTEST] + out->bucket_counts[OTHERS]) * BUCKET_SIZE;
-}
-
 static uint64_t total_size(const writer *out)
 {
     const larder_index_plan *const plan = out->plan;
     const uint64_t per_block = BLOCK_RECORD_SIZE + (plan->digests != NULL ? LARDER_DIGEST_SIZE : 0);
-    uint64_t size = HEADER_SIZE + buckets_size(out) + out->entries_size +
+    uint64_t size = HEADER_SIZE + out->tables.size + out->tables.entries_size +
                     (uint64_t)plan->file_count * FILE_RECORD_SIZE + plan->block_count * per_block +
                     shape_count(out) * SHAPE_SIZE;
     for (size_t map = 0; map < LARDER_MAPS; map++) {
@@ -110,7 +39,7 @@ static uint64_t total_size(const writer *out)
     return size;
 }
 
-/* ---- The header and the buckets -------------------------------------------------------------- */
+/* ---- The header ------------------------------------------------------------------------------ */
 
 static void put(const writer *out, const void *bytes, size_t size)
 {
@@ -131,9 +60,9 @@ static void put_header(const writer *out)
     uint8_t header[HEADER_SIZE] = {0};
     memcpy(header + HEADER_ID, id.bytes, sizeof id.bytes);
     memcpy(header + HEADER_BASE_ID, plan->base_id.bytes, sizeof plan->base_id.bytes);
-    larder_put32(header + HEADER_BUCKET_COUNT, out->bucket_counts[SHORTEST]);
-    larder_put32(header + HEADER_OTHER_BUCKET_COUNT, out->bucket_counts[OTHERS]);
-    larder_put32(header + HEADER_ENTRIES_SIZE, (uint32_t)out->entries_size);
+    larder_put32(header + HEADER_BUCKET_COUNT, out->tables.bucket_counts[LARDER_SHORTEST_NAMES]);
+    larder_put32(header + HEADER_OTHER_BUCKET_COUNT, out->tables.bucket_counts[LARDER_OTHER_NAMES]);
+    larder_put32(header + HEADER_ENTRIES_SIZE, (uint32_t)out->tables.entries_size);
     larder_put32(header + HEADER_FILE_COUNT, (uint32_t)plan->file_count);
     larder_put32(header + HEADER_BLOCK_COUNT, (uint32_t)plan->block_count);
     for (size_t map = 0; map < LARDER_MAPS; map++) {
@@ -146,7 +75,7 @@ static void put_header(const writer *out)
                      (uint32_t)out->gathered->rules[kind].count);
     }
     larder_put32(header + HEADER_SHAPE_COUNT, (uint32_t)shape_count(out));
-    larder_put32(header + HEADER_NAME_COUNT, (uint32_t)out->name_count);
+    larder_put32(header + HEADER_NAME_COUNT, (uint32_t)out->tables.entry_count);
     header[HEADER_FLAGS] = (uint8_t)((plan->ignore_case ? HEADER_IGNORE_CASE : 0) |
                                      (plan->digests != NULL ? HEADER_HAS_DIGESTS : 0));
     larder_put32(header + HEADER_ZSTD_VERSION, plan->zstd_version);
@@ -154,45 +83,22 @@ static void put_header(const writer *out)
     put(out, header, sizeof header);
 }
 
-static void add_to_table(uint8_t *buckets, uint32_t bucket_count, const larder_index_name *name)
-{
-    for (uint32_t number = larder_home_bucket(name->hash, bucket_count);;
-         number = (number + 1) % bucket_count) {
-        uint8_t *const bucket = buckets + (size_t)number * BUCKET_SIZE;
-        uint8_t *const tag = memchr(bucket, 0, BUCKET_SLOTS);
-        if (tag != NULL) {
-            *tag = larder_tag_of(name->hash);
-            larder_put32(bucket + BUCKET_ENTRIES + 4 * (tag - bucket), name->offset);
-            return;
-        }
-        larder_put32(bucket + BUCKET_SPILLED,
-                     larder_get32(bucket + BUCKET_SPILLED) | larder_spill_bit(name->hash));
-    }
-}
-
-/* `buckets` is zeroed room for both tables. */
-static void put_buckets(const writer *out, uint8_t *buckets)
-{
-    uint8_t *const tables[NAME_GROUPS] = {buckets, buckets + (size_t)out->bucket_counts[SHORTEST] *
-                                                                 BUCKET_SIZE};
-    for (size_t i = 0; i < out->name_count; i++) {
-        const name_group group = group_of(&out->names[i]);
-        add_to_table(tables[group], out->bucket_counts[group], &out->names[i]);
-    }
-    put(out, buckets, (size_t)buckets_size(out));
-}
-
 /* ---- The entries ----------------------------------------------------------------------------- */
+
+static bool has_data(const writer *out, const larder_file *file)
+{
+    return file->block_count > 0 && file->first_block < out->plan->block_count;
+}
 
 static void put_facts(const writer *out, const larder_file *file)
 {
-    const bool has_data = file->block_count > 0 && file->first_block < out->plan->block_count;
     uint8_t facts[FACTS_SIZE];
     larder_put32(facts + FACTS_FIRST_BLOCK, file->first_block);
     larder_put32(facts + FACTS_BLOCK_COUNT, file->block_count);
     larder_put32(facts + FACTS_DATA_HINT,
-                 has_data ? (uint32_t)(out->plan->blocks[file->first_block].offset / DATA_HINT_UNIT)
-                          : file->data_hint);
+                 has_data(out, file)
+                     ? (uint32_t)(out->plan->blocks[file->first_block].offset / DATA_HINT_UNIT)
+                     : file->data_hint);
     larder_put64(facts + FACTS_FILE_SIZE, file->size);
     put(out, facts, sizeof facts);
 }
@@ -260,13 +166,37 @@ static void put_values(const writer *out, const larder_index_name *name)
     }
 }
 
-static void put_group(const writer *out, name_group group)
+static const larder_index_name *name_at(const writer *out, size_t position)
 {
-    for (size_t i = 0; i < out->name_count; i++) {
-        const larder_index_name *const name = &out->names[i];
-        if (group_of(name) != group) {
-            continue;
+    return &out->names[out->tables.order[position]];
+}
+
+/* The entries' order is not that of the names, files or blocks, and each leads to the next. */
+static void prefetch_ahead_of(const writer *out, size_t position)
+{
+    const size_t lead = 4;
+    if (position + 3 * lead >= out->tables.entry_count) {
+        return;
+    }
+    const larder_index_name *const last = name_at(out, position + 3 * lead);
+    const larder_index_name *const later = name_at(out, position + 2 * lead);
+    const larder_index_name *const next = name_at(out, position + lead);
+    larder_prefetch_range(last, sizeof *last);
+    larder_prefetch_range(later->text, later->length);
+    if ((later->flags & next->flags & ENTRY_IS_FILE) != 0) {
+        const larder_file *const files = out->plan->files;
+        larder_prefetch_range(&files[later->file], sizeof *files);
+        if (has_data(out, &files[next->file])) {
+            LARDER_PREFETCH(&out->plan->blocks[files[next->file].first_block]);
         }
+    }
+}
+
+static void put_entries(const writer *out)
+{
+    for (size_t i = 0; i < out->tables.entry_count; i++) {
+        const larder_index_name *const name = name_at(out, i);
+        prefetch_ahead_of(out, i);
         if ((name->flags & ENTRY_IS_FILE) != 0) {
             put_facts(out, &out->plan->files[name->file]);
         }
@@ -348,7 +278,7 @@ static void put_maps_and_rules(const writer *out)
             put_reference(out, item->target);
         }
     }
-    uint32_t offset = out->first_rule;
+    uint32_t offset = out->tables.first_rule;
     for (size_t kind = 0; kind < LARDER_RULE_KINDS; kind++) {
         const larder_strings list = out->gathered->rules[kind];
         for (size_t i = 0; i < list.count; i++) {
@@ -358,36 +288,35 @@ static void put_maps_and_rules(const writer *out)
     }
 }
 
+static larder_status put_sections(const writer *out, const char *label, larder_error *error)
+{
+    if (out->tables.entries_size >= LARDER_NO_TEXT) {
+        return LARDER_FAIL(error, LARDER_OVER_LIMIT, label, "over the limit of 4 GiB of names");
+    }
+    if (!out->sink->begin(out->sink->user, total_size(out))) {
+        return LARDER_OUT_OF_MEMORY(error, label);
+    }
+    put_header(out);
+    put(out, out->tables.bytes, out->tables.size);
+    put_entries(out);
+    put_texts(out);
+    put_files(out);
+    put_blocks(out);
+    put_shapes_and_digests(out);
+    put_maps_and_rules(out);
+    return LARDER_OK;
+}
+
 static larder_status write_gathered(const larder_index_names *gathered, const char *label,
                                     const larder_index_sink *sink, larder_error *error)
 {
-    writer out = {.gathered = gathered,
-                  .plan = gathered->plan,
-                  .sink = sink,
-                  .names = gathered->names.data,
-                  .name_count = gathered->names.size / sizeof(larder_index_name)};
-    lay_out_group(&out, SHORTEST);
-    lay_out_group(&out, OTHERS);
-    lay_out_texts(&out);
-    if (out.entries_size >= LARDER_NO_TEXT) {
-        return LARDER_FAIL(error, LARDER_OVER_LIMIT, label, "over the limit of 4 GiB of names");
-    }
-    uint8_t *const buckets = larder_allocate_zeroed(gathered->allocator, buckets_size(&out));
-    if (buckets == NULL || !sink->begin(sink->user, total_size(&out))) {
-        larder_release(gathered->allocator, buckets);
-        return LARDER_OUT_OF_MEMORY(error, label);
-    }
-    put_header(&out);
-    put_buckets(&out, buckets);
-    larder_release(gathered->allocator, buckets);
-    put_group(&out, SHORTEST);
-    put_group(&out, OTHERS);
-    put_texts(&out);
-    put_files(&out);
-    put_blocks(&out);
-    put_shapes_and_digests(&out);
-    put_maps_and_rules(&out);
-    return LARDER_OK;
+    writer out = {
+        .gathered = gathered, .plan = gathered->plan, .sink = sink, .names = gathered->names.data};
+    const larder_status status = larder_index_tables_make(&out.tables, gathered)
+                                     ? put_sections(&out, label, error)
+                                     : LARDER_OUT_OF_MEMORY(error, label);
+    larder_index_tables_release(&out.tables, gathered->allocator);
+    return status;
 }
 
 larder_status larder_index_write(const larder_index_plan *plan, const larder_allocator *allocator,

@@ -10,8 +10,10 @@
 #include <xxhash.h>
 
 enum {
-    LONGEST_QUICK = 128, /* XXH3 hashes that much without a call */
-    BATCH = 32           /* enough lookups in flight to keep the memory system busy */
+    LONGEST_QUICK = 128,        /* XXH3 hashes that much without a call */
+    BATCH = 32,                 /* enough lookups in flight to keep the memory system busy */
+    MOST_CACHED_BUCKETS = 8192, /* a larger table, with its entries, outgrows the caches */
+    GUESS_REACH = 192           /* bytes to fetch on either side of a guess */
 };
 
 typedef enum glance { GLANCE_FOUND, GLANCE_ABSENT, GLANCE_UNSURE } glance;
@@ -146,10 +148,10 @@ static LARDER_NOINLINE larder_status resolve_by_probing(larder_context *context,
 
 /* The name is not empty. Every call that this makes is its last act, so it keeps all that it has in
  * registers. */
-LARDER_INLINE larder_status resolve(larder_context *context, larder_name name, uint64_t hash,
-                                    larder_asset *asset, larder_error *error)
+LARDER_INLINE larder_status resolve(larder_context *context, const larder_state *state,
+                                    larder_name name, uint64_t hash, larder_asset *asset,
+                                    larder_error *error)
 {
-    const larder_state *const state = larder_current(context);
     const glance seen = glance_at(&state->front, name, hash, asset);
     if (LARDER_LIKELY(seen == GLANCE_FOUND)) {
         return LARDER_OK;
@@ -174,13 +176,31 @@ LARDER_INLINE bool is_quick(larder_name name)
     return name.length > 0 && name.length <= LONGEST_QUICK;
 }
 
+/* In a large index, both the bucket and the entry come from memory. This makes the two one wait. */
+LARDER_INLINE void prefetch_guessed_entry(const larder_index *index, uint64_t hash)
+{
+    if (LARDER_LIKELY(index->shortest.bucket_count <= MOST_CACHED_BUCKETS)) {
+        return;
+    }
+    const uint32_t guess = larder_guess_entry(index, hash);
+    if (LARDER_LIKELY(larder_entry_fits(index, guess, GUESS_REACH))) {
+        for (int at = -GUESS_REACH; at < GUESS_REACH; at += LARDER_CACHE_LINE) {
+            LARDER_PREFETCH(index->entries + guess + at + LARDER_CACHE_LINE / 2);
+        }
+    }
+}
+
 larder_status larder_resolve_n(larder_context *context, const char *name, size_t length,
                                larder_asset *asset, larder_error *error)
 {
     const larder_name typed = {name, length};
-    return LARDER_LIKELY(is_quick(typed))
-               ? resolve(context, typed, XXH3_64bits(name, length), asset, error)
-               : resolve_empty_or_long(context, typed, asset, error);
+    if (!LARDER_LIKELY(is_quick(typed))) {
+        return resolve_empty_or_long(context, typed, asset, error);
+    }
+    const uint64_t hash = XXH3_64bits(name, length);
+    const larder_state *const state = larder_current(context);
+    prefetch_guessed_entry(&state->front.index, hash);
+    return resolve(context, state, typed, hash, asset, error);
 }
 
 larder_status larder_resolve(larder_context *context, const char *name, larder_asset *asset,
@@ -235,9 +255,10 @@ static larder_status resolve_batch(larder_context *context, const larder_name *n
         prefetch_entry(index, names[i].length, hashes[i]);
     }
     for (size_t i = 0; i < count; i++) {
-        larder_status status = is_quick(names[i])
-                                   ? resolve(context, names[i], hashes[i], &assets[i], NULL)
-                                   : resolve_empty_or_long(context, names[i], &assets[i], NULL);
+        larder_status status =
+            is_quick(names[i])
+                ? resolve(context, larder_current(context), names[i], hashes[i], &assets[i], NULL)
+                : resolve_empty_or_long(context, names[i], &assets[i], NULL);
         /* Asking again for a failure's cause spares every miss the making of a message. */
         if (status != LARDER_OK && status != LARDER_NOT_FOUND && error != NULL) {
             status = larder_resolve_n(context, names[i].text, names[i].length, &assets[i], error);

@@ -72,10 +72,10 @@ void measure_lookups(const Corpus &corpus)
     LibZip zip(corpus);
     LibZipArchive android(corpus);
     LooseFiles loose(corpus);
-    race("hit", 9,
+    race("hit", 25,
          {hits(larder, questions), hits(map, questions), hits(physfs, questions),
           hits(zip, questions), hits(android, questions), hits(loose, questions)});
-    race("miss", 9,
+    race("miss", 25,
          {misses(pack_only, absent), misses(map, absent), misses(physfs, absent),
           misses(zip, absent), misses(android, absent), misses(loose, absent)});
 }

@@ -73,16 +73,16 @@ class Reader:
         counts = list(struct.unpack_from("<8I", self.index, 32))
         self.file_count = counts[2]
         shape_count, second_count = struct.unpack_from("<2I", self.index, 80)
-        counts = [counts[0], second_count, *counts[1:4], shape_count, *counts[4:]]
+        counts = [counts[0], second_count, -(-counts[0] // 4) + 1, *counts[1:4], shape_count, *counts[4:]]
         sections, at = [], 128
-        for count, width in zip(counts, (64, 64, 1, 20, 32, 4, 8, 8, 4, 4)):
+        for count, width in zip(counts, (64, 64, 4, 1, 20, 32, 4, 8, 8, 4, 4)):
             sections.append(self.index[at : at + count * width])
             at += count * width
         self.left_over = size - at
-        *self.tables, self.entries, self.files, self.blocks, self.shapes = sections[:6]
+        *self.tables, self.guides, self.entries, self.files, self.blocks, self.shapes = sections[:7]
         self.aliases, self.spellings, self.search_paths, self.resolutions = (
             [self.text(offset) for (offset,) in struct.iter_unpack("<I", section)]
-            for section in sections[6:]
+            for section in sections[7:]
         )
 
     def text(self, offset):
@@ -177,6 +177,17 @@ class FormatTest(CliTest):
         self.assertEqual(self.reader.aliases, [b"other", b"a.txt"])
         forms = [unicodedata.normalize(form, "café").encode() for form in ("NFD", "NFC")]
         self.assertEqual(self.reader.spellings, forms)
+
+    def test_guides(self):
+        reader = self.reader
+        buckets = struct.iter_unpack("<12s4x12I", reader.tables[0])
+        entries = [[at for tag, at in zip(tags, offsets) if tag] for tags, *offsets in buckets]
+        in_order = sum(entries, [])
+        self.assertEqual(in_order, sorted(in_order))
+        guides = [guide for (guide,) in struct.iter_unpack("<I", reader.guides)]
+        for number, (start, end) in enumerate(zip(guides, guides[1:])):
+            guided = sum(entries[4 * number : 4 * number + 4], [])
+            self.assertEqual([at for at in in_order if start <= at < end], guided)
 
     def test_shapes(self):
         shapes = {

@@ -1,6 +1,12 @@
 /* Truncated and altered packs. test_trust.c does the same to signed and encrypted ones. */
 #include "damage.h"
 
+#include "common/bytes.h"
+#include "common/index_layout.h"
+#include "support/random.h"
+
+#include <stdio.h>
+
 static larder_bytes pack_of_tiny_blocks(void)
 {
     return pack_of(&(pack_recipe){.place = "cut",
@@ -63,4 +69,37 @@ TEST(a_damaged_index_is_refused_at_the_mount)
     *find_text(pack, "hero") = 'z';
     expect_status(larder_mount_memory(game.context, pack.data, pack.size, NULL, NULL, &game.error),
                   LARDER_DAMAGED);
+}
+
+/* Only a large index is looked into by its guides, so the sweeps above never follow one. */
+TEST(wrong_guides_change_no_answer)
+{
+    enum { COUNT = 50000, PATH_SIZE = 8 };
+    larder_file *files = scratch_memory(COUNT * sizeof *files);
+    char *paths = scratch_memory((size_t)COUNT * PATH_SIZE);
+    for (size_t i = 0; i < COUNT; i++) {
+        char *path = paths + i * PATH_SIZE;
+        files[i].path = path;
+        files[i].path_length = (uint32_t)snprintf(path, PATH_SIZE, "%05zu", i);
+    }
+    larder_bytes pack = {0};
+    const larder_index_plan plan = {.files = files, .file_count = COUNT};
+    expect_ok(build_pack_from_plan(&plan, (larder_bytes){0}, &pack, &game.error));
+    scratch_adopt(pack.data);
+
+    uint8_t *const index = (uint8_t *)pack.data; /* there are no blocks before it */
+    const uint32_t buckets = larder_get32(index + HEADER_BUCKET_COUNT);
+    uint8_t *const guides = index + HEADER_SIZE + (size_t)buckets * BUCKET_SIZE;
+    uint64_t seed = 1;
+    for (size_t i = 0; i < larder_guide_count(buckets); i++) {
+        const uint32_t any = (uint32_t)random_next(&seed);
+        larder_put32(guides + i * GUIDE_SIZE, any >> random_below(&seed, 32));
+    }
+    game.options.skip_checks = true;
+    reopen_game();
+    expect_ok(larder_mount_memory(game.context, pack.data, pack.size, NULL, NULL, &game.error));
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_string_equal(asset_named(files[i].path).path, files[i].path);
+    }
+    expect_misses("50000");
 }

@@ -27,20 +27,25 @@ static larder_hash id_of(const larder_index_plan *plan)
     return id;
 }
 
+enum { COUNT = 9999, PATH_LENGTH = 4 };
+static char paths[COUNT][8];
+static larder_file numbered[COUNT];
+
+static larder_index build_numbered(uint8_t **bytes)
+{
+    for (uint32_t i = 0; i < COUNT; i++) {
+        (void)snprintf(paths[i], sizeof paths[i], "%04u", (unsigned)i);
+        numbered[i] =
+            (larder_file){.path = paths[i], .path_length = PATH_LENGTH, .size = (uint64_t)i << 32};
+    }
+    return build(&(larder_index_plan){.files = numbered, .file_count = COUNT}, bytes);
+}
+
 static void every_name_is_found_though_buckets_spill(void **state)
 {
     (void)state;
-    enum { COUNT = 9999 };
-    static char paths[COUNT][8];
-    static larder_file files[COUNT];
-    for (uint32_t i = 0; i < COUNT; i++) {
-        (void)snprintf(paths[i], sizeof paths[i], "%04u", (unsigned)i);
-        files[i] = (larder_file){.path = paths[i], .path_length = 4, .size = (uint64_t)i << 32};
-    }
     uint8_t *bytes;
-    const larder_index index =
-        build(&(larder_index_plan){.files = files, .file_count = COUNT}, &bytes);
-
+    const larder_index index = build_numbered(&bytes);
     size_t spilled = 0;
     for (uint32_t i = 0; i < index.shortest.bucket_count; i++) {
         spilled += larder_get32(larder_table_bucket(&index.shortest, i) + BUCKET_SPILLED) != 0;
@@ -49,12 +54,28 @@ static void every_name_is_found_though_buckets_spill(void **state)
     for (uint32_t i = 0; i < COUNT; i++) {
         larder_file file;
         assert_true(larder_index_file(&index, i, &file));
-        assert_true(file.size == files[i].size);
+        assert_true(file.size == numbered[i].size);
         assert_ptr_equal(
             larder_entry_name(larder_index_find_file(&index, larder_name_of(paths[i]))), file.path);
         paths[i][0] = 'x';
         assert_null(larder_index_find_file(&index, larder_name_of(paths[i])).head);
     }
+    free(bytes);
+}
+
+static void most_guesses_are_within_three_entries(void **state)
+{
+    (void)state;
+    uint8_t *bytes;
+    const larder_index index = build_numbered(&bytes);
+    const long long entry_size = FACTS_SIZE + ENTRY_NAME + PATH_LENGTH + 1;
+    size_t close = 0;
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const long long offset = larder_index_file_entry(&index, i).head - index.entries;
+        const uint32_t guess = larder_guess_entry(&index, larder_hash64(paths[i], PATH_LENGTH));
+        close += llabs(offset - guess) <= 3 * entry_size;
+    }
+    assert_true(close > COUNT * 2 / 3);
     free(bytes);
 }
 
@@ -115,6 +136,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_name_is_found_though_buckets_spill),
+        cmocka_unit_test(most_guesses_are_within_three_entries),
         cmocka_unit_test(one_name_can_mean_everything_at_once),
         cmocka_unit_test(the_id_follows_what_a_game_sees_and_not_the_storage),
     };
