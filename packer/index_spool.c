@@ -13,11 +13,16 @@ struct index_spool {
     uint8_t buffer[256 * 1024];
 };
 
-static void flush(index_spool *self)
+static void write_out(index_spool *self, const void *bytes, size_t size)
 {
     if (self->failure.status == LARDER_OK) {
-        (void)larder_os_draft_write(&self->draft, self->buffer, self->buffered, &self->failure);
+        (void)larder_os_draft_write(&self->draft, bytes, size, &self->failure);
     }
+}
+
+static void flush(index_spool *self)
+{
+    write_out(self, self->buffer, self->buffered);
     self->buffered = 0;
 }
 
@@ -30,16 +35,12 @@ static bool begin(void *user, uint64_t size)
 static void put(void *user, const void *bytes, size_t size)
 {
     index_spool *const self = user;
-    for (const uint8_t *rest = bytes; size > 0;) {
-        const size_t room = sizeof self->buffer - self->buffered;
-        const size_t count = size < room ? size : room;
-        memcpy(self->buffer + self->buffered, rest, count);
-        self->buffered += count;
-        rest += count;
-        size -= count;
-        if (count == room) {
-            flush(self);
-        }
+    if (size > sizeof self->buffer - self->buffered) {
+        flush(self);
+        write_out(self, bytes, size);
+    } else {
+        memcpy(self->buffer + self->buffered, bytes, size);
+        self->buffered += size;
     }
 }
 
