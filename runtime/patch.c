@@ -78,8 +78,10 @@ static bool append_pairs(join *work, const larder_index *index, larder_map map)
 static void take_rules(join *work)
 {
     const larder_index *const patch = work->patch;
-    work->plan.search_paths = larder_index_rules(patch, LARDER_SEARCH_PATHS, work->rules[0]);
-    work->plan.resolutions = larder_index_rules(patch, LARDER_RESOLUTIONS, work->rules[1]);
+    work->plan.search_paths =
+        larder_index_rules(patch, LARDER_SEARCH_PATHS, work->rules[LARDER_SEARCH_PATHS]);
+    work->plan.resolutions =
+        larder_index_rules(patch, LARDER_RESOLUTIONS, work->rules[LARDER_RESOLUTIONS]);
     work->plan.ignore_case = patch->ignore_case;
 }
 

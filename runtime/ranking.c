@@ -45,9 +45,10 @@ bool larder_rank_rules(const larder_state *state, larder_slot *slot,
                        const larder_allocator *allocator)
 {
     const char *items[LARDER_RULE_KINDS][LARDER_MOST_RULES];
-    const larder_strings paths = larder_index_rules(slot->index, LARDER_SEARCH_PATHS, items[0]);
+    const larder_strings paths =
+        larder_index_rules(slot->index, LARDER_SEARCH_PATHS, items[LARDER_SEARCH_PATHS]);
     const larder_strings resolutions =
-        larder_index_rules(slot->index, LARDER_RESOLUTIONS, items[1]);
+        larder_index_rules(slot->index, LARDER_RESOLUTIONS, items[LARDER_RESOLUTIONS]);
     if (!covers(state, slot->index, LARDER_SEARCH_PATHS, paths) ||
         !covers(state, slot->index, LARDER_RESOLUTIONS, resolutions)) {
         return true;

@@ -104,8 +104,10 @@ static larder_status open_catalog(const cli_arguments *arguments, const char *pa
         !load_map(catalog, index, LARDER_SPELLINGS)) {
         return larder_pack_damaged(catalog->pack, error);
     }
-    catalog->search_paths = larder_index_rules(index, LARDER_SEARCH_PATHS, catalog->rules[0]);
-    catalog->resolutions = larder_index_rules(index, LARDER_RESOLUTIONS, catalog->rules[1]);
+    catalog->search_paths =
+        larder_index_rules(index, LARDER_SEARCH_PATHS, catalog->rules[LARDER_SEARCH_PATHS]);
+    catalog->resolutions =
+        larder_index_rules(index, LARDER_RESOLUTIONS, catalog->rules[LARDER_RESOLUTIONS]);
     return LARDER_OK;
 }
 

@@ -10,7 +10,7 @@ typedef struct cli_catalog {
     larder_file *files; /* by number, and so by path */
     const larder_file **by_content;
     uint32_t file_count;
-    larder_alias *maps[2]; /* by larder_map; in the order of their names */
+    larder_alias *maps[LARDER_MAPS]; /* in the order of their names */
     const char *rules[LARDER_RULE_KINDS][LARDER_MOST_RULES];
     larder_strings search_paths;
     larder_strings resolutions;

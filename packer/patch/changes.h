@@ -33,8 +33,8 @@ typedef struct cli_changes {
     cli_change *files;
     size_t file_count;
     size_t counts[CLI_CHANGE_KINDS];
-    cli_pair_change *pairs[2]; /* by larder_map */
-    size_t pair_counts[2];
+    cli_pair_change *pairs[LARDER_MAPS];
+    size_t pair_counts[LARDER_MAPS];
     bool search_paths;
     bool resolutions;
     bool ignore_case;
