@@ -83,16 +83,18 @@ class Repack(CliTest):
             self.assertEqual(self.repack(*options)["reused_blocks"], reused)
 
     def test_a_damaged_earlier_pack_leaves_no_trace(self):
-        wanted = self.read(self.pack({"a": prose(300), "b": noise(50)}, "--level", 4))
-        frame = wanted.index(b"\x28\xb5\x2f\xfd")
-        damaged = [b"", b"not a pack", wanted[:-1], wanted[: len(wanted) // 2]]
-        # No decoder looks at that bit of a zstd frame's fifth byte.
-        for at in [frame + 4, *range(0, len(wanted), 61)]:
-            damaged.append(wanted[:at] + bytes([wanted[at] ^ 0x10]) + wanted[at + 1 :])
-        for data in damaged:
-            self.write("game.lpak", data)
-            self.larder("pack", "game", "-o", "game.lpak", "--level", 4)
-            self.assertEqual(self.read("game.lpak"), wanted)
+        for level in 3, 4:  # one for each codec
+            wanted = self.read(self.pack({"a": prose(300), "b": noise(50)}, "--level", level))
+            places = list(range(0, len(wanted), 61))
+            if level == 4:  # No decoder looks at that bit of a zstd frame's fifth byte.
+                places.append(wanted.index(b"\x28\xb5\x2f\xfd") + 4)
+            damaged = [b"", b"not a pack", wanted[:-1], wanted[: len(wanted) // 2]]
+            for at in places:
+                damaged.append(wanted[:at] + bytes([wanted[at] ^ 0x10]) + wanted[at + 1 :])
+            for data in damaged:
+                self.write("game.lpak", data)
+                self.larder("pack", "game", "-o", "game.lpak", "--level", level)
+                self.assertEqual(self.read("game.lpak"), wanted)
 
 
 if __name__ == "__main__":
