@@ -5,8 +5,6 @@
 #include "common/index_layout.h"
 #include "support/random.h"
 
-#include <stdio.h>
-
 static larder_bytes pack_of_tiny_blocks(void)
 {
     return pack_of(&(pack_recipe){.place = "cut",
@@ -74,14 +72,8 @@ TEST(a_damaged_index_is_refused_at_the_mount)
 /* Only a large index is looked into by its guides, so the sweeps above never follow one. */
 TEST(wrong_guides_change_no_answer)
 {
-    enum { COUNT = 50000, PATH_SIZE = 8 };
-    larder_file *files = scratch_memory(COUNT * sizeof *files);
-    char *paths = scratch_memory((size_t)COUNT * PATH_SIZE);
-    for (size_t i = 0; i < COUNT; i++) {
-        char *path = paths + i * PATH_SIZE;
-        files[i].path = path;
-        files[i].path_length = (uint32_t)snprintf(path, PATH_SIZE, "%05zu", i);
-    }
+    enum { COUNT = 50000 };
+    const larder_file *files = numbered_files(COUNT);
     larder_bytes pack = {0};
     const larder_index_plan plan = {.files = files, .file_count = COUNT};
     expect_ok(build_pack_from_plan(&plan, (larder_bytes){0}, &pack, &game.error));
@@ -101,5 +93,5 @@ TEST(wrong_guides_change_no_answer)
     for (size_t i = 0; i < COUNT; i++) {
         assert_string_equal(asset_named(files[i].path).path, files[i].path);
     }
-    expect_misses("50000");
+    expect_misses("0050000");
 }

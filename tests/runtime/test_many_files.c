@@ -1,20 +1,10 @@
 /* The limit on files in a pack, just under and just over. */
 #include "support/suite.h"
 
-#include <stdio.h>
-
-enum { PATH_SIZE = 8 };
-
 TEST(a_pack_may_have_four_million_files)
 {
     const size_t count = LARDER_MAX_FILES + 1;
-    larder_file *files = scratch_memory(count * sizeof *files);
-    char *paths = scratch_memory(count * PATH_SIZE);
-    for (size_t i = 0; i < count; i++) {
-        char *path = paths + i * PATH_SIZE;
-        files[i].path = path;
-        files[i].path_length = (uint32_t)snprintf(path, PATH_SIZE, "%07zu", i);
-    }
+    const larder_file *files = numbered_files(count);
 
     larder_bytes pack = {0};
     larder_index_plan plan = {.files = files, .file_count = count};

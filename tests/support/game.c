@@ -3,6 +3,8 @@
 
 #include "expect.h"
 
+#include <stdio.h>
+
 test_game game;
 
 void start_game(const char *suite)
@@ -44,6 +46,19 @@ larder_bytes pack_of(const pack_recipe *recipe)
     expect_ok(build_pack(recipe, &pack, &game.error));
     scratch_adopt(pack.data);
     return pack;
+}
+
+const larder_file *numbered_files(size_t count)
+{
+    enum { PATH_SIZE = 8 };
+    larder_file *files = scratch_memory(count * sizeof *files);
+    char *paths = scratch_memory(count * PATH_SIZE);
+    for (size_t i = 0; i < count; i++) {
+        char *path = paths + i * PATH_SIZE;
+        files[i].path = path;
+        files[i].path_length = (uint32_t)snprintf(path, PATH_SIZE, "%07zu", i % 10000000);
+    }
+    return files;
 }
 
 larder_layer mount_recipe(const pack_recipe *recipe)

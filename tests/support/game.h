@@ -30,6 +30,8 @@ void reopen_game(void);
 
 /* These fail the test unless they succeed. */
 larder_bytes pack_of(const pack_recipe *recipe);
+/* Empty files whose paths are "0000000", "0000001" and so on. */
+const larder_file *numbered_files(size_t count);
 larder_layer mount_recipe(const pack_recipe *recipe);
 larder_layer mount_files(const char *place, larder_strings paths);
 larder_layer mount_path(const char *path);
