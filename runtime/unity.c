@@ -74,8 +74,8 @@
 #include "inspect/near.c"
 
 #include "watch/name_set.c"
-#include "watch/patrol.c"
 #include "watch/remount.c"
+#include "watch/scanner.c"
 #include "watch/version.c"
 #include "watch/watch.c"
 #include "watch/watcher.c"

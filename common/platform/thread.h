@@ -6,6 +6,8 @@
 
 /* On a clock that never goes back. */
 uint64_t larder_os_milliseconds(void);
+/* On the clock of files' times, and in their unit. It may be set back. */
+int64_t larder_os_calendar_time(void);
 
 /* How many processors this process may use; at least 1. */
 unsigned larder_os_processor_count(void);
@@ -27,7 +29,8 @@ typedef struct larder_os_condition {
 
 void larder_os_condition_init(larder_os_condition *condition);
 void larder_os_condition_destroy(larder_os_condition *condition);
-/* The mutex is held before and after. These two may return for no reason. */
+/* The mutex is held before and after. These two may return for no reason. The second does
+ * not go by the calendar. */
 void larder_os_wait(larder_os_condition *condition, larder_os_mutex *mutex);
 void larder_os_wait_at_most(larder_os_condition *condition, larder_os_mutex *mutex,
                             uint32_t milliseconds);

@@ -7,9 +7,24 @@
 
 #include <process.h>
 
+/* GetTickCount64 moves in steps as long as a frame. */
 uint64_t larder_os_milliseconds(void)
 {
-    return GetTickCount64();
+    LARGE_INTEGER count;
+    LARGE_INTEGER rate;
+    (void)QueryPerformanceCounter(&count);
+    (void)QueryPerformanceFrequency(&rate);
+    return (uint64_t)(count.QuadPart / rate.QuadPart * 1000 +
+                      count.QuadPart % rate.QuadPart * 1000 / rate.QuadPart);
+}
+
+int64_t larder_os_calendar_time(void)
+{
+    const int64_t ticks_until_1970 = 116444736000000000;
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    return ((int64_t)larder_win_join(now.dwHighDateTime, now.dwLowDateTime) - ticks_until_1970) *
+           100;
 }
 
 unsigned larder_os_processor_count(void)

@@ -2,6 +2,7 @@
 #include "remount.h"
 
 #include "../../common/hash.h"
+#include "../mount/pair.h"
 
 /* `id` is that of a pack, and stays as it is for a patch. */
 static larder_status remount_peek(larder_context *context, const char *path, bool as_patch,
@@ -27,30 +28,35 @@ static larder_status remount_peek(larder_context *context, const char *path, boo
 }
 
 static larder_status remount_file(larder_context *context, const larder_mounted *layer,
-                                  bool is_patch, larder_error *error)
+                                  bool is_patch, const larder_os_info *stamp, larder_error *error)
 {
     const larder_packs packs = larder_layer_packs(layer);
-    const char *const path = is_patch ? layer->place.patch_path : layer->place.path;
-    if (packs.base != NULL) {
-        larder_hash id = {{0}};
-        const larder_status status = remount_peek(context, path, is_patch, &id, error);
-        /* Mounting the same contents again would only lose the patch. */
-        if (status != LARDER_OK ||
-            (packs.patch != NULL && larder_hash_equal(&id, &packs.base->index.id))) {
-            return status;
-        }
-    }
+    const larder_placement *const place = &layer->place;
+    const char *const path = is_patch ? place->patch_path : place->path;
     const larder_mount_options options = {
         .struct_size = sizeof options,
-        .label = is_patch && packs.patch != NULL ? packs.patch->label : layer->place.label,
-        .mount_point = layer->place.mount_point,
+        .label = is_patch && packs.patch != NULL ? packs.patch->label : place->label,
+        .mount_point = place->mount_point,
         .replace = layer->id,
         .verify = true,
         .allow_unsigned_zip = packs.base == NULL};
-    return larder_mount(context, path, &options, NULL, error);
+    larder_hash id = {{0}};
+    const larder_status status =
+        packs.base != NULL ? remount_peek(context, path, is_patch, &id, error) : LARDER_OK;
+    if (status != LARDER_OK) {
+        return status;
+    }
+    if (packs.patch == NULL || !larder_hash_equal(&id, &packs.base->index.id)) {
+        return larder_mount(context, path, &options, NULL, error);
+    }
+    /* The same contents keep their patch. A file that was only renamed away still reads. */
+    const bool was_written_over = stamp->inode == place->info.inode;
+    return was_written_over && place->patch_path[0] != '\0'
+               ? larder_mount_pair(context, path, place->patch_path, &options, error)
+               : LARDER_OK;
 }
 
-static larder_status remount_if_replaced(larder_context *context, larder_patrol *patrol,
+static larder_status remount_if_replaced(larder_context *context, larder_scanner *scanner,
                                          larder_layer id, bool is_patch, larder_error *error)
 {
     const larder_mounted *const layer = larder_stack_find(&larder_current(context)->stack, id);
@@ -61,33 +67,34 @@ static larder_status remount_if_replaced(larder_context *context, larder_patrol 
     if (path[0] == '\0' || larder_disk_is_virtual(&context->disk, path)) {
         return LARDER_OK;
     }
-    larder_post *const post = larder_patrol_post(patrol, larder_name_of(path));
-    if (post == NULL) {
+    larder_scanned_path *const file = larder_scanner_add(scanner, larder_name_of(path));
+    if (file == NULL) {
         return LARDER_OUT_OF_MEMORY(error, path);
     }
+    file->is_mounted = true;
     larder_os_info stamp;
-    if (!larder_patrol_is_settled(patrol, post, &stamp) || stamp.kind != LARDER_FILE ||
+    if (!larder_scanner_is_settled(scanner, file, &stamp) || stamp.kind != LARDER_FILE ||
         larder_stamps_equal(&stamp, is_patch ? &layer->place.patch_info : &layer->place.info) ||
-        larder_stamps_equal(&stamp, &post->refused)) {
+        larder_stamps_equal(&stamp, &file->refused)) {
         return LARDER_OK;
     }
-    const larder_status status = remount_file(context, layer, is_patch, error);
+    const larder_status status = remount_file(context, layer, is_patch, &stamp, error);
     if (status != LARDER_OK && status != LARDER_NO_MEMORY && status != LARDER_IO_ERROR) {
-        post->refused = stamp;
+        file->refused = stamp;
     }
     return status;
 }
 
-larder_status larder_remount_replaced(larder_context *context, larder_patrol *patrol,
+larder_status larder_remount_replaced(larder_context *context, larder_scanner *scanner,
                                       larder_error *error)
 {
     const larder_stack *const stack = &larder_current(context)->stack;
     larder_status status = LARDER_OK;
     for (size_t i = 0; status == LARDER_OK && i < stack->count; i++) {
         const larder_layer id = stack->layers[i]->id;
-        status = remount_if_replaced(context, patrol, id, false, error);
+        status = remount_if_replaced(context, scanner, id, false, error);
         if (status == LARDER_OK) {
-            status = remount_if_replaced(context, patrol, id, true, error);
+            status = remount_if_replaced(context, scanner, id, true, error);
         }
     }
     return status;

@@ -4,7 +4,7 @@
 #include "../../common/hash.h"
 #include "../../common/memory.h"
 #include "../read/content.h"
-#include "patrol.h"
+#include "scanner.h"
 
 enum { VERSION_CHUNK_SIZE = 64 * 1024 };
 

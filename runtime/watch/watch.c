@@ -43,11 +43,11 @@ static void watch_switch(larder_watcher *watcher, bool on)
     larder_watcher_forget_names(watcher);
     larder_os_unlock(&watcher->lock);
     if (on) {
-        larder_patrol_start(&watcher->patrol, &watcher->context->allocator);
-        watcher->newest_polled = NULL;
+        larder_scanner_start(&watcher->scanner, &watcher->context->allocator);
+        watcher->layers_are_due = true;
         larder_refresh(watcher->context);
     } else {
-        larder_patrol_stop(&watcher->patrol);
+        larder_scanner_stop(&watcher->scanner);
     }
 }
 
@@ -90,28 +90,86 @@ larder_status larder_watch(larder_context *context, bool on, larder_error *error
 
 /* ---- Polling --------------------------------------------------------------------------------- */
 
-static bool watch_is_due(const larder_watcher *watcher, const larder_watched *watched)
+/* A poll stops examining names when its time is up, and leaves the rest to the next. */
+enum { WATCH_LEAST_MS = 2, WATCH_SHARE_OF_INTERVAL = 16, WATCH_LEAST_NAMES = 32 };
+
+static void watch_enqueue(larder_watcher *watcher, larder_watched_name *name,
+                          larder_urgency urgency)
 {
-    const larder_post *const *const posts = watched->posts.data;
-    for (size_t i = 0; i < watched->posts.size / sizeof(void *); i++) {
-        if (larder_post_is_due(&watcher->patrol, posts[i])) {
-            return true;
+    larder_waiting_names *const waiting = &watcher->waiting[urgency];
+    if (!name->is_waiting[urgency]) {
+        name->is_waiting[urgency] = true;
+        name->next_waiting[urgency] = NULL;
+        *(waiting->first != NULL ? &waiting->last->next_waiting[urgency] : &waiting->first) = name;
+        waiting->last = name;
+    }
+}
+
+static larder_watched_name *watch_dequeue(larder_watcher *watcher)
+{
+    for (larder_urgency urgency = LARDER_WRITTEN; urgency < LARDER_URGENCIES; urgency++) {
+        larder_watched_name *const name = watcher->waiting[urgency].first;
+        if (name != NULL) {
+            watcher->waiting[urgency].first = name->next_waiting[urgency];
+            name->is_waiting[urgency] = false;
+            return name;
         }
     }
-    return !watched->is_examined;
+    return NULL;
+}
+
+static void watch_enqueue_dependents(void *user, larder_scanned_path *path)
+{
+    larder_watcher *const watcher = user;
+    watcher->layers_are_due |= path->is_mounted;
+    for (const larder_dependency *on = path->dependents; on != NULL; on = on->next_of_path) {
+        on->name->must_read |= on->is_its_file;
+        watch_enqueue(watcher, on->name, on->is_its_file ? LARDER_WRITTEN : LARDER_ROUTINE);
+    }
+}
+
+/* New names, and those of the others that a change of state or a failure has put in doubt. */
+static void watch_enqueue_names(larder_watcher *watcher, bool state_changed, bool retrying)
+{
+    larder_os_lock(&watcher->lock);
+    larder_member *const newest = watcher->names.newest;
+    larder_os_unlock(&watcher->lock);
+    larder_member *member = newest;
+    for (; member != watcher->newest_polled; member = member->older) {
+        watch_enqueue(watcher, (larder_watched_name *)member, LARDER_ROUTINE);
+    }
+    for (; member != NULL && (state_changed || retrying); member = member->older) {
+        larder_watched_name *const name = (larder_watched_name *)member;
+        if (state_changed || name->has_failed) {
+            watch_enqueue(watcher, name, LARDER_ROUTINE);
+        }
+    }
+    watcher->newest_polled = newest;
+}
+
+/* A program that polls seldom gives each poll longer. One slow frame does not count as that. */
+static uint64_t watch_deadline(larder_watcher *watcher, uint64_t now)
+{
+    const uint64_t interval = now - watcher->polled_at;
+    const uint64_t usual = interval < watcher->last_interval ? interval : watcher->last_interval;
+    const uint64_t share = usual / WATCH_SHARE_OF_INTERVAL;
+    watcher->last_interval = watcher->polled_at != 0 ? interval : 0;
+    watcher->polled_at = now;
+    return now + (share > WATCH_LEAST_MS ? share : WATCH_LEAST_MS);
 }
 
 /* One name's failure does not hold up the others. */
-static larder_status watch_examine_names(larder_watcher *watcher, larder_member *newest,
-                                         const larder_member *end, bool all, larder_error *error)
+static larder_status watch_examine_names(larder_watcher *watcher, uint64_t deadline,
+                                         larder_error *error)
 {
     larder_status status = LARDER_OK;
-    for (larder_member *member = newest; member != end; member = member->older) {
-        larder_watched *const watched = (larder_watched *)member;
+    for (size_t done = 0; done < WATCH_LEAST_NAMES || larder_os_milliseconds() < deadline; done++) {
+        larder_watched_name *const name = watch_dequeue(watcher);
+        if (name == NULL) {
+            break;
+        }
         larder_error failure;
-        if ((all || watch_is_due(watcher, watched)) &&
-            larder_watcher_examine(watcher, watched, &failure) != LARDER_OK &&
-            status == LARDER_OK) {
+        if (larder_watcher_examine(watcher, name, &failure) != LARDER_OK && status == LARDER_OK) {
             status = failure.status;
             *error = failure;
         }
@@ -122,33 +180,30 @@ static larder_status watch_examine_names(larder_watcher *watcher, larder_member 
 static larder_status watch_gather_news(larder_watcher *watcher, larder_error *error)
 {
     larder_context *const context = watcher->context;
-    larder_os_lock(&watcher->lock);
-    larder_member *const newest = watcher->names.newest;
-    larder_os_unlock(&watcher->lock);
-
-    const bool disk_changed = larder_patrol_poll(&watcher->patrol);
-    const bool retrying = watcher->retry_at != 0 && watcher->retry_at <= larder_os_milliseconds();
-    const bool anything_changed =
-        disk_changed || retrying || larder_current(context)->serial != watcher->serial;
-    if (disk_changed) {
+    const uint64_t now = larder_os_milliseconds();
+    const bool retrying = watcher->retry_at != 0 && watcher->retry_at <= now;
+    if (retrying) {
+        watcher->retry_at = 0;
+    }
+    if (larder_scanner_poll(&watcher->scanner, watch_enqueue_dependents, watcher)) {
         larder_refresh(context);
     }
     larder_status status = LARDER_OK;
-    if (anything_changed) {
-        watcher->retry_at = 0;
-        status = larder_remount_replaced(context, &watcher->patrol, error);
+    if (watcher->layers_are_due || retrying || larder_current(context)->serial != watcher->serial) {
+        watcher->layers_are_due = false;
+        status = larder_remount_replaced(context, &watcher->scanner, error);
     }
     const uint64_t serial = larder_current(context)->serial;
-    larder_error later;
-    const larder_status examined = watch_examine_names(
-        watcher, newest, anything_changed ? NULL : watcher->newest_polled,
-        anything_changed && serial != watcher->serial, status == LARDER_OK ? error : &later);
-    watcher->serial = anything_changed ? serial : watcher->serial;
-    watcher->newest_polled = newest;
+    watcher->layers_are_due = serial != watcher->serial; /* another thread may have just mounted */
+    watch_enqueue_names(watcher, serial != watcher->serial, retrying);
+    watcher->serial = serial;
 
+    larder_error later;
+    const larder_status examined = watch_examine_names(watcher, watch_deadline(watcher, now),
+                                                       status == LARDER_OK ? error : &later);
     status = status != LARDER_OK ? status : examined;
     if (status != LARDER_OK) {
-        watcher->retry_at = larder_os_milliseconds() + LARDER_PATROL_SETTLE_MS;
+        watcher->retry_at = now + LARDER_SETTLE_MS;
     }
     return status;
 }

@@ -37,13 +37,12 @@ static void watcher_keep(larder_watcher *watcher, larder_name name, larder_file_
 {
     larder_os_lock(&watcher->lock);
     if (watcher->is_on && larder_name_set_find(&watcher->names, name) == NULL) {
-        larder_watched *const watched =
+        larder_watched_name *const watched =
             is_whole ? larder_name_set_add(&watcher->names, name, sizeof *watched) : NULL;
         watcher->lost_a_name |= watched == NULL;
         if (watched != NULL) {
             watched->version = *version;
             watched->rules = watcher_rules_for(watcher->context, watched->member.name.text);
-            watched->posts.allocator = &watcher->context->allocator;
             *version = (larder_file_version){0};
         }
     }
@@ -70,32 +69,55 @@ void larder_watcher_add(larder_watcher *watcher, larder_name name, const larder_
 void larder_watcher_forget_names(larder_watcher *watcher)
 {
     for (larder_member *member = watcher->names.newest; member != NULL; member = member->older) {
-        larder_watched *const watched = (larder_watched *)member;
+        larder_watched_name *const watched = (larder_watched_name *)member;
         larder_version_release(watcher->context, &watched->version);
-        larder_buffer_release(&watched->posts);
+        while (watched->dependencies != NULL) {
+            larder_dependency *const dependency = watched->dependencies;
+            watched->dependencies = dependency->next_of_name;
+            larder_release(&watcher->context->allocator, dependency);
+        }
     }
     larder_name_set_clear(&watcher->names);
+    memset(watcher->waiting, 0, sizeof watcher->waiting);
+    watcher->newest_polled = NULL;
 }
 
 /* ---- Examining ------------------------------------------------------------------------------- */
 
 typedef struct watcher_search {
     larder_watcher *watcher;
-    larder_watched *watched;
+    larder_watched_name *watched;
     larder_file_version found;
     bool has_winner;
     larder_status status;
     larder_error *error;
 } watcher_search;
 
-static larder_post *watcher_depend_on(watcher_search *search, larder_name path)
+/* A dependency that has ceased stays, and costs a needless look now and then. */
+static larder_scanned_path *watcher_depend_on(watcher_search *search, larder_name disk_path,
+                                              bool is_its_file)
 {
-    larder_post *const post = larder_patrol_post(&search->watcher->patrol, path);
-    larder_buffer_append(&search->watched->posts, &post, post != NULL ? sizeof(void *) : 0);
-    if (post == NULL || search->watched->posts.failed) {
-        search->status = LARDER_OUT_OF_MEMORY(search->error, search->watched->member.name.text);
+    larder_watched_name *const name = search->watched;
+    larder_scanned_path *const path = larder_scanner_add(&search->watcher->scanner, disk_path);
+    larder_dependency *dependency = name->dependencies;
+    while (dependency != NULL &&
+           (dependency->path != path || dependency->is_its_file != is_its_file)) {
+        dependency = dependency->next_of_name;
     }
-    return post;
+    if (dependency != NULL) {
+        return path;
+    }
+    if (path != NULL) {
+        dependency = larder_allocate(&search->watcher->context->allocator, sizeof *dependency);
+    }
+    if (dependency == NULL) {
+        search->status = LARDER_OUT_OF_MEMORY(search->error, name->member.name.text);
+        return NULL;
+    }
+    *dependency =
+        (larder_dependency){name, path, is_its_file, name->dependencies, path->dependents};
+    name->dependencies = path->dependents = dependency;
+    return path;
 }
 
 /* A file that comes to a directory changes that directory's stamp, as does the directory's coming.
@@ -121,7 +143,7 @@ static void watcher_depend_on_parent(watcher_search *search, const larder_candid
             return;
         }
     }
-    watcher_depend_on(search, larder_name_of_path(&directory));
+    watcher_depend_on(search, larder_name_of_path(&directory), false);
 }
 
 static void watcher_visit_candidate(void *user, const larder_candidate *candidate)
@@ -139,17 +161,15 @@ static void watcher_visit_candidate(void *user, const larder_candidate *candidat
     }
 }
 
-/* A directory is stamped after its candidate was sought, so a new post calls for another search. */
+/* A directory is stamped after its candidate was sought, so a new one calls for another search. */
 static void watcher_seek(watcher_search *search)
 {
     larder_watcher *const watcher = search->watcher;
-    size_t posts;
+    size_t scanned;
     do {
-        posts = watcher->patrol.posts.count;
+        scanned = watcher->scanner.paths.count;
         larder_version_release(watcher->context, &search->found);
         search->has_winner = false;
-        search->watched->posts.size = 0;
-        search->watched->posts.failed = false;
         larder_error failure;
         const larder_status status =
             larder_each_candidate(watcher->context, search->watched->member.name.text,
@@ -158,41 +178,39 @@ static void watcher_seek(watcher_search *search)
             search->status = status;
             *search->error = failure;
         }
-    } while (search->status == LARDER_OK && posts != watcher->patrol.posts.count);
+    } while (search->status == LARDER_OK && scanned != watcher->scanner.paths.count);
 }
 
-static larder_post *watcher_depend_on_file(watcher_search *search, const char *disk_path)
+static larder_scanned_path *watcher_depend_on_file(watcher_search *search, const char *disk_path)
 {
-    return disk_path != NULL ? watcher_depend_on(search, larder_name_of(disk_path)) : NULL;
+    return disk_path != NULL ? watcher_depend_on(search, larder_name_of(disk_path), true) : NULL;
 }
 
-/* False while the old file or the new one is still changing; its post will be due when it stops. */
+/* False while the old file or the new one is still changing; its path will be due when it stops. */
 static bool watcher_read_settled(watcher_search *search)
 {
-    larder_patrol *const patrol = &search->watcher->patrol;
+    larder_scanner *const scanner = &search->watcher->scanner;
     const larder_file_version *const known = &search->watched->version;
     larder_file_version *const found = &search->found;
-    larder_post *const old = watcher_depend_on_file(search, known->disk_path);
-    larder_post *const now = watcher_depend_on_file(search, found->disk_path);
+    larder_scanned_path *const old = watcher_depend_on_file(search, known->disk_path);
+    larder_scanned_path *const now = watcher_depend_on_file(search, found->disk_path);
     larder_os_info stamp;
     if (search->status != LARDER_OK ||
-        (old != NULL && old != now && !larder_patrol_is_settled(patrol, old, &stamp)) ||
-        (now != NULL && !larder_patrol_is_settled(patrol, now, &stamp))) {
+        (old != NULL && old != now && !larder_scanner_is_settled(scanner, old, &stamp)) ||
+        (now != NULL && !larder_scanner_is_settled(scanner, now, &stamp))) {
         return false;
     }
     if (now == NULL) {
         return true;
     }
-    /* A post that was too recent to be trusted is due when it settles, and is read then. */
-    if (old == now && larder_stamps_equal(&stamp, &known->stamp) &&
-        !larder_post_is_due(patrol, now)) {
+    if (old == now && larder_stamps_equal(&stamp, &known->stamp) && !search->watched->must_read) {
         found->stamp = known->stamp;
         found->hash = known->hash;
         found->has_hash = known->has_hash;
         return true;
     }
     search->status = larder_version_read(search->watcher->context, found, search->error);
-    return search->status == LARDER_OK && larder_patrol_is_settled(patrol, now, &stamp);
+    return search->status == LARDER_OK && larder_scanner_is_settled(scanner, now, &stamp);
 }
 
 static larder_status watcher_add_news(larder_watcher *watcher, const char *path,
@@ -218,7 +236,7 @@ static void watcher_keep_by_path(larder_watcher *watcher, larder_file_version *v
     }
 }
 
-static larder_status watcher_adopt(larder_watcher *watcher, larder_watched *watched,
+static larder_status watcher_adopt(larder_watcher *watcher, larder_watched_name *watched,
                                    larder_file_version *found, larder_error *error)
 {
     larder_file_version known = watched->version;
@@ -239,15 +257,16 @@ static larder_status watcher_adopt(larder_watcher *watcher, larder_watched *watc
     return LARDER_OK;
 }
 
-larder_status larder_watcher_examine(larder_watcher *watcher, larder_watched *watched,
+larder_status larder_watcher_examine(larder_watcher *watcher, larder_watched_name *watched,
                                      larder_error *error)
 {
     watcher_search search = {.watcher = watcher, .watched = watched, .error = error};
     watcher_seek(&search);
     if (search.status == LARDER_OK && watcher_read_settled(&search)) {
         search.status = watcher_adopt(watcher, watched, &search.found, error);
+        watched->must_read &= search.status != LARDER_OK;
     }
     larder_version_release(watcher->context, &search.found);
-    watched->is_examined = search.status == LARDER_OK;
+    watched->has_failed = search.status != LARDER_OK;
     return search.status;
 }

@@ -27,13 +27,17 @@ RATIOS = [
           "watch_poll", ["a 60 Hz frame"], least=100),
     Ratio("second_vs_edit_delay", "A second, against the longest wait to hear of an edit",
           "watch_delay", ["a second"], least=1),
+    Ratio("budget_vs_longest_poll", "4 ms, against the longest poll of 10,000 files",
+          "watch_longest_poll", ["4 ms"], least=1),
+    Ratio("frame_vs_watching", "A 60 Hz frame, against all the processor time of watching in it",
+          "watch_processor", ["a 60 Hz frame"], least=20),
 ]
 OTHER_RATIOS: list[Ratio] = []
 TABLES = {
     "Hot reload of 10,000 files": {
         "watch_poll": "A poll that finds nothing",
         "watch_processor": "Processor time of all threads, each frame",
-        "watch_first_poll": "The first poll after all the lookups",
+        "watch_longest_poll": "The longest poll, also after lookups, edits and new rules",
         "watch_delay": "From an edit to the callback",
     },
 }

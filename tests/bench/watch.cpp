@@ -38,6 +38,11 @@ public:
         check(larder_resolve(context.get(), name.c_str(), &asset, &error));
     }
 
+    void add_search_path(const char *path)
+    {
+        check(larder_add_search_path(context.get(), path, LARDER_FRONT, &error));
+    }
+
     /* Gives the time of the poll, and sleeps for the rest. */
     double frame()
     {
@@ -47,11 +52,13 @@ public:
         };
         check(larder_poll_changes(context.get(), tell, &told, &error));
         const double seconds = watch.seconds();
+        longest_poll = std::max(longest_poll, seconds);
         std::this_thread::sleep_for(std::chrono::duration<double>(frame_seconds - seconds));
         return seconds;
     }
 
     uint64_t told = 0;
+    double longest_poll = 0;
 
 private:
     void check(larder_status status) const
@@ -70,8 +77,7 @@ void measure_watch(const Corpus &corpus)
     for (const std::string &name : questions.names) {
         game.look_up(name);
     }
-    report("watch_first_poll", "Larder", game.frame());
-    for (int frame = 0; frame < 60; frame++) {
+    for (int frame = 0; frame < 300; frame++) {
         game.frame();
     }
 
@@ -86,6 +92,7 @@ void measure_watch(const Corpus &corpus)
     report("watch_poll", "a 60 Hz frame", frame_seconds);
     report("watch_processor", "Larder",
            static_cast<double>(std::clock() - started) / CLOCKS_PER_SEC / frames);
+    report("watch_processor", "a 60 Hz frame", frame_seconds);
 
     double slowest = 0;
     for (size_t edit = 0; edit < 8; edit++) {
@@ -97,12 +104,20 @@ void measure_watch(const Corpus &corpus)
             game.frame();
         }
         slowest = std::max(slowest, watch.seconds());
-        for (size_t pause = 0; pause < 2 * edit; pause++) {
+        for (size_t pause = 0; pause < 6 * edit; pause++) {
             game.frame();
         }
     }
     report("watch_delay", "Larder", slowest);
     report("watch_delay", "a second", 1);
+
+    /* Every name must then be sought again. */
+    game.add_search_path("mods");
+    for (int frame = 0; frame < 300; frame++) {
+        game.frame();
+    }
+    report("watch_longest_poll", "Larder", game.longest_poll);
+    report("watch_longest_poll", "4 ms", 0.004);
 }
 
 const Measurement watching("watch", measure_watch);

@@ -1,10 +1,13 @@
 /* The wrappers around the platform seam, and the game's loop. */
+#include "common/platform/feature_macros.h"
+
 #include "frames.h"
 
 #include "common/error.h"
 #include "common/platform/thread.h"
 
 #include <stdio.h>
+#include <time.h>
 
 enum { FRAME_MILLISECONDS = 16 };
 
@@ -22,6 +25,17 @@ uint64_t __wrap_larder_os_milliseconds(void)
     return seam.real_time ? __real_larder_os_milliseconds() : seam.milliseconds;
 }
 
+#ifdef WITH_CALENDAR
+WRAP(clock_gettime);
+
+int __wrap_clock_gettime(clockid_t clock, struct timespec *now)
+{
+    const int result = __real_clock_gettime(clock, now);
+    now->tv_sec += clock == CLOCK_REALTIME ? seam.calendar_set_back_by : 0;
+    return result;
+}
+#endif
+
 bool __wrap_larder_os_thread_start(larder_os_thread *thread)
 {
     return seam.real_time && __real_larder_os_thread_start(thread);
@@ -34,6 +48,9 @@ static larder_status read_fault(const char *path, larder_error *error)
 
 larder_status __wrap_larder_os_stat(const char *path, larder_os_info *info, larder_error *error)
 {
+    if (seam.stats_a_millisecond > 0 && ++seam.stats % seam.stats_a_millisecond == 0) {
+        seam.milliseconds++;
+    }
     const larder_status status = fault_strikes(&seam.reads)
                                      ? read_fault(path, error)
                                      : __real_larder_os_stat(path, info, error);
@@ -61,6 +78,7 @@ void start_watching(void)
 {
     seam.real_time = false;
     seam.coarse_times = false;
+    seam.stats_a_millisecond = 0;
     expect_ok(larder_watch(game.context, true, &game.error));
 }
 

@@ -12,6 +12,9 @@ typedef struct watch_seam {
     bool coarse_times; /* every file was written in this one second, as the disk tells it */
     int64_t that_second;
     uint64_t milliseconds;
+    unsigned stats;
+    unsigned stats_a_millisecond;    /* if set, asking the disk takes time */
+    atomic_int calendar_set_back_by; /* seconds, just after each reading of it */
     fault_plan reads;
 } watch_seam;
 

@@ -239,3 +239,24 @@ TEST(turning_it_off_forgets_the_names_and_asks_the_disk_nothing)
     expect_told("");
     expect_text("a.txt", "edited");
 }
+
+TEST(many_names_are_examined_over_several_polls_and_none_is_lost)
+{
+    enum { NAMES = 400 };
+    start_watching();
+    for (int i = 0; i < NAMES; i++) {
+        put_text(text_of("root/%d", i), "first");
+        expect_text(text_of("%d", i), "first");
+    }
+    put_text("root/0", "edited before its turn");
+    seam.stats_a_millisecond = 100;
+    seam.stats = 0;
+    expect_ok(larder_poll_changes(game.context, NULL, NULL, &game.error));
+    assert_in_range(seam.stats, 1, NAMES - 1);
+    assert_string_equal(told_within(2000), "0");
+
+    put_text("mod/7", "the mod's");
+    put_text("mod/399", "the mod's");
+    mount_path(scratch_path("mod"));
+    assert_string_equal(told_within(2000), "399|7");
+}

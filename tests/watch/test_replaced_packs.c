@@ -1,5 +1,7 @@
-/* A mounted pack or patch that is replaced by renaming, as `larder pack` does. */
+/* A mounted pack or patch that is replaced by renaming, as by `larder pack`, or written over. */
 #include "frames.h"
+
+#include <stdio.h>
 
 #ifdef WITH_CRYPTO
 #include "support/keys.h"
@@ -88,6 +90,52 @@ TEST(a_patch_stays_on_the_same_base_and_goes_with_another)
     expect_told("added.txt");
     expect_misses("added.txt");
 }
+
+#if !defined(_WIN32) /* which lets nobody write to a mounted pack */
+static void write_over(const char *name, larder_bytes pack)
+{
+    FILE *const file = fopen(scratch_path(name), "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(pack.data, 1, pack.size, file), pack.size);
+    assert_int_equal(fclose(file), 0);
+}
+
+TEST(a_pack_that_is_written_over_is_mounted_again_when_it_has_settled)
+{
+    write_over("root/game.lpak", pack_named("v1", LIST("a", "gone")));
+    mount_path("game.lpak");
+    start_watching();
+    expect_finds("a", "v1:a");
+    expect_finds("gone", "v1:gone");
+
+    const larder_bytes next = pack_named("v2", LIST("a"));
+    for (size_t size = 0; size < next.size; size += next.size / 4) {
+        write_over("root/game.lpak", (larder_bytes){next.data, size});
+        assert_string_equal(told_within(100), "");
+    }
+    write_over("root/game.lpak", next);
+    expect_told("a|gone");
+    expect_finds("a", "v2:a");
+
+    write_over("root/game.lpak", pack_named("v3", LIST("a"))); /* of the same size */
+    expect_told("a");
+    expect_finds("a", "v3:a");
+}
+
+TEST(a_base_that_is_written_over_with_the_same_files_keeps_its_patch)
+{
+    write_over("root/game.lpak", committed("plain"));
+    write_over("root/update.lpak", committed("plain.patch"));
+    mount_path("game.lpak");
+    mount_path("update.lpak");
+    start_watching();
+    expect_finds("added.txt", "new:added.txt");
+    write_over("root/game.lpak", committed("signed")); /* which lays them out otherwise */
+    expect_told("");
+    expect_finds("added.txt", "new:added.txt");
+    expect_finds("kept.raw", "old:kept.raw");
+}
+#endif
 
 TEST(a_loose_file_of_a_pack_is_followed_on_disk)
 {

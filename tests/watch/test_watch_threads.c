@@ -62,3 +62,19 @@ TEST(the_thread_notices_an_edit_while_a_loader_looks_names_up)
     assert_string_equal(before, "");
     assert_string_equal(after, "7.txt");
 }
+
+#ifdef WITH_CALENDAR
+TEST(an_edit_is_told_though_the_clock_is_set_back)
+{
+    seam.real_time = true;
+    seam.calendar_set_back_by = 3600;
+    put_text("root/a.txt", "first");
+    expect_ok(larder_watch(game.context, true, &game.error));
+    expect_text("a.txt", "first");
+    assert_string_equal(next_told(5), "");
+    put_text("root/a.txt", "another");
+    const char *const told = next_told(2000);
+    seam.calendar_set_back_by = 0;
+    assert_string_equal(told, "a.txt");
+}
+#endif

@@ -22,9 +22,9 @@ LARDER_API larder_status larder_watch(larder_context *context, bool on, larder_e
  * and of each that a name now finds after a miss. A file is told once, when it has stopped
  * changing. From then on, lookups give the new answer.
  *
- * A pack, patch or zip that was mounted by its path and has been replaced by renaming is mounted
- * again. If that fails, the old one stays, and the failure is returned once. What else has changed
- * is still told. While watching is off, it does nothing. */
+ * A pack, patch or zip that was mounted by its path and has been replaced or written over is
+ * mounted again. If that fails, the old one stays, and the failure is returned once. What else has
+ * changed is still told. While watching is off, it does nothing. */
 LARDER_API larder_status larder_poll_changes(larder_context *context, larder_path_fn on_change,
                                              void *user, larder_error *error);
 
