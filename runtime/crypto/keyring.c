@@ -149,16 +149,14 @@ static larder_status open_parsed(const larder_keyring_options *options, larder_k
 static larder_status read_options(larder_keyring_options *options,
                                   const larder_keyring_options *given, larder_error *error)
 {
-    const larder_status status =
-        larder_copy_options(options, sizeof *options,
-                            LARDER_FIRST_SIZE(larder_keyring_options, allocator), given, error);
+    const larder_status status = larder_read_options(
+        options, LARDER_LAYOUT(larder_keyring_options, more_keys), given, error);
     if (status != LARDER_OK) {
         return status;
     }
     /* An empty keyring would check nothing, while the game believed otherwise. */
     if (options->trusted.count == 0 && options->key == NULL && options->more_keys.count == 0) {
-        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL,
-                           "a keyring needs a key, and `more_keys` counts only with `struct_size`");
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "a keyring needs a key");
     }
     return larder_choose_allocator(&options->allocator, error);
 }

@@ -21,8 +21,8 @@
  *           Larder, but for larder_close; readers, virtual roots and allocators may not.
  * Lent      pointers (assets, views, rules) last until larder_reclaim, even if their layer is
  *           unmounted. Where another thread may reclaim, get and use them under larder_pin.
- * Options   start as zeroes, which mean the defaults. Set `struct_size` to sizeof the struct; left
- *           at zero, it stands for the fields of version 1.0. */
+ * Options   start as zeroes, which mean the defaults. `struct_size`, there and in progress
+ *           structs, is sizeof the struct, or zero for the struct as version 1.2 has it. */
 #ifndef LARDER_LARDER_H
 #define LARDER_LARDER_H
 
@@ -187,8 +187,6 @@ typedef struct larder_mount_options {
     const char *label;             /* the pack's name in messages; default: its path */
     larder_path_fn on_change;      /* for packs and patches, not directories */
     void *user;
-
-    /* Since 1.1, and so read only if `struct_size` is set. */
     const char *mount_point; /* its files appear under this path, such as "mods/hats" */
     larder_layer replace;    /* takes that layer's place and number, in one step */
     bool verify; /* first check every block; for a patch, also those that it takes from its base */
