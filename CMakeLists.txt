@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.21...3.31)
-project(larder VERSION 1.1.0 LANGUAGES C
+project(larder VERSION 1.2.0 LANGUAGES C
         DESCRIPTION "Asset packer and runtime loader for games")
+set(LARDER_ABI_VERSION 2) # of the shared libraries
 
 include(GNUInstallDirs)
 include(cmake/LarderDependencies.cmake)
@@ -24,6 +25,9 @@ if(LARDER_BUILD_TESTS)
   include(cmake/Testing.cmake)
 endif()
 
+if(LARDER_BUILD_PACKER) # The command does much of its work in the runtime's code.
+  larder_optimise_directory()
+endif()
 add_subdirectory(runtime)
 if(LARDER_BUILD_TWO_FILES)
   include(cmake/TwoFiles.cmake)

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from conan import ConanFile
+from conan.errors import ConanInvalidConfiguration
 from conan.tools.cmake import CMake, CMakeDeps, CMakeToolchain, cmake_layout
 from conan.tools.files import copy
 
@@ -18,6 +19,7 @@ COMMAND_NEEDS = [
     "expat/[^2.5]",
     "jansson/[^2.14]",
     "libarchive/[^3.6]",
+    "libiconv/[^1.17]",
     "libpng/[^1.6]",
     "utf8proc/[^2.6]",
     "zlib/[^1.2.11]",
@@ -43,6 +45,14 @@ class Larder(ConanFile):
         """The command is built on two of the libraries."""
         chosen = getattr(self.options, option)
         return bool(chosen or (option in ("crypto", "plist") and self.has("command")))
+
+    def validate(self) -> None:
+        if self.has("plist") and self.settings.compiler == "msvc":  # type: ignore[attr-defined]
+            raise ConanInvalidConfiguration(
+                "Conan's libplist, which the options plist and command need, does not build with "
+                "Visual Studio. Turn them off, and take the command from Larder's package for "
+                "Windows or from vcpkg."
+            )
 
     def requirements(self) -> None:
         self.requires("xxhash/[^0.8]", libs=False, visible=False)

@@ -25,6 +25,11 @@ function(_larder_describe_dependency name)
   set(_expat HEADER expat.h LIBRARIES expat libexpat MODULE expat
     PACKAGE expat TARGETS expat::expat STATIC XML_STATIC
     DEBIAN libexpat1-dev BREW expat VCPKG expat)
+  set(_iconv HEADER iconv.h MODULE iconv PACKAGE Iconv TARGETS Iconv::Iconv
+    DEBIAN libc6-dev BREW libiconv VCPKG libiconv)
+  if(WIN32 OR APPLE) # Elsewhere it is part of the C library.
+    list(APPEND _iconv LIBRARIES iconv libiconv)
+  endif()
   set(_jansson HEADER jansson.h LIBRARIES jansson MODULE jansson
     PACKAGE jansson TARGETS jansson::jansson
     DEBIAN libjansson-dev BREW jansson VCPKG jansson)

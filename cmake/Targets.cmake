@@ -41,6 +41,16 @@ function(larder_compile_as_library target)
   endif()
 endfunction()
 
+# Inside a game's debug build, what is compiled in this directory is optimised all the same.
+macro(larder_optimise_directory)
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    if(MSVC) # It refuses to optimise beside its checks at run time.
+      string(REGEX REPLACE "[-/](Od|Ob0|RTC[1csu]+)" "" CMAKE_C_FLAGS_DEBUG "${CMAKE_C_FLAGS_DEBUG}")
+    endif()
+    add_compile_options("$<$<OR:$<CONFIG:Debug>,$<CONFIG:>>:-O2>")
+  endif()
+endmacro()
+
 # Adds each directory here that has a CMakeLists.txt, but for those named.
 function(larder_add_subdirectories)
   file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
@@ -89,7 +99,7 @@ function(larder_add_library name)
     target_link_libraries(${target} PRIVATE "$<BUILD_INTERFACE:${used_internally}>")
     set_target_properties(${target} PROPERTIES
       OUTPUT_NAME ${file_name} DEFINE_SYMBOL LARDER_BUILDING_SHARED
-      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+      VERSION ${PROJECT_VERSION} SOVERSION ${LARDER_ABI_VERSION})
   else()
     _larder_compile_library(${target} STATIC ${used})
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file_name})

@@ -12,7 +12,8 @@ add_library(larder_packer STATIC ${sources})
 larder_configure_target(larder_packer)
 target_link_libraries(larder_packer PUBLIC
   larder_crypto_internal larder_plist_internal larder_internal
-  larder_deps::plist larder_deps::archive larder_deps::jansson larder_deps::utf8proc larder_deps::zstd)
+  larder_deps::plist larder_deps::archive larder_deps::iconv larder_deps::jansson
+  larder_deps::utf8proc larder_deps::zstd)
 
 add_executable(larder_cli main.c)
 larder_configure_target(larder_cli)

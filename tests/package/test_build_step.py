@@ -250,6 +250,23 @@ class Keywords(outside.OutsideProject):
         self.build()
         self.assertEqual(sorted(os.listdir(resources)), ["hello.txt", "p", "theme.ogg"])
 
+    def test_a_loose_file_replaces_nothing_that_the_build_did_not_make(self):
+        self.write("Resources/b.ogg", "outer")
+        self.write("Resources/audio/b.ogg", "inner")
+        self.write("stage/b.ogg", "somebody's")
+        for place, complaint in ("Resources/audio", "inside their source"), ("stage", "b.ogg"):
+            self.declare(f'LOOSE *.ogg LOOSE_TO "${{CMAKE_SOURCE_DIR}}/{place}"')
+            self.configure()
+            self.assertIn(complaint, " ".join(self.build(fails=True).split()))
+        self.assertEqual((self.source / "Resources/audio/b.ogg").read_text(), "inner")
+        self.assertEqual(os.listdir(self.source / "stage"), ["b.ogg"])
+
+        self.remove("stage/b.ogg")
+        self.build()
+        self.write("Resources/b.ogg", "a new take")
+        self.build()
+        self.assertEqual((self.source / "stage/b.ogg").read_text(), "a new take")
+
     def test_a_build_directory_among_the_inputs_is_no_change(self):
         self.build_directory = self.source / "build (1)"
         self.pack = self.build_directory / "game.lpak"

@@ -39,7 +39,10 @@ class WithThePacker(FetchContent):
 
         cache = (self.build_directory / "CMakeCache.txt").read_text("utf-8")
         self.assertIn("CMAKE_BUILD_TYPE:STRING=\n", cache)
-        self.assertNotIn("-Wall", self.build("--", "-t", "commands"))
+        commands = self.build("--", "-t", "commands")
+        self.assertNotIn("-Wall", commands)
+        self.assertRegex(commands, r" -O2 .*packer/main\.c")
+        self.assertNotRegex(commands, r" -O2 .*game\.c")
         self.assertFalse((self.build_directory / "compile_commands.json").exists())
         self.call(CMAKE, "--install", self.build_directory, "--prefix", self.scratch / "out")
         self.assertFalse((self.scratch / "out").exists())
