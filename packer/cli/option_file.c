@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "../../common/error.h"
-#include "../references/text_file.h"
 #include "../support/allocate.h"
-#include "../support/unicode.h"
+#include "../support/text.h"
 
 #define BLANKS " \t"
 
@@ -60,10 +59,6 @@ static larder_status split_value(char *text, option_line *line, larder_error *er
 
 static larder_status split_line(char *text, option_line *line, larder_error *error)
 {
-    if (!cli_is_utf8(text)) {
-        return LARDER_FAIL(error, LARDER_BAD_ENCODING, line->place,
-                           "is not UTF-8; save the file as UTF-8");
-    }
     if (*text == '@') {
         line->word = "@";
         return split_value(text + 1, line, error);
@@ -79,23 +74,23 @@ static larder_status split_line(char *text, option_line *line, larder_error *err
     return status;
 }
 
-static larder_status read_lines(const char *path, char *text, option_line_fn visit, void *user,
-                                larder_error *error)
+static larder_status read_lines(const char *path, larder_name text, option_line_fn visit,
+                                void *user, larder_error *error)
 {
     larder_status status = LARDER_OK;
-    for (unsigned number = 1; status == LARDER_OK && *text != '\0'; number++) {
-        char *start = take_line(&text);
-        start += strspn(start, BLANKS);
-        if (*start == '\0' || *start == '#') {
+    for (cli_lines lines = {.rest = text}; status == LARDER_OK && cli_next_line(&lines);) {
+        if (lines.line.length == 0 || lines.line.text[0] == '#') {
             continue;
         }
-        char *const place = cli_format("%s:%u", path, number);
+        char *const start = cli_copy_n(lines.line.text, lines.line.length);
+        char *const place = cli_format("%s:%u", path, (unsigned)lines.number);
         option_line line = {.file = path, .place = place};
         status = split_line(start, &line, error);
         if (status == LARDER_OK) {
             status = visit(user, &line, error);
         }
         free(place);
+        free(start);
     }
     return status;
 }
@@ -104,9 +99,9 @@ larder_status option_file_read(const char *path, option_line_fn visit, void *use
                                larder_error *error)
 {
     larder_bytes text;
-    larder_status status = read_text_file(path, &text, error);
+    larder_status status = cli_read_text(path, &text, error);
     if (status == LARDER_OK) {
-        status = read_lines(path, text.data, visit, user, error);
+        status = read_lines(path, (larder_name){text.data, text.size}, visit, user, error);
         free(text.data);
     }
     return status;

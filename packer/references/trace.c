@@ -5,13 +5,13 @@
 #include "../../common/names.h"
 #include "../support/allocate.h"
 #include "../support/message.h"
+#include "../support/text.h"
 #include "formats/text.h"
-#include "text_file.h"
 
 typedef struct trace_reader {
     traced_fn visit;
     void *user;
-    const char *root; /* NULL until the trace gives it */
+    char *root; /* NULL until the trace gives it */
     uint32_t line;
     size_t name_count;
 } trace_reader;
@@ -50,46 +50,51 @@ static void add_lookup(trace_reader *reader, const char *name, const char *path)
     reader->visit(reader->user, &traced);
 }
 
-static char *trim(char *text)
+/* Beside a tab, as in a trace, a name may start with '#'. */
+static char *copy_field(larder_name field, bool has_tab)
 {
-    text += strspn(text, " \t");
-    size_t length = strlen(text);
-    while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t')) {
-        text[--length] = '\0';
-    }
-    return text;
+    field = cli_trim(field);
+    const bool is_hashed = has_tab && field.length > 1 && field.text[0] == '#' &&
+                           field.text[1] != ' ' && field.text[1] != '#';
+    const larder_name name = is_hashed ? field : cli_listed_name(field);
+    return cli_copy_n(name.text, name.length);
 }
 
-static void add_line(trace_reader *reader, char *line)
+static void add_line(trace_reader *reader, const cli_lines *lines)
 {
-    const bool has_tab = strchr(line, '\t') != NULL;
-    char *name = trim(line);
-    const bool is_comment = name[0] == '#' && (!has_tab || name[1] == ' ' || name[1] == '\t');
-    const char *root = after("# root: ", name);
-    if (root) {
-        reader->root = root;
-    } else if (*name && !is_comment) {
-        char *path = name + strcspn(name, "\t");
-        if (*path) {
-            *path++ = '\0';
-        }
-        add_lookup(reader, trim(name), trim(path));
+    const larder_name line = lines->line;
+    const larder_name root_mark = larder_name_of("# root: ");
+    if (larder_name_starts_with(line, root_mark)) {
+        free(reader->root);
+        reader->root = cli_copy_n(line.text + root_mark.length, line.length - root_mark.length);
+        return;
     }
+    const larder_name unindented =
+        larder_name_from(lines->whole, (size_t)(line.text - lines->whole.text));
+    const bool has_tab = text_contains(unindented, "\t");
+    const larder_name first = text_before(line, '\t');
+    char *const name = copy_field(first, has_tab);
+    char *const path = copy_field(larder_name_from(line, first.length), has_tab);
+    if (*name) {
+        add_lookup(reader, name, path);
+    }
+    free(path);
+    free(name);
 }
 
 larder_status each_traced_name(const char *path, traced_fn visit, void *user, larder_error *error)
 {
     larder_bytes text;
-    const larder_status status = read_text_file(path, &text, error);
+    const larder_status status = cli_read_text(path, &text, error);
     if (status != LARDER_OK) {
         return status;
     }
     trace_reader reader = {.visit = visit, .user = user};
-    char *rest = text.data;
-    for (char *line = take_line(&rest); line != NULL; line = take_line(&rest)) {
-        reader.line++;
-        add_line(&reader, line);
+    for (cli_lines lines = {.rest = {text.data, text.size}}; cli_next_line(&lines);) {
+        reader.line = lines.number;
+        add_line(&reader, &lines);
     }
+    free(reader.root);
     free(text.data);
     if (reader.name_count == 0) {
         cli_warning("%s: the trace holds no names", path);

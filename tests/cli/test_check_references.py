@@ -255,9 +255,9 @@ class Traces(CheckTest):
         self.write("t", "# nothing was recorded\n")
         self.assertIn("no names", self.larder("check", "Resources", "--trace=t").err)
 
-    def test_utf16_and_a_missing_file_are_refused(self):
+    def test_unmarked_utf16_and_a_missing_file_are_refused(self):
         self.game("a.png")
-        self.write("t", "a.png\n".encode("utf-16"))
+        self.write("t", "a.png\n".encode("utf-16-le"))
         self.assertIn("UTF-16", self.larder("check", "Resources", "--trace=t", status=2).err)
         self.assertIn("none", self.larder("check", "Resources", "--trace=none", status=2).err)
 

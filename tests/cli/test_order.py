@@ -70,7 +70,7 @@ class Order(CliTest):
     def test_a_trace_that_is_of_no_use(self):
         pack = ["pack", self.tree("game", ["a"]), "-o", "x.lpak", "--order", "run.trace"]
         self.assertIn("run.trace", self.larder(*pack, status=2).err)
-        self.write("run.trace", "a".encode("utf-16"))
+        self.write("run.trace", "a\n".encode("utf-16-le"))
         self.assertIn("UTF-16", self.larder(*pack, status=2).err)
         self.write("run.trace", "gone")
         self.assertIn("run.trace: none of its names finds a file", self.larder(*pack).err)

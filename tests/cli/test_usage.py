@@ -155,8 +155,8 @@ class OptionFiles(CliTest):
             ('--search-path "a" "b"', "one option a line"),
             ("--ignore-case false", "takes no value"),
             ("@game.options", "include each other"),
-            ("--search-path é".encode("latin-1"), ":1: is not UTF-8"),
-            ("--search-path res".encode("utf-16"), "UTF-16"),
+            ("--search-path é".encode("latin-1"), "line 1 is not UTF-8"),
+            ("--search-path res".encode("utf-16-le"), "UTF-16"),
         ]:
             with self.subTest(text=text):
                 self.assertIn(phrase, self.resolve(text, "a", status=2).err)
