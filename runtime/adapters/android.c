@@ -187,6 +187,7 @@ larder_status larder_android_mount(larder_context *context, AAssetManager *manag
     larder_mount_options own;
     larder_status status = larder_copy_mount_options(&own, options, error);
     own.label = own.label != NULL ? own.label : label;
+    own.map = true; /* an installed APK never changes */
 
     larder_range range = {0};
     if (status == LARDER_OK) {

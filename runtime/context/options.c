@@ -66,8 +66,7 @@ larder_status larder_copy_open_options(larder_options *options, const larder_opt
 larder_status larder_copy_mount_options(larder_mount_options *options,
                                         const larder_mount_options *given, larder_error *error)
 {
-    return larder_read_options(options, LARDER_LAYOUT(larder_mount_options, allow_unsigned_zip),
-                               given, error);
+    return larder_read_options(options, LARDER_LAYOUT(larder_mount_options, map), given, error);
 }
 
 larder_status larder_choose_allocator(const larder_allocator **allocator, larder_error *error)

@@ -127,8 +127,11 @@ static larder_status mount_zip(const mount_request *request, const larder_opener
     return status == LARDER_OK ? add_to_context(request, layer) : status;
 }
 
-static larder_status mount_source(const mount_request *request, const larder_source *source)
+static larder_status mount_source(const mount_request *request, larder_source *source)
 {
+    if (request->options.map) {
+        larder_source_map(source);
+    }
     const larder_opener *const zip_opener = larder_pointer_load(&request->context->zip_opener);
     bool is_pack = true;
     larder_status status =
@@ -206,7 +209,7 @@ larder_status larder_mount_memory(larder_context *context, const void *data, siz
     if (data == NULL && size > 0) {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, request.place.label, "its data is NULL");
     }
-    const larder_source source = larder_source_of_memory(data, size);
+    larder_source source = larder_source_of_memory(data, size);
     return mount_source(&request, &source);
 }
 
@@ -228,7 +231,7 @@ larder_status larder_mount_reader(larder_context *context, const larder_reader *
                                   const larder_mount_options *options, larder_layer *layer,
                                   larder_error *error)
 {
-    const larder_source source = larder_source_of_reader(reader);
+    larder_source source = larder_source_of_reader(reader);
     mount_request request;
     larder_status status =
         begin_request(&request, context, options, "(pack from a reader)", layer, error);

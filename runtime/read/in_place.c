@@ -1,6 +1,8 @@
 /* Using an asset where it lies: a view, or a descriptor's range. */
 #include "content.h"
 
+#include "../../common/memory.h"
+
 static larder_status not_raw(const larder_content *content, const char *reason, larder_error *error)
 {
     return LARDER_FAIL(error, LARDER_NOT_RAW, content->path, "it cannot be used in place: %s",
@@ -37,31 +39,36 @@ static larder_status find_run(const larder_content *content, const larder_pack *
     return LARDER_OK;
 }
 
-/* Checks the blocks of a run. They are read through a stream if the pack is not in memory. */
-static larder_status check_run(larder_context *context, const larder_asset *asset,
-                               const larder_content *content, const larder_pack *pack,
-                               larder_error *error)
+/* Checks a run of the pack. A file is read for this, since it may have shrunk under its mapping. */
+static larder_status check_run(larder_context *context, const larder_content *content,
+                               const larder_pack *pack, uint64_t offset, larder_error *error)
 {
-    larder_status status = LARDER_OK;
-    larder_stream *stream = NULL;
-    if (pack->source.memory == NULL && !pack->settings.skip_checks) {
-        status = larder_stream_open(context, asset, &stream, error);
+    if (content->size == 0) {
+        return LARDER_OK;
     }
-    for (uint32_t nth = 0;
-         status == LARDER_OK && !pack->settings.skip_checks && nth < content->block_count; nth++) {
-        larder_block_ref ref;
-        status = larder_content_block(content, nth, &ref, error);
-        if (status == LARDER_OK && stream == NULL) {
-            const uint8_t *data;
-            status = larder_block_view(&ref, &data, error);
-        } else if (status == LARDER_OK) {
-            uint8_t byte;
-            size_t count;
-            (void)larder_stream_seek(stream, (int64_t)ref.block.start, LARDER_SEEK_SET, NULL);
-            status = larder_stream_read(stream, &byte, 1, &count, error);
+    if (pack->settings.skip_checks) {
+        uint8_t last;
+        return larder_source_read(&pack->source, pack->label, offset + content->size - 1, &last, 1,
+                                  error);
+    }
+    uint8_t *room = NULL;
+    if (pack->source.memory == NULL) {
+        room = larder_allocate(&context->allocator, larder_least(content->size, LARDER_MAX_BLOCK));
+        if (room == NULL) {
+            return LARDER_OUT_OF_MEMORY(error, content->path);
         }
     }
-    larder_stream_close(stream);
+    larder_status status = LARDER_OK;
+    for (uint32_t nth = 0; status == LARDER_OK && nth < content->block_count; nth++) {
+        larder_block_ref ref;
+        const uint8_t *data;
+        status = larder_content_block(content, nth, &ref, error);
+        if (status == LARDER_OK) {
+            status = room != NULL ? larder_block_read(&ref, NULL, room, error)
+                                  : larder_block_view(&ref, &data, error);
+        }
+    }
+    larder_release(&context->allocator, room);
     return status;
 }
 
@@ -78,14 +85,13 @@ larder_status larder_view(larder_context *context, const larder_asset *asset, co
     uint64_t offset = 0;
     status = content.base != NULL ? find_run(&content, &pack, &offset, error)
                                   : not_raw(&content, "it is not in a pack", error);
-    if (status == LARDER_OK && pack->source.memory == NULL) {
-        status = not_raw(&content, "the pack is not mapped", error);
+    const uint8_t *const start = status == LARDER_OK ? larder_pack_view(pack) : NULL;
+    if (status == LARDER_OK) {
+        status = start != NULL ? check_run(context, &content, pack, offset, error)
+                               : not_raw(&content, "the pack is not mapped, and cannot be", error);
     }
     if (status == LARDER_OK) {
-        status = check_run(context, asset, &content, pack, error);
-    }
-    if (status == LARDER_OK) {
-        *data = pack->source.memory + offset;
+        *data = start + offset;
     }
     larder_content_close(&content);
     return status;
@@ -106,7 +112,7 @@ larder_status larder_open_range(larder_context *context, const larder_asset *ass
         const larder_pack *pack;
         status = find_run(&content, &pack, &offset, error);
         if (status == LARDER_OK && pack->source.has_file) {
-            status = check_run(context, asset, &content, pack, error);
+            status = check_run(context, &content, pack, offset, error);
         }
         source = &pack->source;
     }

@@ -70,7 +70,7 @@ static larder_status apply_keyring(larder_pack *pack, larder_error *error)
 static larder_status fetch_index(larder_pack *pack, const uint8_t **bytes, larder_error *error)
 {
     const larder_trailer *const trailer = &pack->trailer;
-    /* A signed index is copied, since a mapping shows whatever is written over its file later. */
+    /* A signed index is always copied, so that it cannot change once it has been checked. */
     if (pack->source.memory != NULL && !pack->check_digests &&
         !larder_pack_has(pack, LARDER_FEATURE_ENCRYPTED)) {
         *bytes = pack->source.memory + trailer->index_offset;
@@ -160,7 +160,7 @@ larder_status larder_pack_open_unproven(const larder_source *source, const char 
                             .settings = *settings,
                             .references = 1,
                             .label = memcpy(opened + 1, label, label_size)};
-    larder_source_map(&opened->source);
+    larder_os_mutex_init(&opened->view_lock);
 
     larder_status status = read_trailer(opened, error);
     if (status == LARDER_OK) {
@@ -212,6 +212,23 @@ bool larder_patch_fits(const larder_pack *patch, const larder_pack *pack)
     return pack != NULL && larder_hash_equal(&patch->index.base_id, &pack->index.id);
 }
 
+const uint8_t *larder_pack_view(const larder_pack *pack)
+{
+    const larder_source *const source = &pack->source;
+    if (source->memory != NULL || !source->has_file) {
+        return source->memory;
+    }
+    larder_pack *const shared = (larder_pack *)pack;
+    larder_os_lock(&shared->view_lock);
+    if (pack->view_mapping.data == NULL) {
+        (void)larder_os_map(&source->file, source->file_offset, source->size,
+                            &shared->view_mapping);
+    }
+    const uint8_t *const data = pack->view_mapping.data;
+    larder_os_unlock(&shared->view_lock);
+    return data;
+}
+
 larder_pack *larder_pack_retain(larder_pack *pack)
 {
     if (pack != NULL) {
@@ -223,6 +240,8 @@ larder_pack *larder_pack_retain(larder_pack *pack)
 void larder_pack_release(larder_pack *pack)
 {
     if (pack != NULL && larder_counter_add(&pack->references, -1) == 0) {
+        larder_os_unmap(&pack->view_mapping);
+        larder_os_mutex_destroy(&pack->view_lock);
         larder_source_close(&pack->source);
         larder_release(pack->settings.allocator, pack->index_copy);
         larder_release(pack->settings.allocator, pack);

@@ -22,10 +22,13 @@ typedef struct larder_pack {
     bool check_digests;
     uint8_t *index_copy; /* unless the index is used in place */
     larder_counter references;
+    larder_os_mutex view_lock;
+    larder_os_mapping view_mapping; /* made for the first view; no read goes through it */
     char *label;
 } larder_pack;
 
-/* Takes the source over, and closes it on failure. A file is mapped if it can be. */
+/* Takes the source over, and closes it on failure. Unless the source is in memory, the index is
+ * copied, and its hashes then tell any block that is no longer what it was. */
 larder_status larder_pack_open(const larder_source *source, const char *label,
                                const larder_pack_settings *settings, larder_pack **pack,
                                larder_error *error);
@@ -38,6 +41,9 @@ larder_status larder_pack_prove(const larder_pack *pack, const larder_pack *base
                                 larder_error *error);
 larder_pack *larder_pack_retain(larder_pack *pack);
 void larder_pack_release(larder_pack *pack); /* NULL is fine */
+
+/* The whole pack as it lies in memory, for views. NULL if it is not there and cannot be mapped. */
+const uint8_t *larder_pack_view(const larder_pack *pack);
 
 static inline bool larder_pack_has(const larder_pack *pack, larder_feature feature)
 {

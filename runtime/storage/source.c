@@ -34,7 +34,6 @@ larder_status larder_source_open_range(larder_source *source, const larder_range
     if (status != LARDER_OK) {
         return status;
     }
-    /* Touching a mapping past the end of its file would kill the game. */
     if (range->offset > file.size || range->size > file.size - range->offset) {
         larder_os_close(&file);
         return LARDER_FAIL(error, LARDER_TRUNCATED, label, "the file ends before the range does");

@@ -45,7 +45,8 @@ larder_source larder_source_of_reader(const larder_reader *reader);
 larder_status larder_source_open(larder_source *source, const char *path, larder_error *error);
 larder_status larder_source_open_range(larder_source *source, const larder_range *range,
                                        const char *label, larder_error *error);
-/* Maps a file if the system allows it. Reads work either way. */
+/* Maps a file if the system allows it. Reads work either way. Only for a file that cannot change:
+ * touching a mapping of one that has shrunk kills the process. */
 void larder_source_map(larder_source *source);
 void larder_source_close(const larder_source *source);
 

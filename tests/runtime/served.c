@@ -1,7 +1,6 @@
 /* Serves files to the game in each way. */
 #include "served.h"
 
-#include "seam.h"
 #include "support/memory_reader.h"
 
 void packed_and_loose(larder_strings paths, void (*check)(void))
@@ -53,9 +52,9 @@ void for_each_game_file_served_each_way(file_check check)
     mount_game();
     for_each_game_file(check);
 
-    seam.cannot_map = true;
-    mount_game();
-    seam.cannot_map = false;
+    reopen_over_the_game(LARDER_LIVE_OFF);
+    expect_ok(larder_mount(game.context, fixture_path("game.lpak"),
+                           &(larder_mount_options){.map = true}, NULL, &game.error));
     for_each_game_file(check);
 
     memory_reader *pack = scratch_memory(sizeof *pack);

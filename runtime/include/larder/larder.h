@@ -191,12 +191,13 @@ typedef struct larder_mount_options {
     larder_layer replace;    /* takes that layer's place and number, in one step */
     bool verify; /* first check every block; for a patch, also those that it takes from its base */
     bool allow_unsigned_zip; /* as for directories; see <larder/zip.h> */
+    bool map; /* the game promises that nothing writes into the file, so it may be mapped */
 } larder_mount_options;
 
 /* Mounts a pack, a patch or a directory; a relative path starts at the root. A patch joins the
  * layer of its base, and replaces an earlier patch in one step. A failure changes nothing.
- * `options`, `layer` and `on_change` may be NULL, here and below. The file is mapped, so it must
- * not be overwritten in place. */
+ * If the file is written over later, its assets give their old bytes or an error. `options`,
+ * `layer` and `on_change` may be NULL, here and below. */
 LARDER_API larder_status larder_mount(larder_context *context, const char *path,
                                       const larder_mount_options *options, larder_layer *layer,
                                       larder_error *error);
@@ -360,7 +361,9 @@ LARDER_API larder_status larder_read(larder_context *context, const larder_asset
 /* Reads a whole file into the room that `grow` gives. It is called once. */
 LARDER_API larder_status larder_read_into(larder_context *context, const larder_asset *asset,
                                           larder_grow_fn grow, void *user, larder_error *error);
-/* Lends the `asset->size` bytes of a raw asset in a mapped pack. `pack --store` keeps files raw. */
+/* Checks a raw asset, and lends its `asset->size` bytes where they lie, by mapping its pack. As
+ * with `map`, nothing may write into the file during the loan. `pack --store` keeps files raw, at a
+ * multiple of 16 bytes from the pack's start. */
 LARDER_API larder_status larder_view(larder_context *context, const larder_asset *asset,
                                      const void **data, larder_error *error);
 /* For players that take a descriptor: a raw asset of a pack file, or a file on disk. The caller
