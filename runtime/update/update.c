@@ -39,7 +39,7 @@ larder_status larder_update_open(larder_context *context, const larder_update_op
     *update = NULL;
     larder_update_options chosen;
     larder_status status =
-        larder_copy_options(&chosen, sizeof chosen, sizeof chosen, options, error);
+        larder_read_options(&chosen, LARDER_LAYOUT(larder_update_options, http), options, error);
     if (status != LARDER_OK) {
         return status;
     }
