@@ -250,6 +250,7 @@ larder_status larder_http_open(const char *url, const larder_http_options *optio
                                     .end = http_end,
                                     .user = self};
     status = open_client(self, url, &chosen, error);
+    transport->location = self->site.url;
     if (status != LARDER_OK) {
         larder_http_close(transport);
     }

@@ -101,7 +101,8 @@ larder_status larder_directory_transport_open(const char *directory,
                                     .receive = served_receive,
                                     .wait = served_wait,
                                     .end = served_end,
-                                    .user = self};
+                                    .user = self,
+                                    .location = self->path.text};
     return LARDER_OK;
 }
 

@@ -11,6 +11,13 @@ typedef struct larder_shortfall {
     bool must_wait;   /* a read would have to */
 } larder_shortfall;
 
+/* Somebody who waits for bytes without asking after them. Only `wake` is the waiter's to set. It
+ * is called from any thread, and may not call the supplier. */
+typedef struct larder_waiter {
+    void (*wake)(struct larder_waiter *waiter);
+    struct larder_waiter *next, **link;
+} larder_waiter;
+
 /* How to get bytes that take time to arrive. A range is of whole blocks, and `user` is the
  * reader's. Any thread may call these, and only `advance` waits. */
 typedef struct larder_supplier {
@@ -21,6 +28,11 @@ typedef struct larder_supplier {
     /* Adds to `shortfall`. Fails if a part that is held is not going to come. */
     larder_status (*check)(void *user, uint64_t offset, uint64_t size, larder_shortfall *shortfall,
                            larder_error *error);
+    /* Wakes the waiter once, when the first part that a read of a held range would wait for has
+     * come or failed. False, and nothing follows, if there is no such part. */
+    bool (*add_waiter)(void *user, uint64_t offset, uint64_t size, larder_waiter *waiter);
+    /* Wakes it now, unless that has happened. */
+    void (*wake_early)(void *user, larder_waiter *waiter);
     /* Acts on all that was asked for, which is why near ranges can be joined, and waits at most
      * this long for news. False if it may never wait. */
     bool (*advance)(void *user, uint32_t milliseconds);

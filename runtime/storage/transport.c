@@ -1,18 +1,85 @@
-/* Taking a transport from the game, and calling it. */
+/* Taking a transport from the game, reading its location, and calling it. */
 #include "transport.h"
 
 #include "../../common/error.h"
+#include "../../common/names.h"
 #include "../../common/platform/thread.h"
+
+/* ---- URLs ------------------------------------------------------------------------------------ */
+
+static larder_name text_between(const char *start, const char *end)
+{
+    return (larder_name){start, (size_t)(end - start)};
+}
+
+larder_url larder_url_split(const char *text)
+{
+    const larder_name none = {text, 0};
+    larder_url url = {none, none, none, none, none, none};
+    const char *path = text;
+    const char *const colon = text + strcspn(text, ":/?#");
+    if (strncmp(colon, "://", 3) == 0) {
+        const char *const authority = colon + 3;
+        path = authority + strcspn(authority, "/?#");
+        const char *host = path;
+        while (host > authority && host[-1] != '@') {
+            host--;
+        }
+        const char *host_end = host + (*host == '[' ? strcspn(host, "]/?#") : 0);
+        host_end += strcspn(host_end, ":/?#");
+        url.scheme = text_between(text, colon);
+        url.host = text_between(host, host_end);
+        url.port = text_between(host_end + (host_end < path), path);
+        url.root = text_between(text, path);
+    }
+    const char *const query = path + strcspn(path, "?#");
+    url.path = text_between(path, query);
+    url.query = *query == '?' ? (larder_name){query + 1, strcspn(query + 1, "#")} : none;
+    return url;
+}
+
+bool larder_url_has_scheme(const larder_url *url, const char *scheme)
+{
+    return larder_name_equal_folded(url->scheme, larder_name_of(scheme));
+}
+
+void larder_url_append_public(larder_buffer *text, const larder_url *url)
+{
+    if (url->root.length > 0) {
+        larder_buffer_append(text, url->scheme.text, url->scheme.length + strlen("://"));
+        larder_buffer_append(text, url->host.text, (size_t)(url->path.text - url->host.text));
+    }
+    larder_buffer_append(text, url->path.text, url->path.length);
+}
+
+static bool is_loopback_host(larder_name host)
+{
+    return larder_name_equal_folded(host, larder_name_of("localhost")) ||
+           larder_name_equal_folded(host, larder_name_of("[::1]")) ||
+           (larder_name_starts_with(host, larder_name_of("127.")) &&
+            strspn(host.text, "0123456789.") == host.length);
+}
+
+bool larder_is_exposed_url(const char *text)
+{
+    const larder_url url = larder_url_split(text != NULL ? text : "");
+    return larder_url_has_scheme(&url, "http") && !is_loopback_host(url.host);
+}
+
+/* ---- Transports ------------------------------------------------------------------------------ */
 
 larder_status larder_copy_transport(larder_transport *transport, const larder_transport *given,
                                     larder_error *error)
 {
-    if (given == NULL || (given->struct_size != 0 && given->struct_size < sizeof *given) ||
-        given->start == NULL || given->receive == NULL || given->end == NULL) {
-        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL,
-                           "a transport needs its struct_size, start, receive and end");
+    *transport = (larder_transport){0};
+    if (given != NULL) {
+        const size_t size = given->struct_size != 0 ? given->struct_size : sizeof *given;
+        memcpy(transport, given, size < sizeof *given ? size : sizeof *given);
     }
-    *transport = *given;
+    if (transport->start == NULL || transport->receive == NULL || transport->end == NULL) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL,
+                           "a transport needs its start, receive and end");
+    }
     transport->struct_size = sizeof *transport;
     return LARDER_OK;
 }
@@ -47,6 +114,7 @@ larder_status larder_transport_receive(const larder_transport *transport, larder
     error->message[0] = '\0';
     const larder_status status =
         transport->receive(transport->user, transfer, buffer, capacity, arrival, error);
+    arrival->retry_after = larder_least(arrival->retry_after, LARDER_LONGEST_RETRY_AFTER);
     return explain_transport(status, label, error);
 }
 

@@ -4,6 +4,10 @@
 
 #include <larder/transport.h>
 
+#include "../../common/memory.h"
+
+enum { LARDER_LONGEST_RETRY_AFTER = 60 * 60 * 1000 };
+
 typedef struct larder_span {
     uint64_t start;
     uint64_t end;
@@ -20,12 +24,29 @@ static inline larder_span larder_request_span(const larder_request *request, uin
     return (larder_span){start, wanted < file_size - start ? start + wanted : file_size};
 }
 
+/* scheme://credentials@host:port/path?query#fragment. A part that is absent is empty, and text
+ * without a scheme is all path and query. */
+typedef struct larder_url {
+    larder_name scheme, host, port, path, query;
+    larder_name root; /* all that comes before the path */
+} larder_url;
+
+larder_url larder_url_split(const char *text);
+bool larder_url_has_scheme(const larder_url *url, const char *scheme);
+/* Appends it without the credentials and the query, which may be secrets. */
+void larder_url_append_public(larder_buffer *text, const larder_url *url);
+/* Whether it is plain HTTP to another machine, which anybody on the way can answer. Nothing is
+ * looked up, so only "localhost" and loopback's own addresses count as this machine. NULL is not.
+ */
+bool larder_is_exposed_url(const char *text);
+
 /* Copies a transport that a game filled, perhaps for another release, and refuses half of one. */
 larder_status larder_copy_transport(larder_transport *transport, const larder_transport *given,
                                     larder_error *error);
 
 /* These two call the transport, and describe a failure under `label` if it has not. `error` may not
- * be NULL. The first gives NULL if it fails, and the second zeroes `arrival` first. */
+ * be NULL. The first gives NULL if it fails, and the second zeroes `arrival` first and keeps
+ * its `retry_after` within an hour. */
 larder_status larder_transport_start(const larder_transport *transport, larder_request request,
                                      const char *label, larder_transfer **transfer,
                                      larder_error *error);

@@ -84,7 +84,8 @@ static void end(void *user, larder_transfer *transfer)
 
 larder_transport host_transport(void)
 {
-    return (larder_transport){sizeof(larder_transport), start, receive, wait_not_at_all, end, NULL};
+    return (larder_transport){
+        .start = start, .receive = receive, .wait = wait_not_at_all, .end = end};
 }
 
 void serve(const char *fixture)

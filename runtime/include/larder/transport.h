@@ -22,7 +22,7 @@ typedef struct larder_request {
     const char *name; /* from the transport's own base, with '/' between parts; not escaped */
     uint64_t offset;
     uint64_t size; /* 0 is all that follows `offset` */
-    bool from_end; /* the last `size` bytes; `offset` is then 0 */
+    bool from_end; /* the last `size` bytes. Larder never sets it: many hosts get that wrong */
     bool fresh;    /* the file changes under its name, so caches must ask their source */
 } larder_request;
 
@@ -35,6 +35,9 @@ typedef struct larder_arrival {
     uint64_t file_size; /* of the whole file, or LARDER_UNKNOWN_SIZE */
     bool whole_file;    /* the answer is the whole file, whatever range was asked for */
     bool done;          /* nothing follows these bytes */
+    /* These two go with a failure. */
+    uint64_t retry_after; /* milliseconds for which the server has asked to be left alone */
+    bool may_be_blocked;  /* a network's filter or login page may be the cause, as of a 403 */
 } larder_arrival;
 
 typedef struct larder_transfer larder_transfer; /* whatever the transport makes of it */
@@ -57,6 +60,9 @@ typedef struct larder_transport {
     /* Frees a transfer, and cancels it if it is under way. Each is ended once. */
     void (*end)(void *user, larder_transfer *transfer);
     void *user;
+    /* The URL or directory at which names start. It keeps the cached files of two servers apart,
+     * and shows plain HTTP for what it is. It lasts as long as the transport, and may be NULL. */
+    const char *location;
 } larder_transport;
 
 /* A transport over the files of a directory, such as a network share or a folder under test. A
