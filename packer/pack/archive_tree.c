@@ -4,13 +4,13 @@
 
 #include "../../common/names.h"
 #include "../support/unicode.h"
-#include "spool.h"
+#include "archive_members.h"
 
 enum { MOST_LINKS = 40 }; /* followed for one name, as on Linux */
 
 struct archive_tree {
-    spool_contents contents;
-    larder_os_draft spool;
+    archive_members members;
+    larder_os_draft scratch;
 };
 
 const larder_os_entry archive_tree_top = {.type = LARDER_OS_DIRECTORY};
@@ -21,10 +21,10 @@ const larder_os_entry archive_tree_top = {.type = LARDER_OS_DIRECTORY};
 static size_t lower_bound(const archive_tree *tree, const char *path)
 {
     size_t low = 0;
-    size_t high = tree->contents.count;
+    size_t high = tree->members.count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        if (strcmp(tree->contents.members[middle].path, path) < 0) {
+        if (strcmp(tree->members.items[middle].path, path) < 0) {
             low = middle + 1;
         } else {
             high = middle;
@@ -35,15 +35,14 @@ static size_t lower_bound(const archive_tree *tree, const char *path)
 
 static bool starts_with(const archive_tree *tree, size_t number, const char *prefix, size_t length)
 {
-    return number < tree->contents.count &&
-           strncmp(tree->contents.members[number].path, prefix, length) == 0;
+    return number < tree->members.count &&
+           strncmp(tree->members.items[number].path, prefix, length) == 0;
 }
 
-static spool_member *find_member(const archive_tree *tree, const char *path)
+static archive_member *find_member(const archive_tree *tree, const char *path)
 {
     const size_t number = lower_bound(tree, path);
-    return starts_with(tree, number, path, strlen(path) + 1) ? &tree->contents.members[number]
-                                                             : NULL;
+    return starts_with(tree, number, path, strlen(path) + 1) ? &tree->members.items[number] : NULL;
 }
 
 static larder_os_entry directory_at(size_t first, size_t length)
@@ -61,7 +60,7 @@ typedef struct follower {
 
 static const larder_os_entry dangling = {.type = LARDER_OS_DANGLING};
 
-static larder_os_entry follow_member(follower *self, const spool_member *member);
+static larder_os_entry follow_member(follower *self, const archive_member *member);
 
 static void drop_last_part(larder_path *path)
 {
@@ -81,7 +80,7 @@ static larder_os_entry follow_part(follower *self, larder_name part)
         if (!larder_path_append(at, part)) {
             return dangling;
         }
-        const spool_member *const member = find_member(self->tree, at->text);
+        const archive_member *const member = find_member(self->tree, at->text);
         if (member != NULL) {
             return follow_member(self, member);
         }
@@ -94,7 +93,7 @@ static larder_os_entry follow_part(follower *self, larder_name part)
                                                                 : dangling;
 }
 
-static larder_os_entry follow_member(follower *self, const spool_member *member)
+static larder_os_entry follow_member(follower *self, const archive_member *member)
 {
     if (member->link == NULL) {
         return (larder_os_entry){.type = member->is_special ? LARDER_OS_SPECIAL : LARDER_OS_REGULAR,
@@ -132,7 +131,7 @@ bool archive_tree_find(const archive_tree *tree, const char *path, larder_os_ent
     larder_path clean;
     *directory = dangling;
     if (larder_path_clean(&clean, larder_name_of(nfc))) {
-        const spool_member link = {.path = "", .link = clean.length > 0 ? clean.text : "."};
+        const archive_member link = {.path = "", .link = clean.length > 0 ? clean.text : "."};
         *directory = follow_member(&(follower){.tree = tree}, &link);
     }
     free(nfc);
@@ -142,14 +141,14 @@ bool archive_tree_find(const archive_tree *tree, const char *path, larder_os_ent
 larder_status archive_tree_scan(const archive_tree *tree, const larder_os_entry *directory,
                                 larder_os_scan_fn add, void *sink)
 {
-    const spool_member *const members = tree->contents.members;
+    const archive_member *const members = tree->members.items;
     const size_t start = (size_t)directory->device;
     size_t number = (size_t)directory->inode;
-    const char *const prefix = tree->contents.count > 0 ? members[number].path : "";
+    const char *const prefix = tree->members.count > 0 ? members[number].path : "";
     follower links = {.tree = tree};
     larder_status status = LARDER_OK;
     while (status == LARDER_OK && starts_with(tree, number, prefix, start)) {
-        const spool_member *const member = &members[number++];
+        const archive_member *const member = &members[number++];
         const char *const name = member->path + start;
         const size_t length = strcspn(name, "/");
         if (name[length] == '/') {
@@ -171,15 +170,15 @@ larder_status archive_tree_scan(const archive_tree *tree, const larder_os_entry 
 
 static int compare_members(const void *a, const void *b)
 {
-    return strcmp(((const spool_member *)a)->path, ((const spool_member *)b)->path);
+    return strcmp(((const archive_member *)a)->path, ((const archive_member *)b)->path);
 }
 
 /* cpio and xar put the bytes of hard-linked files with the last of them, not the first. */
 static void hand_bytes_to_targets(archive_tree *tree)
 {
-    for (size_t i = 0; i < tree->contents.count; i++) {
-        const spool_member *const link = &tree->contents.members[i];
-        spool_member *const target =
+    for (size_t i = 0; i < tree->members.count; i++) {
+        const archive_member *const link = &tree->members.items[i];
+        archive_member *const target =
             link->is_hard_link && link->size > 0 ? find_member(tree, link->link) : NULL;
         if (target != NULL) {
             target->size = link->size;
@@ -193,15 +192,16 @@ larder_status archive_tree_open(const pack_options *options, archive_tree **tree
 {
     archive_tree *const self = cli_allocate(1, sizeof *self);
     larder_status status =
-        larder_os_draft_begin(&self->spool, options->output, LARDER_DRAFT_PRIVATE, error);
+        larder_os_draft_begin(&self->scratch, options->output, LARDER_DRAFT_PRIVATE, error);
     if (status != LARDER_OK) {
         free(self);
         return status;
     }
     *tree = self;
-    status = spool_archive(options->source, options->charset, &self->spool, &self->contents, error);
-    if (status == LARDER_OK && self->contents.count > 0) {
-        qsort(self->contents.members, self->contents.count, sizeof(spool_member), compare_members);
+    status = archive_members_extract(options->source, options->charset, &self->scratch,
+                                     &self->members, error);
+    if (status == LARDER_OK && self->members.count > 0) {
+        qsort(self->members.items, self->members.count, sizeof(archive_member), compare_members);
         hand_bytes_to_targets(self);
     }
     return status;
@@ -209,16 +209,16 @@ larder_status archive_tree_open(const pack_options *options, archive_tree **tree
 
 void archive_tree_forget_names(archive_tree *tree)
 {
-    free(tree->contents.members);
-    cli_arena_release(&tree->contents.strings);
-    tree->contents = (spool_contents){0};
+    free(tree->members.items);
+    cli_arena_release(&tree->members.strings);
+    tree->members = (archive_members){0};
 }
 
 void archive_tree_close(archive_tree *tree)
 {
     if (tree != NULL) {
         archive_tree_forget_names(tree);
-        larder_os_draft_discard(&tree->spool);
+        larder_os_draft_discard(&tree->scratch);
         free(tree);
     }
 }
@@ -226,5 +226,5 @@ void archive_tree_close(archive_tree *tree)
 larder_status archive_tree_read(const archive_tree *tree, uint64_t offset, void *buffer,
                                 size_t size, larder_error *error)
 {
-    return larder_os_read(&tree->spool.file, tree->spool.target, offset, buffer, size, error);
+    return larder_os_read(&tree->scratch.file, tree->scratch.target, offset, buffer, size, error);
 }

@@ -1,4 +1,4 @@
-/* An archive, seen as a directory tree. Its members' bytes wait in a spool, a temporary file beside
+/* An archive, seen as a directory tree. Its members' bytes wait in a scratch file beside
  * the output, since a pack takes them in its own order. Its links never lead out of it. */
 #ifndef LARDER_PACKER_PACK_ARCHIVE_TREE_H
 #define LARDER_PACKER_PACK_ARCHIVE_TREE_H
@@ -18,7 +18,7 @@ extern const larder_os_entry archive_tree_top;
 bool archive_tree_find(const archive_tree *tree, const char *path, larder_os_entry *directory);
 
 /* As larder_os_scan, for the top or a directory that an earlier scan gave. A file's stamp is its
- * offset in the spool. */
+ * offset in the scratch file. */
 larder_status archive_tree_scan(const archive_tree *tree, const larder_os_entry *directory,
                                 larder_os_scan_fn add, void *sink);
 /* Frees what only scanning needs. */

@@ -148,7 +148,7 @@ static void plan_file(packer *self, uint32_t number)
     }
     const file_cuts *const cuts = large_files_find(&self->large, number);
     file->content = cuts->content;
-    self->contents->unfit[number] = (uint8_t)cuts->unfit;
+    self->contents->suspects[number] = (uint8_t)cuts->suspect;
     if (treatment == TREAT_LEAVE_LOOSE || original_of(self, number) != number) {
         return;
     }
@@ -208,7 +208,7 @@ static larder_status encode_small(packer *self, const cli_job *job, uint32_t num
     larder_hasher_begin(&hasher);
     larder_hasher_add(&hasher, bytes, size);
     file->content = larder_hasher_end(&hasher);
-    self->contents->unfit[number] = (uint8_t)unfit_by_contents(bytes, size);
+    self->contents->suspects[number] = (uint8_t)suspect_by_contents(bytes, size);
     for (size_t start = 0; start < size && !(file->flags & LARDER_FILE_LOOSE);) {
         const size_t length = larder_cut_block(bytes + start, size - start);
         encode_block(self, job, offset + start, start, length);
@@ -304,7 +304,7 @@ larder_status contents_write(const pack_options *options, const pack_source *sou
 {
     *contents = (pack_contents){.files = cli_allocate(source->count, sizeof(larder_file)),
                                 .shipped = cli_allocate(source->count, sizeof(uint64_t)),
-                                .unfit = cli_allocate(source->count, 1)};
+                                .suspects = cli_allocate(source->count, 1)};
     packer self = {
         .options = options,
         .source = source,
@@ -336,8 +336,8 @@ void contents_release(pack_contents *contents)
 {
     free(contents->files);
     free(contents->shipped);
-    free(contents->unfit);
+    free(contents->suspects);
     contents->files = NULL;
     contents->shipped = NULL;
-    contents->unfit = NULL;
+    contents->suspects = NULL;
 }

@@ -11,7 +11,7 @@ typedef struct pack_contents {
     /* These have an item for each of the source's files. */
     larder_file *files; /* ready for the index */
     uint64_t *shipped;  /* the bytes that it adds to the pack, or beside it */
-    uint8_t *unfit;     /* an unfit_kind */
+    uint8_t *suspects;  /* a suspect_kind */
 
     file_tally all;
     file_tally loose;

@@ -62,7 +62,7 @@ static larder_status survey_file(void *user, const cli_job *job, larder_error *e
         status = source_read(self->source, file, offset, window + held, size, error);
         if (status == LARDER_OK) {
             if (offset == 0) {
-                cuts->unfit = unfit_by_contents(window, size);
+                cuts->suspect = suspect_by_contents(window, size);
             }
             larder_hasher_add(&hasher, window + held, size);
             offset += size;

@@ -5,7 +5,7 @@
 
 #include "../../common/format/index.h"
 #include "source.h"
-#include "unfit.h"
+#include "suspects.h"
 
 /* The most that one job reads. A file is large if it is larger. */
 enum { PACK_JOB_SIZE = 2 * LARDER_MAX_BLOCK };
@@ -13,7 +13,7 @@ enum { PACK_JOB_SIZE = 2 * LARDER_MAX_BLOCK };
 typedef struct file_cuts {
     uint32_t number; /* of the file */
     larder_hash content;
-    unfit_kind unfit;
+    suspect_kind suspect;
     uint32_t *sizes; /* of its blocks */
     size_t count;
 } file_cuts;

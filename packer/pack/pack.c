@@ -5,8 +5,8 @@
 #include "loose.h"
 #include "rules.h"
 #include "source_open.h"
+#include "suspects.h"
 #include "treatment.h"
-#include "unfit.h"
 #include "warnings.h"
 
 static larder_status choose_files(const pack_options *options, const pack_rules *rules,
@@ -71,7 +71,7 @@ static larder_status write_pack(const pack_options *options, pack_rules *rules, 
     loose_list loose = {0};
     larder_status status = write_contents(options, rules, &source, writer, summary, error);
     if (status == LARDER_OK) {
-        warn_about_unfit(options, &source, contents->unfit);
+        warn_about_suspects(options, &source, contents->suspects);
         if (options->max_size > 0) {
             largest_find(contents->files, contents->shipped, source.count, &summary->largest);
         }

@@ -4,13 +4,25 @@
 
 #include "../platform/tool.h"
 #include "options.h"
-#include "tally.h"
+
+/* Some files, summed up. */
+typedef struct file_tally {
+    uint64_t count;
+    uint64_t bytes;
+} file_tally;
+
+static inline void tally_add(file_tally *tally, uint64_t size)
+{
+    tally->count++;
+    tally->bytes += size;
+}
 
 typedef struct source_file {
     const char *path;    /* NFC */
     const char *spelled; /* as the source has it: the same pointer, unless it differs */
     uint64_t size;
-    uint64_t stamp; /* on disk, as larder_os_entry has it; in an archive, the offset in the spool */
+    uint64_t stamp; /* on disk, as larder_os_entry has it; in an archive, the offset in the scratch
+                       file */
 } source_file;
 
 typedef struct pack_source {

@@ -1,6 +1,6 @@
 /* Telling credentials, Git LFS pointers, editors' leftovers and earlier packs from assets. They are
  * packed all the same: any of these signs can be wrong, and a missing asset is worse. */
-#include "unfit.h"
+#include "suspects.h"
 
 #include "../../common/format/format.h"
 #include "../../common/names.h"
@@ -54,16 +54,16 @@ static bool is_java_keystore(const uint8_t *bytes, size_t size)
                          memcmp(bytes, "\xCE\xCE\xCE\xCE\0\0\0", 7) == 0);
 }
 
-unfit_kind unfit_by_contents(const uint8_t *bytes, size_t size)
+suspect_kind suspect_by_contents(const uint8_t *bytes, size_t size)
 {
     if (size >= LARDER_HEAD_SIZE && larder_starts_like_pack(bytes, LARDER_HEAD_SIZE)) {
-        return UNFIT_PACK;
+        return SUSPECT_PACK;
     }
     if (is_lfs_pointer(bytes, size)) {
-        return UNFIT_LFS_POINTER;
+        return SUSPECT_LFS_POINTER;
     }
-    return is_java_keystore(bytes, size) || holds_pem_key(bytes, size) ? UNFIT_CREDENTIAL
-                                                                       : UNFIT_NOT;
+    return is_java_keystore(bytes, size) || holds_pem_key(bytes, size) ? SUSPECT_CREDENTIAL
+                                                                       : SUSPECT_NONE;
 }
 
 /* ---- By name --------------------------------------------------------------------------------- */
@@ -74,13 +74,13 @@ typedef struct telltale {
     larder_name start;
     larder_name end;
     bool is_whole;
-    unfit_kind kind;
+    suspect_kind kind;
 } telltale;
 
 /* clang-format off */
-#define WHOLE(text, kind) {{text, sizeof(text) - 1}, {"", 0}, true, UNFIT_##kind}
+#define WHOLE(text, kind) {{text, sizeof(text) - 1}, {"", 0}, true, SUSPECT_##kind}
 #define AROUND(start, end, kind) \
-    {{start, sizeof(start) - 1}, {end, sizeof(end) - 1}, false, UNFIT_##kind}
+    {{start, sizeof(start) - 1}, {end, sizeof(end) - 1}, false, SUSPECT_##kind}
 
 static const telltale telltales[] = {
     WHOLE(".env", CREDENTIAL),          AROUND(".env.", "", CREDENTIAL),
@@ -111,7 +111,7 @@ static bool tells(const telltale *sign, larder_name part)
                                     sign->end);
 }
 
-static unfit_kind unfit_by_name(const char *path)
+static suspect_kind suspect_by_name(const char *path)
 {
     const larder_name whole = larder_name_of(path);
     for (size_t start = 0; start < whole.length;) {
@@ -125,37 +125,39 @@ static unfit_kind unfit_by_name(const char *path)
             }
         }
     }
-    return UNFIT_NOT;
+    return SUSPECT_NONE;
 }
 
 /* ---- Warnings -------------------------------------------------------------------------------- */
 
 #define WAYS_OUT "leave it out with --exclude, or allow it with --ship"
 
-void warn_about_unfit(const pack_options *options, const pack_source *source,
-                      const uint8_t *by_contents)
+void warn_about_suspects(const pack_options *options, const pack_source *source,
+                         const uint8_t *by_contents)
 {
     static const struct {
         const char *noun;
         const char *verdict;
-    } words[UNFIT_KINDS] = {
-        [UNFIT_CREDENTIAL] = {"more credential",
-                              "looks like a credential, which every player could read; " WAYS_OUT},
-        [UNFIT_LFS_POINTER] = {"more Git LFS pointer",
-                               "is a Git LFS pointer, not the asset; run 'git lfs pull'"},
-        [UNFIT_LEFTOVER] = {"more leftover", "looks like an editor's leftover; " WAYS_OUT},
-        [UNFIT_PACK] = {"more pack", "is an earlier pack or patch; " WAYS_OUT},
+    } words[SUSPECT_KINDS] = {
+        [SUSPECT_CREDENTIAL] =
+            {"more credential",
+             "looks like a credential, which every player could read; " WAYS_OUT},
+        [SUSPECT_LFS_POINTER] = {"more Git LFS pointer",
+                                 "is a Git LFS pointer, not the asset; run 'git lfs pull'"},
+        [SUSPECT_LEFTOVER] = {"more leftover", "looks like an editor's leftover; " WAYS_OUT},
+        [SUSPECT_PACK] = {"more pack", "is an earlier pack or patch; " WAYS_OUT},
     };
-    size_t counts[UNFIT_KINDS] = {0};
+    size_t counts[SUSPECT_KINDS] = {0};
     for (size_t i = 0; i < source->count; i++) {
         const char *const path = source->files[i].path;
-        const unfit_kind kind = by_contents[i] != UNFIT_NOT ? by_contents[i] : unfit_by_name(path);
-        if (kind != UNFIT_NOT && !cli_any_glob_matches(options->ships, path) &&
+        const suspect_kind kind =
+            by_contents[i] != SUSPECT_NONE ? by_contents[i] : suspect_by_name(path);
+        if (kind != SUSPECT_NONE && !cli_any_glob_matches(options->ships, path) &&
             ++counts[kind] <= MOST_WARNINGS_A_KIND) {
             cli_warning("'%s' %s", path, words[kind].verdict);
         }
     }
-    for (unfit_kind kind = 0; kind < UNFIT_KINDS; kind++) {
+    for (suspect_kind kind = 0; kind < SUSPECT_KINDS; kind++) {
         if (counts[kind] > MOST_WARNINGS_A_KIND) {
             cli_warning("%s went into the pack too",
                         cli_count(counts[kind] - MOST_WARNINGS_A_KIND, words[kind].noun).text);

@@ -1,6 +1,6 @@
 /* Reading an archive's members through libarchive. Nothing is allocated by a size that the archive
  * claims, and no member's name reaches the disk. */
-#include "spool.h"
+#include "archive_members.h"
 
 #include <archive_entry.h>
 
@@ -13,16 +13,16 @@
 #include "file_limit.h"
 #include "zip_names.h"
 
-typedef struct spooler {
+typedef struct extractor {
     archive_reader *reader;
     const char *charset;
-    larder_os_draft *spool;
-    spool_contents *contents;
-    uint64_t room; /* on the spool's disk */
+    larder_os_draft *scratch;
+    archive_members *members;
+    uint64_t room; /* on the scratch file's disk */
     size_t file_count;
     uint8_t buffer[ARCHIVE_READER_CHUNK];
     size_t buffered;
-} spooler;
+} extractor;
 
 /* Not "all": that takes an empty file for an archive, and many a text file for an mtree listing. */
 static void enable_formats(struct archive *archive)
@@ -42,19 +42,19 @@ static void enable_formats(struct archive *archive)
 #endif
 }
 
-static uint64_t spooled_size(const spooler *self)
+static uint64_t extracted_size(const extractor *self)
 {
-    return self->spool->file.size + self->buffered;
+    return self->scratch->file.size + self->buffered;
 }
 
-static larder_status flush(spooler *self, larder_error *error)
+static larder_status flush(extractor *self, larder_error *error)
 {
     const size_t size = self->buffered;
     self->buffered = 0;
-    return larder_os_draft_write(self->spool, self->buffer, size, error);
+    return larder_os_draft_write(self->scratch, self->buffer, size, error);
 }
 
-static larder_status fail_member(const spooler *self, const spool_member *member,
+static larder_status fail_member(const extractor *self, const archive_member *member,
                                  larder_error *error)
 {
     char *const what = cli_format("cannot read '%s'", member->path);
@@ -63,13 +63,13 @@ static larder_status fail_member(const spooler *self, const spool_member *member
     return status;
 }
 
-static larder_status copy_data(spooler *self, struct archive_entry *entry, spool_member *member,
+static larder_status copy_data(extractor *self, struct archive_entry *entry, archive_member *member,
                                larder_error *error)
 {
     archive_reader *const reader = self->reader;
     const uint64_t claimed = (uint64_t)archive_entry_size(entry);
     const bool has_claim = archive_entry_size_is_set(entry) != 0;
-    member->offset = spooled_size(self);
+    member->offset = extracted_size(self);
     if (has_claim && (claimed > self->room || member->offset > self->room - claimed)) {
         return LARDER_FAIL(error, LARDER_DISK_FULL, reader->label,
                            "'%s' claims a size of %s, and the output's disk has only %s free for "
@@ -86,7 +86,7 @@ static larder_status copy_data(spooler *self, struct archive_entry *entry, spool
         }
         self->buffered += (size_t)count;
         cli_progress("reading the archive", reader->position, reader->source->size);
-        larder_status status = cli_check_interrupt(self->spool->target, error);
+        larder_status status = cli_check_interrupt(self->scratch->target, error);
         if (status == LARDER_OK && self->buffered == sizeof self->buffer) {
             status = flush(self, error);
         }
@@ -103,7 +103,7 @@ static const char *prefer(const char *utf8, const char *bytes)
 }
 
 /* Collapses a name as text. */
-static larder_status clean_name(const spooler *self, const char *name, larder_path *path,
+static larder_status clean_name(const extractor *self, const char *name, larder_path *path,
                                 larder_error *error)
 {
     const char *const label = self->reader->label;
@@ -126,7 +126,7 @@ static larder_status clean_name(const spooler *self, const char *name, larder_pa
     return LARDER_OK;
 }
 
-static larder_status read_link(spooler *self, struct archive_entry *entry, spool_member *member,
+static larder_status read_link(extractor *self, struct archive_entry *entry, archive_member *member,
                                larder_error *error)
 {
     const char *link = prefer(archive_entry_hardlink_utf8(entry), archive_entry_hardlink(entry));
@@ -142,12 +142,12 @@ static larder_status read_link(spooler *self, struct archive_entry *entry, spool
         link = prefer(prefer(archive_entry_symlink_utf8(entry), archive_entry_symlink(entry)), "");
     }
     if (link != NULL) {
-        member->link = cli_arena_copy(&self->contents->strings, link, strlen(link));
+        member->link = cli_arena_copy(&self->members->strings, link, strlen(link));
     }
     return LARDER_OK;
 }
 
-static larder_status read_member(spooler *self, struct archive_entry *entry, larder_error *error)
+static larder_status read_member(extractor *self, struct archive_entry *entry, larder_error *error)
 {
     const char *const name =
         prefer(archive_entry_pathname_utf8(entry), archive_entry_pathname(entry));
@@ -170,21 +170,21 @@ static larder_status read_member(spooler *self, struct archive_entry *entry, lar
     } else if (++self->file_count > LARDER_MAX_FILES) {
         return refuse_too_many_files(self->reader->label, error);
     }
-    spool_contents *const contents = self->contents;
-    spool_member member = {.path = cli_arena_copy(&contents->strings, path.text, path.length)};
+    archive_members *const members = self->members;
+    archive_member member = {.path = cli_arena_copy(&members->strings, path.text, path.length)};
     status = read_link(self, entry, &member, error);
     member.is_special = type != AE_IFREG && type != AE_IFDIR && member.link == NULL;
     if (status == LARDER_OK && type == AE_IFREG) {
         status = copy_data(self, entry, &member, error);
     }
-    contents->members =
-        cli_grow(contents->members, &contents->capacity, contents->count + 1, sizeof member);
-    contents->members[contents->count++] = member;
+    members->items =
+        cli_grow(members->items, &members->capacity, members->count + 1, sizeof member);
+    members->items[members->count++] = member;
     return status;
 }
 
 /* After a header has been read, since only that shows what kind of archive it is. */
-static larder_status check_encoding(const spooler *self, int result, bool is_first,
+static larder_status check_encoding(const extractor *self, int result, bool is_first,
                                     larder_error *error)
 {
     const archive_reader *const reader = self->reader;
@@ -203,7 +203,7 @@ static larder_status check_encoding(const spooler *self, int result, bool is_fir
                : LARDER_OK;
 }
 
-static larder_status read_members(spooler *self, larder_error *error)
+static larder_status read_members(extractor *self, larder_error *error)
 {
     enable_formats(self->reader->archive);
     if (self->charset != NULL &&
@@ -231,7 +231,7 @@ static larder_status read_members(spooler *self, larder_error *error)
         }
         larder_status status = check_encoding(self, result, is_first, error);
         if (status == LARDER_OK) {
-            status = cli_check_interrupt(self->spool->target, error);
+            status = cli_check_interrupt(self->scratch->target, error);
         }
         if (status == LARDER_OK) {
             status = read_member(self, entry, error);
@@ -254,8 +254,8 @@ static larder_status refuse_pack(const larder_source *source, const char *path, 
     return status;
 }
 
-static larder_status spool_source(spooler *self, const larder_source *source, const char *path,
-                                  larder_error *error)
+static larder_status extract_source(extractor *self, const larder_source *source, const char *path,
+                                    larder_error *error)
 {
     larder_os_entry before;
     larder_os_entry after;
@@ -273,8 +273,9 @@ static larder_status spool_source(spooler *self, const larder_source *source, co
     return status;
 }
 
-larder_status spool_archive(const char *path, const char *charset, larder_os_draft *spool,
-                            spool_contents *contents, larder_error *error)
+larder_status archive_members_extract(const char *path, const char *charset,
+                                      larder_os_draft *scratch, archive_members *members,
+                                      larder_error *error)
 {
     larder_source source;
     larder_status status = larder_source_open(&source, path, error);
@@ -283,13 +284,13 @@ larder_status spool_archive(const char *path, const char *charset, larder_os_dra
     }
     status = refuse_pack(&source, path, error);
     if (status == LARDER_OK) {
-        char *const directory = cli_parent(spool->target);
-        spooler *const self = cli_allocate(1, sizeof *self);
+        char *const directory = cli_parent(scratch->target);
+        extractor *const self = cli_allocate(1, sizeof *self);
         self->charset = charset;
-        self->spool = spool;
-        self->contents = contents;
+        self->scratch = scratch;
+        self->members = members;
         self->room = larder_os_free_space(directory);
-        status = spool_source(self, &source, path, error);
+        status = extract_source(self, &source, path, error);
         free(self);
         free(directory);
     }

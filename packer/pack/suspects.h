@@ -1,0 +1,23 @@
+/* Files that are hardly ever meant to ship. */
+#ifndef LARDER_PACKER_PACK_SUSPECTS_H
+#define LARDER_PACKER_PACK_SUSPECTS_H
+
+#include "source.h"
+
+typedef enum suspect_kind {
+    SUSPECT_NONE,
+    SUSPECT_CREDENTIAL,
+    SUSPECT_LFS_POINTER,
+    SUSPECT_LEFTOVER,
+    SUSPECT_PACK,
+    SUSPECT_KINDS
+} suspect_kind;
+
+/* Judges a file by its bytes: all of them, or the start of a large one. From any thread. */
+suspect_kind suspect_by_contents(const uint8_t *bytes, size_t size);
+/* Warns of the files that their contents or their names give away, unless --ship matches them.
+ * `by_contents` has a suspect_kind for each of the source's files. */
+void warn_about_suspects(const pack_options *options, const pack_source *source,
+                         const uint8_t *by_contents);
+
+#endif
