@@ -14,6 +14,20 @@ static const char *options_of_step(const pack_options *options, selection_step s
                                           : "--include and --needed-by";
 }
 
+/* Another level changes most bytes of a pack, and a store's patcher then sends them all. */
+static void print_default_level(const pack_summary *summary)
+{
+    const int earlier = summary->earlier_level;
+    if (earlier != 0 && earlier != summary->level) {
+        cli_print_line("  level       changed from %d to %d, the default for this size, so a "
+                       "store's patcher will see new bytes; --level %d holds it",
+                       earlier, summary->level, earlier);
+    } else {
+        cli_print_line("  level       %d, the default for this size; --level %d holds it",
+                       summary->level, summary->level);
+    }
+}
+
 static void print_text(const pack_options *options, const pack_summary *summary)
 {
     const pack_contents *const contents = &summary->contents;
@@ -30,6 +44,9 @@ static void print_text(const pack_options *options, const pack_summary *summary)
                    cli_count(contents->duplicates.count, "file").text,
                    cli_size(contents->duplicates.bytes).text,
                    contents->duplicates.count > 0 ? "; 'larder check' lists them" : "");
+    if (options->level == 0) {
+        print_default_level(summary);
+    }
     if (contents->loose.count > 0) {
         const bool copied = options->loose_to != NULL;
         cli_print_line("  loose       %s, %s more, %s%s",
@@ -77,6 +94,7 @@ static void print_json(const pack_summary *summary)
         {"excepted_bytes", summary->dropped[SELECT_EXCEPT].bytes},
         {"ordered_files", summary->ordered_files},
         {"level", (uint64_t)summary->level},
+        {"earlier_level", (uint64_t)summary->earlier_level},
         {"blocks", contents->block_count},
         {"reused_blocks", contents->reused_blocks},
     };

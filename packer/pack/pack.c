@@ -39,6 +39,7 @@ static larder_status write_contents(const pack_options *options, const pack_rule
         summary->ordered_files = layout.ordered;
         summary->level =
             options->level != 0 ? options->level : default_level_for(layout.bytes_to_compress);
+        summary->earlier_level = encoder_earlier_level(encoder);
         encoder_set_level(encoder, summary->level);
         status =
             contents_write(options, source, &layout, encoder, writer, &summary->contents, error);

@@ -10,6 +10,7 @@ typedef struct pack_summary {
     file_tally dropped[SELECT_STEPS];
     uint64_t ordered_files;
     int level;
+    int earlier_level; /* of the pack that was replaced, or 0 */
     pack_contents contents;
     cli_written written;
     bool is_too_large;     /* for --max-size; then nothing has been replaced */

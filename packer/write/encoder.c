@@ -61,13 +61,15 @@ static bool is_reusable(const encoder_options *options, const larder_pack *pack)
 static void open_earlier(pack_encoder *encoder, const encoder_options *options)
 {
     larder_error ignored;
-    if (cli_pack_open(&options->keys, options->earlier, &encoder->earlier, &ignored) != LARDER_OK ||
-        !is_reusable(options, encoder->earlier.pack)) {
-        cli_pack_close(&encoder->earlier);
+    if (cli_pack_open(&options->keys, options->earlier, &encoder->earlier, &ignored) != LARDER_OK) {
         return;
     }
     larder_pack *const pack = encoder->earlier.pack;
     encoder->earlier_level = pack->index.level;
+    if (!is_reusable(options, pack)) {
+        cli_pack_close(&encoder->earlier);
+        return;
+    }
     encoder->earlier_blocks = cli_allocate(pack->index.block_count, sizeof(larder_block));
     encoder->by_hash = number_table_for(pack->index.block_count);
     for (uint32_t i = 0; i < pack->index.block_count; i++) {
@@ -125,6 +127,11 @@ pack_encoder *encoder_open(const encoder_options *options)
     encoder->thread_count = threads;
     open_earlier(encoder, options);
     return encoder;
+}
+
+int encoder_earlier_level(const pack_encoder *encoder)
+{
+    return encoder->earlier_level;
 }
 
 void encoder_set_level(pack_encoder *encoder, int level)

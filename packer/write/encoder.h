@@ -22,6 +22,8 @@ void encoder_describe(int level, larder_index_plan *plan);
 
 /* An earlier pack that is missing, damaged or made in another way is simply not used. */
 pack_encoder *encoder_open(const encoder_options *options);
+/* 0 if there is no earlier pack. */
+int encoder_earlier_level(const pack_encoder *encoder);
 /* Before any block is encoded, if it was opened with LEVEL_TO_COME. */
 void encoder_set_level(pack_encoder *encoder, int level);
 void encoder_close(pack_encoder *encoder);
