@@ -49,6 +49,20 @@ class Browser:
         shown = self.each(selector, "it.checkVisibility() ? it.textContent : null")
         return [text for text in shown if text is not None]
 
+    def in_view(self, selector):
+        """Whether each starts inside the window, with nothing drawn over it."""
+        return self.each(
+            selector,
+            """(box => it.contains(document.elementFromPoint(box.x + 9, box.y + 9))
+                && box.y + Math.min(box.height, 100) <= innerHeight)(it.getBoundingClientRect())""",
+        )
+
+    def follow(self, view):
+        """Goes to an address of the page that is open."""
+        change = f"onhashchange = () => done(); location.hash = {json.dumps(view)};"
+        self.evaluate(f"new Promise(done => {{ {change} }})")
+        self.settle()
+
     def point_in(self, selector, across=0.5, down=0.5):
         code = "(it.scrollIntoView({block: 'center'}), it.getBoundingClientRect().toJSON())"
         box = self.evaluate(f"(it => {code})(document.querySelector({json.dumps(selector)}))")

@@ -1,5 +1,6 @@
 """The report's page, as a reader uses it in the browser that LARDER_BROWSER names."""
 
+import csv
 import os
 import sys
 import unittest
@@ -163,6 +164,10 @@ class Address(PageTest):
         self.assertEqual(page.texts("#file h2"), [path])
         self.assertEqual(page.texts(NAMES), ["\u56fe.png"])
 
+    def test_a_folder_may_be_typed(self):
+        for folder in ("art", "/art/", "./art"):
+            self.assertEqual(self.show(GAME, view=f"#folder={folder}").texts(NAMES)[0], "sky.jpg")
+
     def test_an_address_of_another_report_does_no_harm(self):
         for view in ("#folder=ar&skip=x&open=99.y&size=z&%", "#folder=gone/&skip=-1&file=gone"):
             page = self.show(GAME, view=view)
@@ -191,13 +196,160 @@ class OneFile(PageTest):
         self.assertEqual(page.texts("#file h2"), ["maps/cave.tmx"])
         self.assertEqual(page.texts("#faults summary .faint"), ["missing-reference"])
 
+    def test_a_finding_about_a_group_names_this_file(self):
+        page = self.show(GAME, view="#file=art/ui/logo.png")
+        self.assertEqual(page.texts("#faults summary .path"), ["art/ui/logo.png"])
+        page.click("#faults summary")
+        self.assertEqual(page.in_view("#faults .advice"), [True])
+
     def test_names_in_code_are_counted(self):
         self.write("main.cpp", 'load("a.png"); load("b.png");')
         page = self.show(["a.png", "b.png"], "--code=main.cpp")
         self.assertEqual(page.texts("#totals .faint")[0], "2 references, 2 by the game")
 
 
+def broken_maps(numbers):
+    return {f"maps/{i:03}.tmx": tile_map(f"gone{i}.tsx") for i in numbers}
+
+
+class InView(PageTest):
+    """Whatever a link or a button shows ends up inside the window, on a desk and on a phone."""
+
+    SIZES = ({"width": 1280, "height": 600}, {"width": 360, "height": 640})
+    FILES = {
+        **broken_maps(range(120)),
+        **{f"{size}/{i}.png": f"{size} {i}" for size in ("1x", "2x") for i in range(3)},
+        "1x/only.png": "alone",
+        "Town/a.txt": "copy",
+        "Town/b.txt": "copy",
+        "sky.bin": "no finding names it",
+    }
+
+    def pages(self, *options):
+        self.show(self.FILES, "--variants=1x,2x", *options)
+        for size in self.SIZES:
+            self.browser.open((self.dir / "report.html").as_uri(), **size)
+            yield self.browser, size
+
+    def link_to(self, page, text):
+        page.follow(f"#search={text}")
+        page.click(".finding summary")
+        return "#" + page.evaluate("location.hash").split("&")[1]
+
+    def test_a_linked_finding_or_variant(self):
+        for page, size in self.pages():
+            address = page.evaluate("location.href")
+            links = {
+                self.link_to(page, "gone99."): ".finding[open]",
+                "#variant=2x/": ".variant .detail:not([hidden])",
+            }
+            for link, shown in links.items():
+                page.open(address + link, **size)
+                self.assertEqual(page.in_view(shown), [True])
+                page.open(address, **size)
+                page.follow(link)
+                self.assertEqual(page.in_view(shown), [True])
+
+    def test_a_link_holds_in_the_next_report(self):
+        page = self.show(self.FILES)
+        kept, mended, group = (self.link_to(page, it) for it in ("gone99.", "gone7.", "Town/a"))
+        later = {
+            **broken_maps(range(50, 200)),
+            "maps/099.tmx": "\n\n" + tile_map("gone99.tsx"),
+            "maps/007.tmx": tile_map("another.tsx"),
+            **dict.fromkeys(["Town/0.txt", "Town/a.txt", "Town/b.txt"], "copy"),
+        }
+        page = self.show_input(self.tree("later", later), view=kept + "&level=note")
+        self.assertIn("gone99.tsx", page.texts(".finding[open] .message")[0])
+        page.follow(group)
+        self.assertEqual(page.texts(".finding[open] summary .path"), ["Town/0.txt"])
+        self.assertEqual(page.in_view(".finding[open]"), [True])
+        page.follow(mended)
+        self.assertEqual((page.texts(".finding[open]"), page.in_view("#lost")), ([], [True]))
+
+    def test_a_files_folder(self):
+        for page, _ in self.pages():
+            for _ in range(2):  # The second time, the folder is the one that is shown.
+                page.click(".group [role=link]")
+                page.click("#file .actions button")
+                self.assertEqual(page.texts("#trail button"), ["game", "Town"])
+                self.assertEqual(page.in_view("#trail"), [True])
+
+    def test_findings_among_dead_files(self):
+        self.write("main.cpp", "".join(f'load("{path}");' for path in broken_maps(range(60))))
+        for page, _ in self.pages("--code=main.cpp"):
+            page.click("#live-findings > .more")
+            live = page.texts("#live-findings summary")
+            page.click("#dead")
+            self.assertEqual(page.texts("#live-findings summary"), live)
+            self.assertTrue(page.in_view("#dead-findings summary")[0])
+
+    def test_a_search_from_far_down(self):
+        for page, _ in self.pages():
+            for text, result in (("gone1", ".finding"), ("sky", ".entry")):
+                page.press("Escape")
+                page.evaluate("document.querySelector('#search').focus()")
+                page.evaluate("scrollTo(0, 2500)")
+                page.type(text)
+                self.assertTrue(page.in_view(result)[0], text)
+
+    def test_a_finding_that_opens_at_the_foot(self):
+        for page, _ in self.pages():
+            page.evaluate("document.querySelectorAll('summary')[9].focus()")
+            page.evaluate("document.activeElement.scrollIntoView(false)")
+            page.press("Enter")
+            self.assertEqual(page.in_view(".advice"), [True])
+
+
+class TakingAway(PageTest):
+    def test_one_table_of_files_not_in_use(self):
+        self.write("main.cpp", 'load("a.png"); load(format("ui/%d.png", n));')
+        files = {"a.png": "a", "ui/1.png": "12", "=b, c.png": "123", "old/d.png": "1234"}
+        page = self.show(files, "--code=main.cpp", "--unused")
+        page.click("#unused .bar .copy")
+        copied = [line.split("\t") for line in page.clipboard().split("\n")]
+        self.assertEqual(
+            [row[:3] for row in copied],
+            [
+                ["Path", "Bytes", "Verdict"],
+                ["old/d.png", "4", "Unused"],
+                ["./=b, c.png", "3", "Unused"],
+                ["ui/1.png", "2", "Perhaps in use"],
+            ],
+        )
+
+        page.evaluate("void (URL.createObjectURL = file => (window.saved = file, '#saved'))")
+        page.evaluate("void (HTMLAnchorElement.prototype.click = () => {})")
+        page.click("#unused .bar .copy:last-child")
+        saved = list(csv.reader(page.evaluate("saved.text()").splitlines()))
+        self.assertEqual([row[:3] for row in saved], [row[:3] for row in copied])
+
+    def test_a_finding_and_a_list_of_them(self):
+        page = self.show(broken_maps(range(50)))
+        page.click(".finding summary")
+        page.click(".finding .copy")
+        self.assertRegex(page.clipboard(), r"^maps/000.tmx:2: \w+: .*gone0.tsx.*missing-reference")
+        page.click("#findings .bar .copy")
+        self.assertEqual(page.clipboard().count("[missing-reference]"), 50)
+
+
 class Cards(PageTest):
+    def test_the_most_wasteful_copies_come_first(self):
+        self.write("main.cpp", 'load("a.png"); load("b.png");')
+        files = {"a.png": LOGO, "b.png": LOGO, "c.bin": noise(9000), "d.bin": noise(9000)}
+        page = self.show(files, "--code=main.cpp")
+        self.assertEqual(page.texts(".group b"), ["8.8 KiB wasted", "4.8 KiB wasted"])
+        page.click("#waste [value=memory]")
+        self.assertEqual(page.texts(".group .path")[0], "a.png")
+
+    def test_a_search_tells_of_matches_that_a_filter_hides(self):
+        page = self.show(GAME, view="#level=error&type=Audio&search=logo")
+        said = page.texts("#findings .empty, #filtered")
+        self.assertEqual(said, ["Show 1 match of other levels"])
+        page.click("#filtered")
+        page.click("#elsewhere")
+        self.assertEqual((len(page.texts(".finding")), len(page.texts(NAMES))), (1, 2))
+
     def test_a_groups_paths_can_be_selected_and_copied(self):
         page = self.show(GAME)
         page.drag_across(".group [role=link]")

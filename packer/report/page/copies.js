@@ -17,22 +17,28 @@ function renderThumbnail(game, { paths: [path] }) {
   return picture;
 }
 
+/** @typedef {"bytes" | "memory"} Waste */
+
 /**
  * @param {Game} game
  * @param {Finding} group
+ * @param {Waste} waste the figure that leads
  */
-function renderGroup(game, group) {
-  const { paths, bytes, memory } = group;
+function renderGroup(game, group, waste) {
+  const { paths, bytes, memory, loads } = group;
+  const wasted = `${formatSize(bytes)} wasted`;
+  const held = memory > 0 && `${formatSize(memory)} of memory`;
   const image = game.thumbnails.get(paths[0]);
   const facts = [
     formatCount(paths.length, "copy", "copies"),
     image && `${image.width} × ${image.height}`,
-    memory > 0 && `${formatSize(memory)} of memory`,
+    waste === "bytes" ? held : wasted,
   ];
   const heading = element(
     "div",
     "",
-    element("b", "", `${formatSize(bytes)} wasted`),
+    element("b", "", waste === "bytes" ? wasted : held || "No memory known to be lost"),
+    loads > 1 && element("span", "loads", loads === 2 ? "loaded twice" : `loaded ${loads} times`),
     element("p", "faint", facts.filter(Boolean).join(" · ")),
   );
   return element(
@@ -40,17 +46,23 @@ function renderGroup(game, group) {
     "group",
     button("enlarge", () => address.go({ file: paths[0] }), renderThumbnail(game, group)),
     heading,
-    copyButton(paths),
+    copyButton(() => paths),
     rows(paths, (path) => game.renderPath(path), 4),
   );
 }
 
 /** @param {Game} game */
 function addCopies(game) {
-  address.watch(["search"], (view) => {
+  addChoices(select("#waste"), "waste", [
+    { value: "bytes", label: "By bytes" },
+    { value: "memory", label: "By memory" },
+  ]);
+  address.watch(["search", "waste"], (view) => {
+    const waste = view.waste === "memory" ? "memory" : "bytes";
     const groups = game.findingsWith(view.search).filter(isDuplicate);
+    groups.sort((a, b) => b[waste] - a[waste] || b.bytes - a.bytes);
     select("#duplicates h2 .count").textContent = formatCount(groups.length, "group");
-    showList(select("#duplicates .list"), groups, (group) => renderGroup(game, group), {
+    showList(select("#duplicates .list"), groups, (group) => renderGroup(game, group, waste), {
       first: 25,
       empty: "No identical files.",
     });

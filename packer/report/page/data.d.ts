@@ -13,6 +13,7 @@ interface Finding {
   advice: string;
   bytes: number;
   memory: number;
+  loads: number;
   dead: boolean;
   paths: string[];
   names: string[];
@@ -57,8 +58,9 @@ interface CheckReport {
     known: number;
     unchecked: string[];
   };
-  /** `use` numbers the rows of USES, and is empty without --unused. */
-  files: { paths: string[]; raw: number[]; packed: number[]; use: number[] };
+  /** `use` numbers the rows of USES, and `reason` those of `reasons`. Both need --unused. */
+  files: { paths: string[]; raw: number[]; packed: number[]; use: number[]; reason: number[] };
+  reasons: string[];
   links: Links[];
   named_by_game: number;
   variants: Variant[];

@@ -12,19 +12,29 @@ function renderFile(game, file) {
   );
   const group = findings.find(isDuplicate);
   const image = group && game.thumbnails.get(group.paths[0]);
-  const facts = [image && `${image.width} × ${image.height}`, describeSizes(file), file.use?.label];
+  const facts = [image && `${image.width} × ${image.height}`, describeSizes(file), describeUse(file)];
   /** @type {(id: string, heading: string, list: HTMLElement) => HTMLElement} */
   const part = (id, heading, list) => {
     const body = list.hasChildNodes() ? list : element("p", "faint", "None");
     return Object.assign(element("section", "", element("h3", "", heading), body), { id });
   };
-  const showFolder = () =>
-    address.go({ file: "", search: "", folder: file.folder, extension: "", skip: "", type: "", use: "" });
+  /** @param {Finding} finding */
+  const renderOwn = (finding) => {
+    const own = finding.places.find((place) => place.file === file.path);
+    const row = renderFinding(finding, own ? formatPlace(own) : file.path);
+    row.addEventListener("toggle", () => row.open && row.scrollIntoView({ block: "nearest" }));
+    row.children[0].addEventListener("click", () => addDetail(game, finding, row));
+    return row;
+  };
+  const showFolder = () => {
+    address.go({ ...ALL_FILES, file: "", search: "", folder: file.folder });
+    bringIntoView(select("#sizes")); // also if it showed that folder already
+  };
   return element(
     "div",
     "about",
     element("p", "facts", facts.filter(Boolean).join(" · ")),
-    element("p", "actions", button("copy", showFolder, "Show its folder"), copyButton([file.path])),
+    element("p", "actions", button("copy", showFolder, "Show its folder"), copyButton(() => [file.path])),
     group && image?.source && renderThumbnail(game, group),
     part("names", "Names", rows(names, (name) => element("span", "path", name))),
     part("referrers", "Referred to by", rows(referrers, (place) => game.renderPlace(place))),
@@ -32,7 +42,7 @@ function renderFile(game, file) {
     part(
       "faults",
       "Findings",
-      showList(element("div", "list"), findings, (each) => renderFinding(game, each), { first: 20 }),
+      showList(element("div", "list"), findings, renderOwn, { first: 20 }),
     ),
   );
 }

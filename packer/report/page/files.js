@@ -37,6 +37,7 @@ const USES = [
   { value: "unused", label: "Unused", tone: "var(--warning)" },
   { value: "perhaps", label: "Perhaps in use", tone: "var(--note)" },
   { value: "used", label: "In use", tone: "var(--faint)" },
+  { value: "unreferenced", label: "No reference found", tone: "var(--accent)" },
 ];
 
 /** @param {string} path */
@@ -45,8 +46,8 @@ function extensionOf(path) {
   return dot > path.lastIndexOf("/") + 1 ? `*${path.slice(dot).toLowerCase()}` : "no extension";
 }
 
-/** @param {CheckReport["files"]} columns */
-function readFiles({ paths, raw, packed, use }) {
+/** @param {CheckReport} report */
+function readFiles({ files: { paths, raw, packed, use, reason = [] }, reasons }) {
   return paths.map((path, i) => {
     const start = path.lastIndexOf("/") + 1;
     const extension = extensionOf(path);
@@ -57,6 +58,7 @@ function readFiles({ paths, raw, packed, use }) {
       extension,
       type: TYPE_OF_EXTENSION.get(extension) ?? TYPES[TYPES.length - 1],
       use: i < use.length ? USES[use[i]] : null,
+      reason: i < reason.length ? reasons[reason[i]] : "",
       folded: fold(path),
       raw: raw[i],
       packed: packed[i],
@@ -120,6 +122,9 @@ const filesBelow = (node) => ("children" in node ? node.children.flatMap(filesBe
  * @returns {string}
  */
 const colourOf = (node) => ("children" in node ? colourOf(node.children[0]) : node.type.colour);
+
+/** @param {Asset} file */
+const describeUse = ({ use, reason }) => [use?.label, reason].filter(Boolean).join(": ");
 
 /** @param {TreeNode} node */
 function describeSizes(node) {

@@ -10,7 +10,7 @@ class Game {
   /** @param {CheckReport} report */
   constructor(report) {
     this.report = report;
-    this.files = readFiles(report.files);
+    this.files = readFiles(report);
     this.byPath = new Map(this.files.map((file) => [file.path, file]));
     this.links = new Map(report.links.map((links) => [links.path, links]));
     this.thumbnails = new Map(report.thumbnails.map((image) => [image.path, image]));

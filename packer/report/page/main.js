@@ -63,7 +63,7 @@ function addSearchAndKeys(sizes) {
   // Keys typed while a search runs are answered together by the next.
   let waiting = 0;
   let visits = 0;
-  const search = () => address.go({ search: box.value, skip: "" }, `typing ${visits}`);
+  const search = () => address.go({ search: box.value, skip: "", open: "" }, `typing ${visits}`);
   box.addEventListener("focus", () => visits++);
   box.addEventListener("input", () => {
     cancelAnimationFrame(waiting);
@@ -86,17 +86,40 @@ function addSearchAndKeys(sizes) {
   });
 }
 
+/**
+ * Says where the result of each change of view is, the most particular first.
+ * @param {Findings} findings
+ */
+function addResults(findings) {
+  /** @param {string} selector */
+  const shown = (selector) => [...document.querySelectorAll(selector)].find((each) => each.checkVisibility());
+  address.reveal(["open"], (view, before) => findings.newlyOpened(view, before));
+  address.reveal(["variant"], () => shown(".variant .detail")?.parentElement);
+  address.reveal(["dead"], (view) => Boolean(view.dead) && shown("#dead-findings > *"));
+  address.reveal(["level", "code"], () => select("#findings"));
+  address.reveal(["waste"], () => select("#duplicates"));
+  address.reveal(["folder", "by", "extension", "skip", "size", "type", "use"], () => select("#sizes"));
+  address.reveal(["search"], (view) => {
+    const cards = ["#findings:has(.finding, .more:not([hidden]))", "#listing:has(.entry, .more:not([hidden]))"];
+    const matching = cards.flatMap((card) => shown(card) ?? []);
+    return Boolean(view.search) && !matching.some(startsInView) && (matching[0] ?? select("#findings"));
+  });
+}
+
 function start() {
   const game = new Game(JSON.parse(select("#data").textContent ?? ""));
   const title = visible(game.report.title);
   document.title = `${title} · Larder report`;
   select("#title").textContent = title;
-  showTotals(game, new Findings(game));
+  const findings = new Findings(game);
+  showTotals(game, findings);
   showFooter(game.report);
   addSearchAndKeys(new Sizes(game.report, game.files));
+  addUnused(game);
   addVariants(game);
   addCopies(game);
   addFileDialog(game);
+  addResults(findings);
   address.start();
 }
 

@@ -1,6 +1,9 @@
 /* The card of sizes: the treemap, its controls, and the list beside it. */
 "use strict";
 
+/** What undoes every choice among the files, but a search. */
+const ALL_FILES = { folder: "", extension: "", skip: "", type: "", use: "" };
+
 /** @param {TreeNode} node */
 const openNode = (node) => address.go("view" in node ? node.view : { file: node.path });
 
@@ -73,11 +76,9 @@ class Sizes {
     /** @type {(file: Asset) => boolean} */
     const hasUse = (file) => !view.use || file.use?.value === view.use;
     const found = this.files.filter((file) => matches(file.folded));
-    // An address that was typed, or is another report's, may name a folder that cannot be.
-    const isFolder = /^([^/]+\/)*$/.test(view.folder);
     const here = found.filter(
       ({ folder, extension }) =>
-        isFolder && folder.startsWith(view.folder) && (!view.extension || extension === view.extension),
+        folder.startsWith(view.folder) && (!view.extension || extension === view.extension),
     );
     const hadFocus = document.activeElement?.matches(".entry, #trail button, #elsewhere");
 
@@ -86,7 +87,7 @@ class Sizes {
     this.showTip();
     this.showTrail(view);
     this.showEntries(view);
-    this.showElsewhere(view.search ? found.filter(hasType).filter(hasUse).length - this.root.count : 0);
+    this.showElsewhere(view.search ? found.length - this.root.count : 0);
     const counted = view.skip ? filesBelow(this.root) : here;
     this.showTotals(this.typeChips, view.type, counted.filter(hasUse), (file) => file.type.name);
     this.showTotals(this.useChips, view.use, counted.filter(hasType), (file) => file.use?.value);
@@ -164,7 +165,7 @@ class Sizes {
     const offer = select("#elsewhere");
     offer.hidden = count === 0;
     offer.textContent = `${formatCount(count, "match", "matches")} elsewhere`;
-    offer.onclick = () => address.go({ folder: "", extension: "", skip: "" });
+    offer.onclick = () => address.go(ALL_FILES);
   }
 
   /**

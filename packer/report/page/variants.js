@@ -6,7 +6,8 @@ function addVariants(game) {
   const { variants } = game.report;
   select("#variants").hidden = variants.length === 0;
   for (const { name, files, raw, lacks } of variants) {
-    const toggle = () => address.go({ variant: address.view.variant === name ? "" : name });
+    const key = tidyPath(name);
+    const toggle = () => address.go({ variant: address.view.variant === key ? "" : key });
     const heading = button(
       "heading",
       toggle,
@@ -19,11 +20,11 @@ function addVariants(game) {
       "div",
       "detail",
       headed(`${name} has no file like these`, rows(lacks, (path) => game.renderPath(path))),
-      copyButton(lacks),
+      copyButton(() => lacks),
     );
     select("#variants .list").append(element("div", "variant", heading, detail));
     address.watch(["variant"], (view) => {
-      detail.hidden = view.variant !== name;
+      detail.hidden = view.variant !== key;
       heading.setAttribute("aria-expanded", String(!detail.hidden));
     });
   }

@@ -14,7 +14,8 @@ const FIRST_VIEW = {
   level: "",
   code: "",
   dead: "", // anything unfolds the findings among dead files
-  open: "", // numbers of findings, with dots between
+  open: "", // the keys of findings (links.js), with dots between
+  waste: "bytes", // or "memory"
   variant: "",
   file: "",
 };
@@ -23,10 +24,25 @@ const FIRST_VIEW = {
 
 const VIEW_PARTS = /** @type {(keyof View)[]} */ (Object.keys(FIRST_VIEW));
 
+/**
+ * A path as the report spells it, from one that may have been typed.
+ * @param {string} path
+ */
+function tidyPath(path) {
+  return path
+    .split("/")
+    .filter((part) => part && part !== ".")
+    .join("/");
+}
+
+/** @typedef {(view: View, before: View) => Element | null | undefined | false} Finder */
+
 const address = {
   view: FIRST_VIEW,
   /** @type {{parts: (keyof View)[], show: (view: View) => void}[]} */
   watchers: [],
+  /** @type {{parts: (keyof View)[], find: Finder}[]} */
+  results: [],
 
   /**
    * Calls `show` at the start, and whenever one of these parts changes.
@@ -37,10 +53,22 @@ const address = {
     this.watchers.push({ parts, show });
   },
 
+  /**
+   * When one of these parts changes, what `find` gives is brought into view. Of several, the one
+   * that was added first wins.
+   * @param {(keyof View)[]} parts
+   * @param {Finder} find
+   */
+  reveal(parts, find) {
+    this.results.push({ parts, find });
+  },
+
   start() {
+    history.scrollRestoration = "manual"; // The address says what is in view.
     addEventListener("popstate", () => this.show(this.read()));
     this.view = this.read();
     this.watchers.forEach(({ show }) => show(this.view));
+    this.revealResult(FIRST_VIEW);
   },
 
   /**
@@ -64,6 +92,9 @@ const address = {
     const query = new URLSearchParams(location.hash.slice(1));
     const view = { ...FIRST_VIEW };
     VIEW_PARTS.forEach((part) => (view[part] = query.get(part) ?? view[part]));
+    view.folder = tidyPath(view.folder).replace(/.$/s, "$&/");
+    view.file = tidyPath(view.file);
+    view.variant = tidyPath(view.variant);
     return view;
   },
 
@@ -74,6 +105,18 @@ const address = {
     for (const { parts, show } of this.watchers) {
       if (parts.some((part) => view[part] !== before[part])) {
         show(view);
+      }
+    }
+    this.revealResult(before);
+  },
+
+  /** @param {View} before */
+  revealResult(before) {
+    for (const { parts, find } of this.results) {
+      const result = parts.some((part) => this.view[part] !== before[part]) && find(this.view, before);
+      if (result) {
+        bringIntoView(result);
+        return;
       }
     }
   },

@@ -63,23 +63,44 @@ function fileLink(path, text = path) {
 
 /**
  * navigator.clipboard is missing on a page served by plain HTTP, as a build server's often is.
- * @param {string[]} lines
+ * @param {() => string[]} makeLines
  */
-function copyButton(lines) {
+function copyButton(makeLines, label = "Copy") {
   /** @param {ClipboardEvent} event */
   const fill = (event) => {
-    event.clipboardData?.setData("text/plain", lines.join("\n"));
+    event.clipboardData?.setData("text/plain", makeLines().join("\n"));
     event.preventDefault();
     made.textContent = "Copied";
-    setTimeout(() => (made.textContent = "Copy"), 1500);
+    setTimeout(() => (made.textContent = label), 1500);
   };
   const copy = () => {
     document.addEventListener("copy", fill);
     document.execCommand("copy");
     document.removeEventListener("copy", fill);
   };
-  const made = button("copy", copy, "Copy");
+  const made = button("copy", copy, label);
   return made;
+}
+
+/** Where the part of the window begins that the header does not cover. */
+const topOfView = () => Math.max(select("header").getBoundingClientRect().bottom, 0);
+
+/** @param {Element} shown */
+function startsInView(shown) {
+  const { top, height } = shown.getBoundingClientRect();
+  return top >= topOfView() - 1 && top + Math.min(height, 120) <= innerHeight;
+}
+
+/**
+ * Scrolls no further than it must. Of what is too tall for the window, the start shows.
+ * @param {Element} shown
+ */
+function bringIntoView(shown) {
+  const margin = 8;
+  const below = shown.getBoundingClientRect().bottom + margin - innerHeight;
+  const above = () => shown.getBoundingClientRect().top - margin - topOfView();
+  scrollBy(0, Math.min(Math.max(below, 0), above()));
+  scrollBy(0, Math.min(above(), 0)); // On a phone, the header moves with the page.
 }
 
 const formatNumber = new Intl.NumberFormat("en").format;
@@ -152,6 +173,7 @@ function showList(container, items, render, { first, empty = "" }) {
         more.remove();
         showFrom(end, 200);
         focusOn(container.children[end]);
+        bringIntoView(container.children[end]);
       };
       const more = button("more", showMore, `${formatNumber(items.length - end)} more…`);
       container.append(more);
