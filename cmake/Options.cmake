@@ -29,6 +29,12 @@ endif()
 
 option(LARDER_WITH_PLIST "Build larder::plist, which needs libplist" OFF)
 option(LARDER_WITH_CRYPTO "Build larder::crypto, which needs libsodium" OFF)
+option(LARDER_WITH_UPDATE_URL "Build larder::update_url, which needs libcurl and libsodium" OFF)
+if(LARDER_WITH_UPDATE_URL)
+  set(LARDER_WITH_UPDATE ON)
+  set(LARDER_WITH_HTTP ON)
+  set(LARDER_WITH_CRYPTO ON)
+endif()
 if(LARDER_BUILD_PACKER) # It is built on both.
   set(LARDER_WITH_PLIST ON)
   set(LARDER_WITH_CRYPTO ON)

@@ -146,6 +146,11 @@ void larder_close(larder_context *context)
     if (state != NULL) {
         free_last_state(context, state);
     }
+    while (context->belongings != NULL) {
+        larder_belonging *const belonging = context->belongings;
+        context->belongings = belonging->next;
+        belonging->release(context, belonging);
+    }
     larder_case_cache_destroy(&context->disk.cases);
     larder_memo_destroy(&context->answers);
     larder_memo_destroy(&context->trace);

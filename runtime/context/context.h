@@ -23,6 +23,12 @@ typedef struct larder_opener {
                           larder_mounted **layer, larder_error *error);
 } larder_opener;
 
+/* The first member of something that layers need for as long as they last, such as a keyring. */
+typedef struct larder_belonging {
+    struct larder_belonging *next;
+    void (*release)(larder_context *context, struct larder_belonging *belonging);
+} larder_belonging;
+
 struct larder_context {
     larder_pointer state;
     larder_counter generation; /* raised after the state is stored, and loaded before it */
@@ -45,6 +51,7 @@ struct larder_context {
     larder_layer last_layer;
     uint32_t last_serial;
     larder_known_copies known_copies;
+    larder_belonging *belongings; /* released after the last layer */
     larder_state *retired;
     larder_garbage waiting; /* for the pins that may reach it */
     unsigned epochs_to_wait;

@@ -67,39 +67,73 @@ static void encrypt_block(const larder_keyring *keyring, const uint8_t *plain, s
     larder_encrypt(&view_of(keyring)->cipher, plain, size, sealed);
 }
 
-larder_status larder_keyring_of_keys(larder_key_list trusted, larder_key_list ciphers,
-                                     const larder_allocator *allocator, larder_keyring **keyring,
-                                     larder_error *error)
+/* The caller fills in the keys. */
+static ring *new_ring(size_t trusted_count, size_t cipher_count, const larder_allocator *allocator)
 {
-    *keyring = NULL;
-    const size_t view_count = ciphers.count > 0 ? ciphers.count : 1;
+    const size_t view_count = cipher_count > 0 ? cipher_count : 1;
     ring *const self =
         larder_allocate_zeroed(allocator, sizeof(ring) + (uint64_t)view_count * sizeof(key_view) +
-                                              (uint64_t)trusted.count * sizeof(larder_key));
+                                              (uint64_t)trusted_count * sizeof(larder_key));
     if (self == NULL) {
-        return LARDER_OUT_OF_MEMORY(error, NULL);
+        return NULL;
     }
     self->allocator = *allocator;
     self->trusted = (larder_key *)(self->views + view_count);
-    self->trusted_count = trusted.count;
+    self->trusted_count = trusted_count;
     self->view_count = view_count;
-    for (size_t i = 0; i < trusted.count; i++) {
-        self->trusted[i] = trusted.items[i];
-    }
     for (size_t i = 0; i < view_count; i++) {
         key_view *const view = &self->views[i];
         view->ring = self;
         view->calls.digest = larder_digest;
-        view->calls.verify = trusted.count > 0 ? verify : NULL;
+        view->calls.verify = trusted_count > 0 ? verify : NULL;
         view->calls.verify_folded = larder_verify_folded;
-        if (i < ciphers.count) {
-            larder_cipher_derive(&view->cipher, &ciphers.items[i]);
+        if (i < cipher_count) {
             view->calls.choose_key = choose_key;
             view->calls.decrypt = decrypt_block;
             view->calls.encrypt = encrypt_block;
         }
     }
+    return self;
+}
+
+larder_status larder_keyring_of_keys(larder_key_list trusted, larder_key_list ciphers,
+                                     const larder_allocator *allocator, larder_keyring **keyring,
+                                     larder_error *error)
+{
+    *keyring = NULL;
+    ring *const self = new_ring(trusted.count, ciphers.count, allocator);
+    if (self == NULL) {
+        return LARDER_OUT_OF_MEMORY(error, NULL);
+    }
+    for (size_t i = 0; i < trusted.count; i++) {
+        self->trusted[i] = trusted.items[i];
+    }
+    for (size_t i = 0; i < ciphers.count; i++) {
+        larder_cipher_derive(&self->views[i].cipher, &ciphers.items[i]);
+    }
     *keyring = &self->views[0].calls;
+    return LARDER_OK;
+}
+
+larder_status larder_keyring_extend(const larder_keyring *keyring, larder_key_list trusted,
+                                    const larder_allocator *allocator, larder_keyring **extended,
+                                    larder_error *error)
+{
+    *extended = NULL;
+    static const ring empty = {0};
+    const ring *const old = keyring != NULL ? view_of(keyring)->ring : &empty;
+    const size_t cipher_count = keyring != NULL && keyring->decrypt != NULL ? old->view_count : 0;
+    ring *const self = new_ring(trusted.count + old->trusted_count, cipher_count, allocator);
+    if (self == NULL) {
+        return LARDER_OUT_OF_MEMORY(error, NULL);
+    }
+    for (size_t i = 0; i < self->trusted_count; i++) {
+        self->trusted[i] = i < trusted.count ? trusted.items[i] : old->trusted[i - trusted.count];
+    }
+    for (size_t i = 0; i < cipher_count; i++) {
+        self->views[i].cipher = old->views[i].cipher;
+    }
+    *extended = &self->views[0].calls;
     return LARDER_OK;
 }
 

@@ -46,5 +46,9 @@ typedef struct larder_key_list {
 larder_status larder_keyring_of_keys(larder_key_list trusted, larder_key_list ciphers,
                                      const larder_allocator *allocator, larder_keyring **keyring,
                                      larder_error *error);
+/* A new keyring with the keys of `keyring`, which may be NULL, that trusts these as well. */
+larder_status larder_keyring_extend(const larder_keyring *keyring, larder_key_list trusted,
+                                    const larder_allocator *allocator, larder_keyring **extended,
+                                    larder_error *error);
 
 #endif

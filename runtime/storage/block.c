@@ -45,6 +45,7 @@ static bool ready_zstd(larder_decoder *decoder)
 
 larder_status larder_block_damaged(const larder_block_ref *ref, larder_error *error)
 {
+    larder_source_mark_damaged(&ref->pack->source);
     return LARDER_FAIL(error, LARDER_DAMAGED, ref->pack->label,
                        "the data of %s is damaged, at offset %llu", ref->path,
                        (unsigned long long)ref->block.offset);
@@ -86,6 +87,7 @@ static larder_status check_digest(const larder_block_ref *ref, const uint8_t *da
     pack->settings.keyring->digest(data, size, digest);
     if (pack->index.digests == NULL ||
         memcmp(digest, pack->index.digests + ref->number * sizeof digest, sizeof digest) != 0) {
+        larder_source_mark_damaged(&pack->source);
         return LARDER_FAIL(error, LARDER_UNTRUSTED, pack->label,
                            "the data of %s is not what was signed", ref->path);
     }

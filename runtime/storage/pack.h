@@ -55,6 +55,7 @@ bool larder_patch_fits(const larder_pack *patch, const larder_pack *pack);
 
 static inline larder_status larder_pack_damaged(const larder_pack *pack, larder_error *error)
 {
+    larder_source_mark_damaged(&pack->source);
     return LARDER_FAIL(error, LARDER_DAMAGED, pack->label, "its index is damaged");
 }
 

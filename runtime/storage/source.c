@@ -92,8 +92,12 @@ larder_status larder_source_read(const larder_source *source, const char *label,
         return LARDER_OK;
     }
     if (source->has_file) {
-        return larder_os_read(&source->file, label, source->file_offset + offset, buffer, size,
-                              error);
+        const larder_status status =
+            larder_os_read(&source->file, label, source->file_offset + offset, buffer, size, error);
+        if (status == LARDER_TRUNCATED) {
+            larder_source_mark_damaged(source);
+        }
+        return status;
     }
     if (source->read_or_explain != NULL) {
         return source->read_or_explain(source->reader.user, offset, buffer, size, error);

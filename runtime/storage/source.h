@@ -3,6 +3,7 @@
 #ifndef LARDER_RUNTIME_STORAGE_SOURCE_H
 #define LARDER_RUNTIME_STORAGE_SOURCE_H
 
+#include "../../common/atomic.h"
 #include "../../common/platform/platform.h"
 
 /* What some ranges still lack. Starts as zeroes. */
@@ -50,7 +51,13 @@ typedef struct larder_source {
     larder_status (*read_or_explain)(void *user, uint64_t offset, void *buffer, size_t size,
                                      larder_error *error);
     const larder_supplier *supplier; /* NULL unless its bytes take time to arrive */
+    larder_word is_damaged;          /* a read has met wrong or missing bytes; an updater asks */
 } larder_source;
+
+static inline void larder_source_mark_damaged(const larder_source *source)
+{
+    larder_word_store((larder_word *)&source->is_damaged, 1);
+}
 
 larder_source larder_source_of_memory(const void *data, size_t size);
 larder_source larder_source_of_reader(const larder_reader *reader);
