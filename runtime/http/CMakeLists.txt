@@ -8,7 +8,7 @@ endif()
 
 larder_add_library(http
   DESCRIPTION "Larder's transport over HTTP and HTTPS"
-  SOURCES answer.c http.c request.c
+  SOURCES exchange.c http.c
   HEADERS ../include/larder/http.h
   USES runtime
   DEPENDS curl)

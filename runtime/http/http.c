@@ -5,32 +5,29 @@
 #include <larder/http.h>
 
 #include "../../common/error.h"
+#include "../../common/names.h"
 #include "../../common/platform/thread.h"
 #include "../context/options.h"
-#include "answer.h"
-#include "request.h"
+#include "exchange.h"
 
-enum { KEPT_CONNECTIONS = 16 };
+enum { KEPT_CONNECTIONS = 16, DEFAULT_STALL_SECONDS = 20, LARGEST_CERTIFICATE_FILE = 4 << 20 };
 
 typedef struct client {
-    larder_allocator allocator;
-    larder_site site;
+    larder_http_settings settings;
     CURLM *multi;
     larder_os_mutex mutex;
     larder_os_condition changed;
-    bool polling;    /* a thread sleeps inside libcurl */
-    unsigned wanted; /* threads that wait for it to come out */
+    bool polling;         /* a thread sleeps inside libcurl */
+    unsigned wanted;      /* threads that wait for it to come out */
+    uint64_t quiet_until; /* the server has asked for no request before this time */
 } client;
 
-typedef struct exchange {
-    larder_answer answer;
-    larder_buffer label;
-} exchange;
-
-static larder_answer *answer_of(larder_transfer *transfer)
+static larder_exchange *exchange_of(larder_transfer *transfer)
 {
-    return &((exchange *)transfer)->answer;
+    return (larder_exchange *)transfer;
 }
+
+/* ---- Taking turns ---------------------------------------------------------------------------- */
 
 #if CURL_AT_LEAST_VERSION(7, 68, 0)
 
@@ -82,66 +79,56 @@ static void leave(client *self)
     larder_os_unlock(&self->mutex);
 }
 
+/* ---- Transfers ------------------------------------------------------------------------------- */
+
+static void send_request(client *self, larder_exchange *exchange)
+{
+    if (curl_multi_add_handle(self->multi, exchange->easy) != CURLM_OK) {
+        (void)larder_exchange_finish(exchange, CURLE_OUT_OF_MEMORY);
+    }
+}
+
+static void finish(client *self, larder_exchange *exchange, CURLcode result)
+{
+    (void)curl_multi_remove_handle(self->multi, exchange->easy);
+    if (larder_exchange_finish(exchange, result)) {
+        send_request(self, exchange);
+    } else if (exchange->retry_after > 0) {
+        const uint64_t until = larder_os_milliseconds() + exchange->retry_after;
+        self->quiet_until = until > self->quiet_until ? until : self->quiet_until;
+    }
+}
+
 static void move_bytes(client *self)
 {
     int count = 0;
     (void)curl_multi_perform(self->multi, &count);
     for (const CURLMsg *message; (message = curl_multi_info_read(self->multi, &count)) != NULL;) {
-        char *answer = NULL;
+        char *exchange = NULL;
         if (message->msg == CURLMSG_DONE &&
-            curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &answer) == CURLE_OK) {
-            larder_answer_end((larder_answer *)(void *)answer, message->data.result);
+            curl_easy_getinfo(message->easy_handle, CURLINFO_PRIVATE, &exchange) == CURLE_OK) {
+            finish(self, (larder_exchange *)(void *)exchange, message->data.result);
         }
     }
-}
-
-static void release(client *self, exchange *ended)
-{
-    curl_easy_cleanup(ended->answer.easy);
-    larder_buffer_release(&ended->label);
-    larder_buffer_release(&ended->answer.body);
-    larder_release(&self->allocator, ended);
-}
-
-static larder_status begin(client *self, const larder_request *request, exchange *begun,
-                           larder_error *error)
-{
-    larder_answer *const answer = &begun->answer;
-    answer->body.allocator = begun->label.allocator = &self->allocator;
-    answer->easy = curl_easy_init();
-    if (answer->easy == NULL || !larder_answer_listen(answer)) {
-        return LARDER_OUT_OF_MEMORY(error, request->name);
-    }
-    const larder_status status =
-        larder_site_ask(&self->site, request, answer->easy, &begun->label, error);
-    if (status != LARDER_OK) {
-        return status;
-    }
-    answer->label = begun->label.data;
-    answer->request = (larder_request){
-        .offset = request->offset, .size = request->size, .from_end = request->from_end};
-
-    enter(self);
-    const bool added = curl_multi_add_handle(self->multi, answer->easy) == CURLM_OK;
-    move_bytes(self);
-    leave(self);
-    return added ? LARDER_OK : LARDER_OUT_OF_MEMORY(error, answer->label);
 }
 
 static larder_status http_start(void *user, const larder_request *request,
                                 larder_transfer **transfer, larder_error *error)
 {
     client *const self = user;
-    *transfer = NULL;
-    exchange *const begun = larder_allocate_zeroed(&self->allocator, sizeof *begun);
-    if (begun == NULL) {
-        return LARDER_OUT_OF_MEMORY(error, request->name);
-    }
-    const larder_status status = begin(self, request, begun, error);
+    larder_exchange *exchange = NULL;
+    const larder_status status = larder_exchange_new(&self->settings, request, &exchange, error);
+    *transfer = (larder_transfer *)exchange;
     if (status == LARDER_OK) {
-        *transfer = (larder_transfer *)begun;
-    } else {
-        release(self, begun);
+        enter(self);
+        const uint64_t now = larder_os_milliseconds();
+        if (now < self->quiet_until) {
+            larder_exchange_put_off(exchange, self->quiet_until - now);
+        } else {
+            send_request(self, exchange);
+            move_bytes(self);
+        }
+        leave(self);
     }
     return status;
 }
@@ -150,12 +137,12 @@ static larder_status http_receive(void *user, larder_transfer *transfer, void *b
                                   size_t capacity, larder_arrival *arrival, larder_error *error)
 {
     client *const self = user;
-    larder_answer *const answer = answer_of(transfer);
+    larder_exchange *const exchange = exchange_of(transfer);
     enter(self);
-    if (!larder_answer_has_news(answer)) {
+    if (!larder_exchange_has_news(exchange)) {
         move_bytes(self);
     }
-    const larder_status status = larder_answer_take(answer, buffer, capacity, arrival, error);
+    const larder_status status = larder_exchange_take(exchange, buffer, capacity, arrival, error);
     leave(self);
     return status;
 }
@@ -163,7 +150,7 @@ static larder_status http_receive(void *user, larder_transfer *transfer, void *b
 static bool any_has_news(larder_transfer *const *transfers, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (larder_answer_has_news(answer_of(transfers[i]))) {
+        if (larder_exchange_has_news(exchange_of(transfers[i]))) {
             return true;
         }
     }
@@ -202,20 +189,153 @@ static void http_end(void *user, larder_transfer *transfer)
 {
     client *const self = user;
     enter(self);
-    (void)curl_multi_remove_handle(self->multi, answer_of(transfer)->easy);
+    (void)curl_multi_remove_handle(self->multi, exchange_of(transfer)->easy);
     leave(self);
-    release(self, (exchange *)transfer);
+    larder_exchange_free(exchange_of(transfer));
 }
+
+/* ---- Settings -------------------------------------------------------------------------------- */
+
+static larder_status read_url(larder_http_settings *settings, const char *text, larder_error *error)
+{
+    const larder_url url = larder_url_split(text != NULL ? text : "");
+    if (!(larder_url_has_scheme(&url, "https") || larder_url_has_scheme(&url, "http")) ||
+        url.host.length == 0 || strpbrk(url.root.text, " \t\r\n") != NULL) {
+        return LARDER_FAIL(
+            error, LARDER_INVALID_ARGUMENT, NULL,
+            "the URL must start with https:// or http://, and have %%20 for a space");
+    }
+    settings->location = larder_copy_text(&settings->allocator, text);
+    if (settings->location == NULL) {
+        return LARDER_OUT_OF_MEMORY(error, NULL);
+    }
+    settings->url = larder_url_split(settings->location);
+    return LARDER_OK;
+}
+
+static bool add_header(struct curl_slist **list, const char *line)
+{
+    struct curl_slist *const longer = curl_slist_append(*list, line);
+    *list = longer != NULL ? longer : *list;
+    return longer != NULL;
+}
+
+static bool make_headers(struct curl_slist *lists[2], larder_strings lines)
+{
+    bool added = add_header(&lists[true], "Cache-Control: no-cache");
+    for (size_t fresh = 0; fresh < 2; fresh++) {
+        added = added && add_header(&lists[fresh], "Accept-Encoding: identity");
+        for (size_t i = 0; i < lines.count; i++) {
+            added = added && add_header(&lists[fresh], lines.items[i]);
+        }
+    }
+    return added;
+}
+
+static larder_status read_headers(larder_http_settings *settings, larder_strings lines,
+                                  larder_error *error)
+{
+    for (size_t i = 0; i < lines.count; i++) {
+        if (strchr(lines.items[i], ':') == NULL || strpbrk(lines.items[i], "\r\n") != NULL) {
+            return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL,
+                               "header %u is not one line of the form \"Name: value\"",
+                               (unsigned)(i + 1));
+        }
+    }
+    return make_headers(settings->own_headers, lines) &&
+                   make_headers(settings->foreign_headers, (larder_strings){0})
+               ? LARDER_OK
+               : LARDER_OUT_OF_MEMORY(error, NULL);
+}
+
+typedef struct certificate_folder {
+    const char *path;
+    larder_buffer *text;
+} certificate_folder;
+
+/* A file that cannot be read is one authority less. */
+static larder_status add_certificate(void *sink, const char *name, larder_kind kind)
+{
+    const certificate_folder *const folder = sink;
+    larder_path path;
+    larder_os_file file;
+    if (kind == LARDER_FILE && larder_path_clean(&path, larder_name_of(folder->path)) &&
+        larder_path_descend(&path, larder_name_of(name)) &&
+        larder_os_open(path.text, &file, NULL) == LARDER_OK) {
+        const size_t size = larder_least(file.size, LARGEST_CERTIFICATE_FILE);
+        char *const room = larder_buffer_extend(folder->text, size + 1);
+        if (room != NULL) {
+            room[size] = '\n';
+            if (larder_os_read(&file, path.text, 0, room, size, NULL) != LARDER_OK) {
+                folder->text->size -= size + 1;
+            }
+        }
+        larder_os_close(&file);
+    }
+    return LARDER_OK;
+}
+
+static bool is_directory(const char *path)
+{
+    larder_os_info info;
+    return larder_os_stat(path, &info, NULL) == LARDER_OK && info.kind == LARDER_DIRECTORY;
+}
+
+/* libcurl does not know where Android keeps them, and OpenSSL would seek them by other names. */
+static const char *system_certificates(void)
+{
+#if defined(__ANDROID__) && CURL_AT_LEAST_VERSION(7, 77, 0)
+    static const char *const folders[] = {"/apex/com.android.conscrypt/cacerts",
+                                          "/system/etc/security/cacerts"};
+    for (size_t i = 0; i < LARDER_COUNT(folders); i++) {
+        if (is_directory(folders[i])) {
+            return folders[i];
+        }
+    }
+#endif
+    return NULL;
+}
+
+static larder_status read_certificates(larder_http_settings *settings, const char *given,
+                                       larder_error *error)
+{
+    const char *const path = given != NULL ? given : system_certificates();
+    if (path == NULL) {
+        return LARDER_OK;
+    }
+    if (!is_directory(path)) {
+        settings->certificate_file = larder_copy_text(&settings->allocator, path);
+        return settings->certificate_file != NULL ? LARDER_OK : LARDER_OUT_OF_MEMORY(error, path);
+    }
+    certificate_folder folder = {path, &settings->certificates};
+    const larder_status status = larder_os_list(path, add_certificate, &folder, error);
+    if (folder.text->failed) {
+        return LARDER_OUT_OF_MEMORY(error, path);
+    }
+    return status == LARDER_OK && folder.text->size == 0
+               ? LARDER_FAIL(error, LARDER_NOT_FOUND, path, "it holds no certificates")
+               : status;
+}
+
+/* ---- Opening and closing --------------------------------------------------------------------- */
 
 static larder_status open_client(client *self, const char *url, const larder_http_options *options,
                                  larder_error *error)
 {
+    enum { A_DAY = 24 * 60 * 60 };
     self->multi = curl_multi_init();
     if (self->multi == NULL ||
         curl_multi_setopt(self->multi, CURLMOPT_MAXCONNECTS, (long)KEPT_CONNECTIONS) != CURLM_OK) {
         return LARDER_OUT_OF_MEMORY(error, NULL);
     }
-    return larder_site_open(&self->site, url, options, error);
+    const size_t seconds = larder_least(options->stall_seconds, A_DAY);
+    self->settings.stall_seconds = seconds != 0 ? (long)seconds : DEFAULT_STALL_SECONDS;
+    larder_status status = read_url(&self->settings, url, error);
+    if (status == LARDER_OK) {
+        status = read_headers(&self->settings, options->headers, error);
+    }
+    return status == LARDER_OK ? read_certificates(&self->settings, options->certificates, error)
+                               : status;
 }
 
 larder_status larder_http_open(const char *url, const larder_http_options *options,
@@ -223,8 +343,8 @@ larder_status larder_http_open(const char *url, const larder_http_options *optio
 {
     *transport = (larder_transport){0};
     larder_http_options chosen;
-    larder_status status = larder_copy_options(
-        &chosen, sizeof chosen, LARDER_FIRST_SIZE(larder_http_options, allocator), options, error);
+    larder_status status =
+        larder_read_options(&chosen, LARDER_LAYOUT(larder_http_options, allocator), options, error);
     if (status == LARDER_OK) {
         status = larder_choose_allocator(&chosen.allocator, error);
     }
@@ -239,8 +359,8 @@ larder_status larder_http_open(const char *url, const larder_http_options *optio
         larder_release(chosen.allocator, self);
         return LARDER_FAIL(error, LARDER_UNSUPPORTED, NULL, "libcurl cannot start");
     }
-    self->allocator = *chosen.allocator;
-    self->site.allocator = &self->allocator;
+    self->settings.allocator = *chosen.allocator;
+    self->settings.certificates.allocator = &self->settings.allocator;
     larder_os_mutex_init(&self->mutex);
     larder_os_condition_init(&self->changed);
     *transport = (larder_transport){.struct_size = sizeof *transport,
@@ -250,7 +370,7 @@ larder_status larder_http_open(const char *url, const larder_http_options *optio
                                     .end = http_end,
                                     .user = self};
     status = open_client(self, url, &chosen, error);
-    transport->location = self->site.url;
+    transport->location = self->settings.location;
     if (status != LARDER_OK) {
         larder_http_close(transport);
     }
@@ -261,9 +381,15 @@ void larder_http_close(larder_transport *transport)
 {
     client *const self = transport->user;
     if (self != NULL) {
-        const larder_allocator allocator = self->allocator;
+        const larder_allocator allocator = self->settings.allocator;
         (void)curl_multi_cleanup(self->multi);
-        larder_site_close(&self->site);
+        for (size_t fresh = 0; fresh < 2; fresh++) {
+            curl_slist_free_all(self->settings.own_headers[fresh]);
+            curl_slist_free_all(self->settings.foreign_headers[fresh]);
+        }
+        larder_release(&allocator, self->settings.location);
+        larder_release(&allocator, self->settings.certificate_file);
+        larder_buffer_release(&self->settings.certificates);
         larder_os_condition_destroy(&self->changed);
         larder_os_mutex_destroy(&self->mutex);
         larder_release(&allocator, self);

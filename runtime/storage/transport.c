@@ -66,6 +66,28 @@ bool larder_is_exposed_url(const char *text)
     return larder_url_has_scheme(&url, "http") && !is_loopback_host(url.host);
 }
 
+static larder_name port_of_url(const larder_url *url)
+{
+    const char *const usual = larder_url_has_scheme(url, "https") ? "443" : "80";
+    return url->port.length > 0 ? url->port : larder_name_of(usual);
+}
+
+bool larder_same_origin(const larder_url *a, const larder_url *b)
+{
+    return larder_name_equal_folded(a->scheme, b->scheme) &&
+           larder_name_equal_folded(a->host, b->host) &&
+           larder_name_compare(port_of_url(a), port_of_url(b)) == 0;
+}
+
+bool larder_may_redirect(const char *from, const char *to)
+{
+    const larder_url source = larder_url_split(from);
+    const larder_url target = larder_url_split(to);
+    return larder_url_has_scheme(&target, "https") ||
+           (larder_url_has_scheme(&target, "http") && larder_url_has_scheme(&source, "http") &&
+            (is_loopback_host(target.host) || !is_loopback_host(source.host)));
+}
+
 /* ---- Transports ------------------------------------------------------------------------------ */
 
 larder_status larder_copy_transport(larder_transport *transport, const larder_transport *given,

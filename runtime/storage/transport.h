@@ -39,6 +39,18 @@ void larder_url_append_public(larder_buffer *text, const larder_url *url);
  * looked up, so only "localhost" and loopback's own addresses count as this machine. NULL is not.
  */
 bool larder_is_exposed_url(const char *text);
+bool larder_same_origin(const larder_url *a, const larder_url *b);
+/* Not out of HTTPS, and not from this machine to an exposed URL. */
+bool larder_may_redirect(const char *from, const char *to);
+
+/* For the status of an HTTP response that does not bring the file. */
+static inline larder_status larder_status_of_http(long code)
+{
+    if (code == 404 || code == 410) {
+        return LARDER_NOT_FOUND;
+    }
+    return code == 408 || code == 429 || code >= 500 ? LARDER_UNAVAILABLE : LARDER_IO_ERROR;
+}
 
 /* Copies a transport that a game filled, perhaps for another release, and refuses half of one. */
 larder_status larder_copy_transport(larder_transport *transport, const larder_transport *given,

@@ -1,5 +1,6 @@
 """test_transports.py FETCH: the transports over HTTP and over a directory, driven by fetch.c."""
 
+import gzip
 import itertools
 import os
 import random
@@ -99,7 +100,7 @@ class Transports(unittest.TestCase):
                     [line] = self.fetch(url, ("big", 0, 1), certificates=certificates)
                     self.assertRegex(line, "^untrusted.*certificate")
                 [line] = self.fetch(server.url, ("down", 0, 1), certificates=trusted)
-                self.assertIn('"http" not supported', line)
+                self.assertIn("less secure URL (http:)", line)
             self.assertEqual(plain.requests(), [])
 
     def test_a_server_that_ignores_ranges_gives_the_whole_file(self):
@@ -111,9 +112,9 @@ class Transports(unittest.TestCase):
         moved = status(302, Location="/big")
         self.assertEqual(self.answer_to(moved, moved, request=("old", 4, 2)), f"4 {SIZE} range")
         self.assertEqual(self.got(), DATA[4:6])
-        self.assertRegex(self.answer_to(*[moved] * 20), "URL/big: Maximum .* redirects")
+        self.assertRegex(self.answer_to(*[moved] * 20), "URL/big: .*redirects it over 8")
         to_disk = status(302, Location=(self.dir / "big").as_uri())
-        self.assertIn('"file" not supported', self.answer_to(to_disk))
+        self.assertIn("less secure URL (file:)", self.answer_to(to_disk))
 
     def test_statuses_tell_whether_to_try_again(self):
         for code, again in {403: False, 404: False, 204: False, 429: True, 503: True}.items():
@@ -141,7 +142,70 @@ class Transports(unittest.TestCase):
             self.assertIn("another range", line)
         short = status(206, b"ab", Content_Range="bytes 10-11/100")
         self.assertRegex(self.answer_to(short, request=("big", 10, 4)), "^unavailable")
-        self.assertIn("Content-Encoding", self.answer_to(status(200, Content_Encoding="gzip")))
+
+    def test_only_real_compression_is_refused(self):
+        for label in "aws-chunked", "identity", "UTF-8", "binary", "", "gzip", "gzip,aws-chunked":
+            line = self.answer_to(status(200, b"plain", Content_Encoding=label))
+            self.assertEqual((line, self.got()), ("0 5 whole", b"plain"), label)
+        for label in "gzip", "X-GZIP", "aws-chunked, gzip", "br", "zstd":
+            packed = status(200, gzip.compress(b"plain"), Content_Encoding=label)
+            self.assertIn("Content-Encoding", self.answer_to(packed), label)
+
+    def test_no_request_is_sent_until_retry_after(self):
+        def by_a_slow_clock(exchange):
+            exchange.date_time_string = lambda: "Sat, 01 Jan 2000 00:00:00 GMT"
+            exchange.reply(503, b"", {"Retry-After": "Sat, 01 Jan 2000 00:10:00 GMT"})
+
+        for busy, seconds in [(status(429, Retry_After="600"), "(600|5..)"),
+                              (by_a_slow_clock, "(600|5..)"),
+                              (status(503, Retry_After="9" * 17), "3[56]..")]:
+            with Server(self.dir) as server:
+                server.faults = [busy]
+                lines = self.fetch(server.url, *[("big", 0, 9)] * 3, how="in-turn")
+                self.assertEqual(len(server.requests()), 1)
+            self.assertRegex(lines[2], f"^unavailable: .*left alone for {seconds} s")
+        for value in "0", "soon", "-5":
+            with Server(self.dir) as server:
+                server.faults = [status(503, Retry_After=value)]
+                lines = self.fetch(server.url, *[("big", 0, 9)] * 2, how="in-turn")
+            self.assertEqual(lines[1], f"0 {SIZE} range")
+
+    def test_secrets_stay_with_their_origin(self):
+        seen = []
+
+        def noting(answer):
+            def fault(exchange):
+                seen.append([name for name in ("X-Api-Key", "Authorization")
+                             if name in exchange.headers])
+                answer(exchange)
+            return fault
+
+        with Server(self.dir) as own, Server(self.dir) as other:
+            renamed = own.url.replace(servers.HOST, "localhost")
+            for code in 301, 302, 303, 307, 308:
+                own.faults = [noting(status(code, Location=target))
+                              for target in ("/a", own.url + "/b", other.url + "/c")]
+                other.faults = [noting(status(code, Location=target))
+                                for target in ("/d", renamed + "/big")]
+                own.faults.append(noting(servers.Exchange.serve))
+                self.fetch(own.url.replace("//", "//me:hush@") + "?token=hush", ("old", 4, 2),
+                           header="X-Api-Key: hush")
+                self.assertEqual(self.got(), DATA[4:6])
+                self.assertEqual(seen, 3 * [["X-Api-Key", "Authorization"]] + 3 * [[]])
+                self.assertEqual([request.path for request in other.requests()], ["/c", "/d"])
+                seen.clear()
+
+    @needs_nginx
+    def test_a_directory_of_authorities_as_android_keeps_them(self):
+        folder = self.dir / "cacerts"
+        folder.mkdir()
+        with Nginx(self.dir, tls=True) as server, Nginx(self.dir, tls=True) as other:
+            self.assertIn("holds no cert", self.fetch(server.url, certificates=str(folder))[0])
+            for number, (owner, result) in enumerate([(other, "^untrusted"), (server, "range$")]):
+                text = owner.certificate.read_text() + "Certificate:\n    Data:\nSHA1 Fingerprint=0"
+                (folder / f"0000000{number}.0").write_text(text)
+                [line] = self.fetch(server.url, ("big", 0, 9), certificates=str(folder))
+                self.assertRegex(line, result)
 
     def test_nothing_goes_on_without_end(self):
         def for_ever(head, piece):

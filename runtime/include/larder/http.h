@@ -5,7 +5,8 @@
  *     larder_http_open("https://cdn.example.com/game", NULL, &server, &error);
  *
  * It starts no thread: bytes move while someone calls the transport. It keeps connections, follows
- * redirects (but none from HTTPS to HTTP), and always verifies certificates. */
+ * redirects (but none to a less secure URL), and always verifies certificates. After a Retry-After,
+ * requests fail unsent until that time has passed, or an hour. */
 #ifndef LARDER_HTTP_H
 #define LARDER_HTTP_H
 
@@ -18,13 +19,15 @@ extern "C" {
 /* All is copied. */
 typedef struct larder_http_options {
     size_t struct_size;
-    /* The path of a PEM file with the only authorities to trust. Default: libcurl's, of which
-     * Android has none. */
+    /* A PEM file, or a directory of them, with the only authorities to trust. Default: the
+     * system's; see docs/hosts.md for what that asks of libcurl. */
     const char *certificates;
     /* A transfer fails when it cannot connect, or brings under 100 bytes a second, for this long.
      * Default: 20. */
     uint32_t stall_seconds;
-    larder_strings headers;            /* more lines for each request, each "Name: value" */
+    /* More lines for each request, each "Name: value". No redirect takes them, or the URL's
+     * password, to another origin. */
+    larder_strings headers;
     const larder_allocator *allocator; /* for all but libcurl's own memory; default: malloc */
 } larder_http_options;
 
