@@ -32,6 +32,7 @@ ORDER = """
     packer/platform
     packer/support
     packer/write
+    packer/images
     packer/references
     packer/pack packer/patch packer/check
     packer/report packer/publish

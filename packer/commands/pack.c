@@ -15,17 +15,78 @@ static const char *options_of_step(const pack_options *options, selection_step s
 }
 
 /* Another level changes most bytes of a pack, and a store's patcher then sends them all. */
-static void print_default_level(const pack_summary *summary)
+static void print_default_level(const pack_options *options, const pack_summary *summary)
 {
+    const char *const reason = images_are_asked_for(options) ? "with --images" : "for this size";
     const int earlier = summary->earlier_level;
     if (earlier != 0 && earlier != summary->level) {
-        cli_print_line("  level       changed from %d to %d, the default for this size, so a "
+        cli_print_line("  level       changed from %d to %d, the default %s, so a "
                        "store's patcher will see new bytes; --level %d holds it",
-                       earlier, summary->level, earlier);
+                       earlier, summary->level, reason, earlier);
     } else {
-        cli_print_line("  level       %d, the default for this size; --level %d holds it",
-                       summary->level, summary->level);
+        cli_print_line("  level       %d, the default %s; --level %d holds it", summary->level,
+                       reason, summary->level);
     }
+}
+
+static const struct {
+    const char *key;
+    const char *words;
+} obstacles[IMAGE_OBSTACLES] = {
+    [IMAGE_NOT_A_PNG] = {"not_png", "not really a PNG"},
+    [IMAGE_DAMAGED] = {"damaged", "damaged"},
+    [IMAGE_ANIMATED] = {"animated", "animated"},
+    [IMAGE_TOO_LARGE] = {"too_large", "over the limit of 8192 by 4096 pixels"},
+    [IMAGE_WOULD_GROW] = {"would_grow", "smaller undecoded"},
+    [IMAGE_DECODED_ALREADY] = {"decoded_already", "decoded already"},
+    [IMAGE_NOT_COMPRESSED] = {"loose_or_stored", "loose or stored"},
+};
+
+static void print_images(const images_summary *images)
+{
+    cli_print_line("  images      %s decoded ahead of time: %s as PNGs, %s in the pack",
+                   cli_count(images->converted.count, "picture").text,
+                   cli_size(images->converted.bytes).text, cli_size(images->packed_bytes).text);
+    for (image_form form = 0; form < IMAGE_FORMS; form++) {
+        if (images->made[form].count > 0) {
+            cli_print_line("    %-10s%s, %s", image_form_name(form),
+                           cli_count(images->made[form].count, "file").text,
+                           cli_size(images->made[form].bytes).text);
+        }
+    }
+    for (image_obstacle why = 0; why < IMAGE_OBSTACLES; why++) {
+        const file_tally kept = images->kept[why];
+        if (kept.count > 0) {
+            cli_print_line("    kept      %s, %s, %s: %s%s", cli_count(kept.count, "file").text,
+                           cli_size(kept.bytes).text, obstacles[why].words, images->first_kept[why],
+                           kept.count > 1 ? " and others" : "");
+        }
+    }
+}
+
+static json_t *images_as_json(const images_summary *images)
+{
+    json_t *const json = json_object();
+    json_t *const kept = json_object();
+    for (image_form form = IMAGE_KEEP + 1; form < IMAGE_FORMS; form++) {
+        json_object_set_new(json, image_form_name(form), cli_json_number(images->made[form].count));
+    }
+    for (image_obstacle why = IMAGE_NO_OBSTACLE + 1; why < IMAGE_OBSTACLES; why++) {
+        json_object_set_new(kept, obstacles[why].key, cli_json_number(images->kept[why].count));
+    }
+    json_object_set_new(json, "kept", kept);
+    json_object_set_new(json, "source_bytes", cli_json_number(images->converted.bytes));
+    json_object_set_new(json, "decoded_bytes", cli_json_number(images->decoded_bytes));
+    json_object_set_new(json, "packed_bytes", cli_json_number(images->packed_bytes));
+    json_object_set_new(json, "reused", cli_json_number(images->reused));
+    return json;
+}
+
+/* With pictures as the source has them. */
+static uint64_t source_bytes(const pack_summary *summary)
+{
+    return summary->contents.all.bytes - summary->images.decoded_bytes +
+           summary->images.converted.bytes;
 }
 
 static void print_text(const pack_options *options, const pack_summary *summary)
@@ -38,14 +99,17 @@ static void print_text(const pack_options *options, const pack_summary *summary)
                    options->keys.sign != NULL ? ", signed" : "",
                    cli_cipher_key(&options->keys) != NULL ? ", encrypted" : "");
     cli_print_line("  size        %s before, %s after",
-                   cli_size(contents->all.bytes - contents->loose.bytes).text,
+                   cli_size(source_bytes(summary) - contents->loose.bytes).text,
                    cli_size(summary->written.size).text);
     cli_print_line("  duplicates  %s, %s saved%s",
                    cli_count(contents->duplicates.count, "file").text,
                    cli_size(contents->duplicates.bytes).text,
                    contents->duplicates.count > 0 ? "; 'larder check' lists them" : "");
+    if (images_are_asked_for(options)) {
+        print_images(&summary->images);
+    }
     if (options->level == 0) {
-        print_default_level(summary);
+        print_default_level(options, summary);
     }
     if (contents->loose.count > 0) {
         const bool copied = options->loose_to != NULL;
@@ -80,7 +144,7 @@ static void print_json(const pack_summary *summary)
     } figures[] = {
         {"files", contents->all.count},
         {"names", summary->written.name_count},
-        {"source_bytes", contents->all.bytes},
+        {"source_bytes", source_bytes(summary)},
         {"pack_bytes", summary->written.size},
         {"duplicate_files", contents->duplicates.count},
         {"duplicate_bytes", contents->duplicates.bytes},
@@ -103,6 +167,7 @@ static void print_json(const pack_summary *summary)
     for (size_t i = 0; i < LARDER_COUNT(figures); i++) {
         json_object_set_new(json, figures[i].key, cli_json_number(figures[i].number));
     }
+    json_object_set_new(json, "images", images_as_json(&summary->images));
     json_object_set_new(json, "warnings", cli_json_texts(cli_warnings()));
     cli_print_json(json);
 }
@@ -142,23 +207,29 @@ static pack_options options_of(const cli_arguments *arguments)
     return options;
 }
 
+static cli_exit sum_up(const cli_arguments *arguments, const pack_options *options,
+                       const pack_summary *summary)
+{
+    if (summary->is_too_large) {
+        explain_excess(options, summary);
+        return CLI_FOUND_FAULT;
+    }
+    if (arguments->json) {
+        print_json(summary);
+    } else if (!arguments->quiet) {
+        print_text(options, summary);
+    }
+    return CLI_FINE;
+}
+
 cli_exit command_pack(const cli_arguments *arguments)
 {
     const pack_options options = options_of(arguments);
     pack_summary summary = {0};
     larder_error error;
-    if (cli_guard_output(arguments, &error) != LARDER_OK ||
-        pack_make(&options, &summary, &error) != LARDER_OK) {
-        return cli_fail(&error);
-    }
-    if (summary.is_too_large) {
-        explain_excess(&options, &summary);
-        return CLI_FOUND_FAULT;
-    }
-    if (arguments->json) {
-        print_json(&summary);
-    } else if (!arguments->quiet) {
-        print_text(&options, &summary);
-    }
-    return CLI_FINE;
+    const bool is_made = cli_guard_output(arguments, &error) == LARDER_OK &&
+                         pack_make(&options, &summary, &error) == LARDER_OK;
+    const cli_exit result = is_made ? sum_up(arguments, &options, &summary) : cli_fail(&error);
+    images_release_summary(&summary.images);
+    return result;
 }

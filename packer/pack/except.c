@@ -1,16 +1,19 @@
 /* Comparing a source with other packs' indexes. Only a file that one of them has at the same path
- * and size is read. */
+ * and size is read, or a PNG that one of them has in another form. */
 #include "except.h"
 
+#include "../../common/format/image_mark.h"
 #include "../../common/hash.h"
 #include "../support/message.h"
 #include "../support/stored.h"
 #include "../support/workers.h"
+#include "images.h"
 #include "names.h"
 
 typedef struct twin {
     size_t file; /* of the source */
     larder_hash content;
+    larder_hash made_from; /* the same, unless --images made it */
 } twin;
 
 typedef struct comparison {
@@ -18,7 +21,22 @@ typedef struct comparison {
     const pack_source *source;
     bool *kept;
     LIST_OF(twin) twins; /* in one pack, so each file at most once */
+    larder_decoder decoder;
 } comparison;
+
+static void add_if_twin(comparison *self, size_t number, const larder_pack *pack,
+                        const larder_file *held)
+{
+    uint8_t head[LARDER_MARKED_HEAD_SIZE];
+    larder_image_mark mark;
+    const bool is_marked = images_may_convert(held->path) &&
+                           stored_read_start(pack, held, &self->decoder, head, sizeof head) &&
+                           larder_read_image_mark(head, sizeof head, &mark);
+    if (is_marked || self->source->files[number].size == held->size) {
+        LIST_ADD(self->twins,
+                 (twin){number, held->content, is_marked ? mark.source : held->content});
+    }
+}
 
 static larder_status find_twins(comparison *self, const larder_pack *pack, larder_error *error)
 {
@@ -32,9 +50,8 @@ static larder_status find_twins(comparison *self, const larder_pack *pack, larde
             return status;
         }
         for (; at < self->source->count && strcmp(files[at].path, held.path) <= 0; at++) {
-            if (self->kept[at] && files[at].size == held.size &&
-                strcmp(files[at].path, held.path) == 0) {
-                LIST_ADD(self->twins, (twin){at, held.content});
+            if (self->kept[at] && strcmp(files[at].path, held.path) == 0) {
+                add_if_twin(self, at, pack, &held);
             }
         }
     }
@@ -48,7 +65,8 @@ static larder_status compare_twin(void *user, const cli_job *job, larder_error *
     larder_hash content;
     const larder_status status = source_hash(self->source, &self->source->files[pair->file],
                                              self->options->output, NULL, &content, error);
-    self->kept[pair->file] = !larder_hash_equal(&content, &pair->content);
+    self->kept[pair->file] = !larder_hash_equal(&content, &pair->content) &&
+                             !larder_hash_equal(&content, &pair->made_from);
     return status;
 }
 
@@ -114,7 +132,10 @@ static void warn_about_split_variants(const pack_rules *rules, const pack_source
 larder_status except_choose(const pack_options *options, const pack_rules *rules,
                             const pack_source *source, bool *kept, larder_error *error)
 {
-    comparison self = {.options = options, .source = source, .kept = kept};
+    comparison self = {.options = options,
+                       .source = source,
+                       .kept = kept,
+                       .decoder = {.allocator = &cli_allocator}};
     for (size_t i = 0; i < source->count; i++) {
         kept[i] = true;
     }
@@ -123,6 +144,7 @@ larder_status except_choose(const pack_options *options, const pack_rules *rules
         status = compare_with(&self, options->excepts.items[i], error);
     }
     free(self.twins.items);
+    larder_decoder_release(&self.decoder);
     if (status == LARDER_OK && rules->plan.search_paths.count + rules->plan.resolutions.count > 0) {
         warn_about_split_variants(rules, source, kept);
     }

@@ -33,12 +33,17 @@ static larder_status write_contents(const pack_options *options, const pack_rule
     pack_layout layout = {0};
     larder_status status = choose_files(options, rules, source, summary, error);
     if (status == LARDER_OK) {
+        status = images_convert(options, source, &summary->images, error);
+    }
+    if (status == LARDER_OK) {
         status = layout_plan(options, &rules->plan, source, &layout, error);
     }
     if (status == LARDER_OK) {
         summary->ordered_files = layout.ordered;
-        summary->level =
-            options->level != 0 ? options->level : default_level_for(layout.bytes_to_compress);
+        summary->level = options->level != 0 ? options->level
+                         : images_are_asked_for(options)
+                             ? IMAGES_LEVEL
+                             : default_level_for(layout.bytes_to_compress);
         summary->earlier_level = encoder_earlier_level(encoder);
         encoder_set_level(encoder, summary->level);
         status =
@@ -73,6 +78,7 @@ static larder_status write_pack(const pack_options *options, pack_rules *rules, 
     larder_status status = write_contents(options, rules, &source, writer, summary, error);
     if (status == LARDER_OK) {
         warn_about_suspects(options, &source, contents->suspects);
+        images_tally_packed(&source, contents->shipped, &summary->images);
         if (options->max_size > 0) {
             largest_find(contents->files, contents->shipped, source.count, &summary->largest);
         }
@@ -99,6 +105,9 @@ larder_status pack_make(const pack_options *options, pack_summary *summary, lard
     larder_status status = rules_read(options, &rules, error);
     if (status == LARDER_OK) {
         status = treatment_check_preset(options, error);
+    }
+    if (status == LARDER_OK) {
+        status = images_check_options(options, error);
     }
     if (status == LARDER_OK) { /* before the writer makes directories for a mistyped command */
         status = larder_os_stat(options->source, &ignored, error);

@@ -3,6 +3,7 @@
 #define LARDER_PACKER_PACK_PACK_H
 
 #include "contents.h"
+#include "images.h"
 #include "largest.h"
 #include "selection.h"
 
@@ -10,7 +11,8 @@ typedef struct pack_summary {
     file_tally dropped[SELECT_STEPS];
     uint64_t ordered_files;
     int level;
-    int earlier_level; /* of the pack that was replaced, or 0 */
+    int earlier_level;     /* of the pack that was replaced, or 0 */
+    images_summary images; /* release it, even after a failure */
     pack_contents contents;
     cli_written written;
     bool is_too_large;     /* for --max-size; then nothing has been replaced */

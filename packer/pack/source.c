@@ -49,6 +49,10 @@ void source_close(pack_source *source)
 {
     source_drop_list(source);
     archive_tree_close(source->archive);
+    if (source->replacements != NULL) {
+        larder_os_draft_discard(source->replacements);
+        free(source->replacements);
+    }
     free(source->exclude_matched);
     cli_arena_release(&source->strings);
 }
@@ -74,6 +78,25 @@ larder_status source_changed(const pack_source *source, const source_file *file,
         "changed while it was being packed; pack again once nothing is writing to it");
 }
 
+larder_status source_replace(pack_source *source, source_file *file, const char *output,
+                             const void *bytes, size_t size, larder_error *error)
+{
+    if (source->replacements == NULL) {
+        larder_os_draft *const draft = cli_allocate(1, sizeof *draft);
+        const larder_status status =
+            larder_os_draft_begin(draft, output, LARDER_DRAFT_PRIVATE, error);
+        if (status != LARDER_OK) {
+            free(draft);
+            return status;
+        }
+        source->replacements = draft;
+    }
+    file->is_replaced = true;
+    file->size = size;
+    file->stamp = source->replacements->file.size;
+    return larder_os_draft_write(source->replacements, bytes, size, error);
+}
+
 static larder_status read_unchanged(const char *path, const source_file *file, uint64_t offset,
                                     void *buffer, size_t size, larder_error *error)
 {
@@ -97,6 +120,10 @@ static larder_status read_unchanged(const char *path, const source_file *file, u
 larder_status source_read(const pack_source *source, const source_file *file, uint64_t offset,
                           void *buffer, size_t size, larder_error *error)
 {
+    if (file->is_replaced) {
+        return larder_os_read(&source->replacements->file, source->replacements->target,
+                              file->stamp + offset, buffer, size, error);
+    }
     if (source->archive != NULL) {
         return archive_tree_read(source->archive, file->stamp + offset, buffer, size, error);
     }

@@ -23,6 +23,7 @@ typedef struct source_file {
     uint64_t size;
     uint64_t stamp; /* on disk, as larder_os_entry has it; in an archive, the offset in the scratch
                        file */
+    bool is_replaced; /* by source_replace, and then `stamp` is an offset in `replacements` */
 } source_file;
 
 typedef struct pack_source {
@@ -31,8 +32,9 @@ typedef struct pack_source {
     size_t count;
     size_t capacity;
     cli_arena strings;
-    bool *exclude_matched;        /* for each --exclude, whether the walk met a match */
-    struct archive_tree *archive; /* NULL for a directory */
+    bool *exclude_matched;         /* for each --exclude, whether the walk met a match */
+    struct archive_tree *archive;  /* NULL for a directory */
+    larder_os_draft *replacements; /* never committed; NULL until there is one */
 } pack_source;
 
 /* Takes out the files whose flag is false, and tallies them. The others get new numbers. */
@@ -40,6 +42,10 @@ file_tally source_narrow(pack_source *source, const bool *kept);
 /* Frees the list of files. A copy of a record can still be read, until source_close. */
 void source_drop_list(pack_source *source);
 void source_close(pack_source *source);
+
+/* Gives a file other bytes, which wait beside `output`. From one thread at a time. */
+larder_status source_replace(pack_source *source, source_file *file, const char *output,
+                             const void *bytes, size_t size, larder_error *error);
 
 /* Reads part of a file, from any thread. */
 larder_status source_read(const pack_source *source, const source_file *file, uint64_t offset,

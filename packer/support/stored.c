@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 
 #include "../../common/error.h"
+#include "../../common/format/index_probe.h"
 #include "../../common/hash.h"
 #include "../../common/names.h"
 #include "allocate.h"
@@ -72,6 +73,37 @@ larder_status stored_file(const larder_pack *pack, uint32_t number, larder_file 
                            "'%s' is not a path that a pack can hold", file->path);
     }
     return LARDER_OK;
+}
+
+bool stored_find(const larder_pack *pack, const char *path, larder_file *file)
+{
+    const larder_index_entry entry = larder_index_find_file(&pack->index, larder_name_of(path));
+    return entry.head != NULL &&
+           larder_index_file(&pack->index, larder_get32(entry.head + ENTRY_FILE) & ENTRY_FILE_MASK,
+                             file);
+}
+
+bool stored_read_start(const larder_pack *pack, const larder_file *file, larder_decoder *decoder,
+                       uint8_t *bytes, size_t size)
+{
+    size_t done = 0;
+    bool is_sound = !larder_pack_has(pack, LARDER_FEATURE_PATCH);
+    for (uint32_t i = 0; is_sound && done < size && i < file->block_count; i++) {
+        larder_block_ref ref = {.pack = pack, .number = file->first_block + i, .path = file->path};
+        if (!larder_index_block(&pack->index, ref.number, &ref.block) || ref.block.start != done) {
+            return false;
+        }
+        const size_t wanted = larder_least(ref.block.size, size - done);
+        uint8_t *const whole = wanted < ref.block.size ? cli_allocate(ref.block.size, 1) : NULL;
+        is_sound = larder_block_read(&ref, decoder, whole != NULL ? whole : bytes + done, NULL) ==
+                   LARDER_OK;
+        if (whole != NULL) {
+            memcpy(bytes + done, whole, wanted);
+            free(whole);
+        }
+        done += wanted;
+    }
+    return is_sound && done == size;
 }
 
 static larder_status mismatch(const stored_reader *reader, const larder_file *file,

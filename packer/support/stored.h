@@ -13,6 +13,12 @@ larder_status stored_check_container(const larder_pack *pack, larder_error *erro
 larder_status stored_file(const larder_pack *pack, uint32_t number, larder_file *file,
                           larder_error *error);
 
+/* False if the pack has no sound record at that path. */
+bool stored_find(const larder_pack *pack, const char *path, larder_file *file);
+/* Decodes a file's first bytes, from any thread. False if it has no such sound blocks. */
+bool stored_read_start(const larder_pack *pack, const larder_file *file, larder_decoder *decoder,
+                       uint8_t *bytes, size_t size);
+
 /* Starts as {.pack = ..., .activity = ...}. */
 typedef struct stored_reader {
     const larder_pack *pack;

@@ -9,7 +9,8 @@ enum {
     COMPRESSOR_REVISION = 1,
 
     SMALL_SOURCE_LEVEL = 7,
-    DEFAULT_LEVEL = 3
+    DEFAULT_LEVEL = 3,
+    IMAGES_LEVEL = 16 /* below it, decoded pictures take more room than well-made PNGs */
 };
 
 /* For a pack with so many bytes to compress. zstd costs a small game milliseconds, and can save a

@@ -1,0 +1,135 @@
+/* A picture gets the form that loads soonest among those in which it does not grow the pack. */
+#include "choose.h"
+
+#include "../../common/hash.h"
+#include "../support/allocate.h"
+#include "estimate.h"
+
+enum {
+    /* Raise it whenever a picture comes to be stored otherwise, or a repack would keep the old. */
+    IMAGES_REVISION = 1,
+
+    MOST_PERCENT_OF_SOURCE = 112
+};
+
+typedef struct image_job {
+    image_source source;
+    const larder_image_mark *mark;
+    uint64_t room; /* the most that the picture may take in the pack */
+} image_job;
+
+/* Makes the file, or tells why the picture cannot have this form. */
+typedef image_obstacle (*form_maker)(const image_job *job, image_file *file);
+
+/* Frees a file that does not. */
+static bool fits(const image_job *job, image_file file)
+{
+    if (estimate_packed_size(file.bytes, file.size) <= job->room) {
+        return true;
+    }
+    free(file.bytes);
+    return false;
+}
+
+static image_obstacle make_png(const image_job *job, image_file *file)
+{
+    static const image_filter quickest_first[] = {IMAGE_FILTER_NONE, IMAGE_FILTER_SUB,
+                                                  IMAGE_FILTER_UP, IMAGE_FILTER_BY_ROW};
+    image_pixels pixels;
+    if (!image_decode(&job->source, IMAGE_AS_STORED, &pixels)) {
+        return IMAGE_DAMAGED;
+    }
+    bool is_made = false;
+    for (size_t i = 0; !is_made && i < LARDER_COUNT(quickest_first); i++) {
+        *file = image_write_png(&job->source, &pixels, quickest_first[i], job->mark);
+        is_made = fits(job, *file);
+    }
+    free(pixels.rows);
+    return is_made ? IMAGE_NO_OBSTACLE : IMAGE_WOULD_GROW;
+}
+
+static image_obstacle make_pvr(const image_job *job, image_file *file)
+{
+    /* Engines differ in how they hold grey, and a PVR has no place for a game's own chunks. */
+    if (!job->source.has_colour || job->source.has_game_data) {
+        return IMAGE_WOULD_GROW;
+    }
+    image_pixels pixels;
+    if (!image_decode(&job->source, IMAGE_EIGHT_BITS, &pixels)) {
+        return IMAGE_DAMAGED;
+    }
+    *file = image_write_pvr(&pixels, job->mark);
+    free(pixels.rows);
+    return fits(job, *file) ? IMAGE_NO_OBSTACLE : IMAGE_WOULD_GROW;
+}
+
+static const struct {
+    const char *name;
+    const char *signature;
+    form_maker make;
+    image_form fallback;
+} forms[IMAGE_FORMS] = {
+    [IMAGE_KEEP] = {"keep", "", NULL, IMAGE_KEEP},
+    [IMAGE_PNG] = {"png", LARDER_PNG_SIGNATURE, make_png, IMAGE_KEEP},
+    [IMAGE_PVR] = {"pvr", LARDER_PVR_SIGNATURE, make_pvr, IMAGE_PNG},
+};
+
+const char *image_form_name(image_form form)
+{
+    return forms[form].name;
+}
+
+larder_image_mark image_mark_for(const uint8_t *bytes, size_t size, image_form asked)
+{
+    larder_hasher hasher;
+    larder_hasher_begin(&hasher);
+    larder_hasher_add(&hasher, bytes, size);
+    return (larder_image_mark){IMAGES_REVISION, (uint8_t)asked, {0}, larder_hasher_end(&hasher)};
+}
+
+image_form image_form_of(const uint8_t *bytes, const larder_image_mark *mark)
+{
+    image_form form = (image_form)mark->asked_form;
+    while (memcmp(bytes, forms[form].signature, strlen(forms[form].signature)) != 0) {
+        form = forms[form].fallback;
+    }
+    return form;
+}
+
+/* As is one that came out of such a pack, unless a tool has deflated it since. */
+static bool is_decoded_already(const image_source *source, const larder_image_mark *wanted)
+{
+    larder_image_mark mark;
+    return larder_read_image_mark(source->bytes, source->size, &mark) &&
+           mark.asked_form == wanted->asked_form &&
+           source->size > LARDER_MARKED_HEAD_SIZE + source->shape.row_size * source->shape.height;
+}
+
+image_choice image_choose(const uint8_t *bytes, size_t size, const larder_image_mark *mark)
+{
+    image_job job = {.mark = mark};
+    image_choice choice = {.obstacle = image_open(bytes, size, &job.source)};
+    if (choice.obstacle == IMAGE_NO_OBSTACLE && is_decoded_already(&job.source, mark)) {
+        choice.obstacle = IMAGE_DECODED_ALREADY;
+    }
+    if (choice.obstacle != IMAGE_NO_OBSTACLE) {
+        return choice;
+    }
+    job.room = estimate_packed_size(bytes, size) * MOST_PERCENT_OF_SOURCE / 100;
+    for (image_form form = (image_form)mark->asked_form; form != IMAGE_KEEP;
+         form = forms[form].fallback) {
+        image_file file;
+        choice.obstacle = forms[form].make(&job, &file);
+        if (choice.obstacle == IMAGE_NO_OBSTACLE) {
+            return (image_choice){.form = form, .file = file};
+        }
+    }
+    return choice;
+}
+
+uint64_t image_memory_needed(uint64_t size, const image_shape *shape)
+{
+    const uint64_t as_rgba = (uint64_t)shape->width * 4;
+    const uint64_t row_size = 1 + (shape->row_size > as_rgba ? shape->row_size : as_rgba);
+    return 2 * size + 3 * row_size * (shape->height + 1);
+}
