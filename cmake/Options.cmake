@@ -15,7 +15,7 @@ endif()
 option(LARDER_BUILD_PACKER "Build the larder command" ${default})
 
 if(LARDER_BUILD_PACKER)
-  larder_find_all(advice archive expat iconv jansson plist sodium utf8proc zlib zstd)
+  larder_find_all(advice archive expat iconv jansson plist png sodium utf8proc zlib zstd)
   set(advice_head "libraries that were not found. One of these installs them:\n")
   if(advice AND PROJECT_IS_TOP_LEVEL)
     message(FATAL_ERROR "The larder command needs ${advice_head}${advice}"
