@@ -117,10 +117,12 @@ larder_status larder_plist_load(larder_context *context, const char *name, larde
     }
     larder_buffer bytes;
     const char *path = NULL;
+    const larder_ticket ticket = larder_pin(context);
     larder_status status = larder_plist_fetch(context, name, &bytes, &path, error);
     if (status == LARDER_OK) {
         status = larder_plist_parse(bytes.data, bytes.size, path, root, plist, error);
     }
+    larder_unpin(context, ticket);
     larder_buffer_release(&bytes);
     return status;
 }

@@ -4,7 +4,8 @@
 
 #include "guard.h"
 
-/* Reads nothing of a file past the size limit. Release `bytes` either way. `path` is lent. */
+/* Reads nothing of a file past the size limit. Release `bytes` either way. `path` is lent, so
+ * the caller holds a pin. */
 larder_status larder_plist_fetch(larder_context *context, const char *name, larder_buffer *bytes,
                                  const char **path, larder_error *error);
 
