@@ -30,9 +30,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define LARDER_VERSION "1.1.0"
+#define LARDER_VERSION "1.2.0"
 #define LARDER_VERSION_MAJOR 1
-#define LARDER_VERSION_MINOR 1
+#define LARDER_VERSION_MINOR 2
 #define LARDER_VERSION_PATCH 0
 
 #if defined(_WIN32) && defined(LARDER_BUILDING_SHARED)
@@ -185,7 +185,7 @@ typedef struct larder_mount_options {
     bool behind;                   /* behind the mounted layers, not in front of them */
     bool allow_unsigned_directory; /* a context that trusts a key refuses directories otherwise */
     const char *label;             /* the pack's name in messages; default: its path */
-    larder_path_fn on_change;      /* for packs and patches, not directories */
+    larder_path_fn on_change;
     void *user;
     const char *mount_point; /* its files appear under this path, such as "mods/hats" */
     larder_layer replace;    /* takes that layer's place and number, in one step */
@@ -319,8 +319,8 @@ LARDER_API bool larder_exists(larder_context *context, const char *name, larder_
 LARDER_API larder_status larder_size(larder_context *context, const char *name, uint64_t *size,
                                      larder_error *error);
 
-/* The root plus the path, which resolves to the same asset; for a loose file that a patch carries,
- * its extracted copy. To open a file yourself, use larder_real_path. */
+/* An absolute name that resolves to the same asset: the root plus the path, or where a loose file
+ * is. To open a file yourself, use larder_real_path. */
 LARDER_API void larder_full_path(const larder_context *context, const larder_asset *asset,
                                  larder_path *path);
 /* The key of a path, such as one that `on_change` gives. */
@@ -433,7 +433,8 @@ LARDER_API larder_status larder_walk(larder_context *context, const char *direct
  * A relative name starts at the writable directory and cannot leave it; an absolute one is taken as
  * given. The next lookup sees the change. */
 
-/* The absolute name of a save, to load it by; "" gives the directory, ending in '/'. */
+/* The absolute name of a save, to load it by: no packed file hides it under that name. "" gives the
+ * directory, ending in '/'. */
 LARDER_API larder_status larder_writable_path(larder_context *context, const char *name,
                                               larder_path *path, larder_error *error);
 /* A relative directory starts at the root. NULL gives the default. */
