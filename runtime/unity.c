@@ -49,6 +49,7 @@
 #include "read/facts.c"
 #include "read/fetch.c"
 #include "read/in_place.c"
+#include "read/loose.c"
 #include "read/plan.c"
 #include "read/prefetch.c"
 #include "read/read.c"
@@ -64,7 +65,6 @@
 #include "mount/changes.c"
 #include "mount/edit.c"
 #include "mount/mount.c"
-#include "mount/pair.c"
 #include "mount/patch.c"
 
 #include "save/save.c"

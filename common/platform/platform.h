@@ -120,10 +120,27 @@ typedef enum larder_os_place {
     LARDER_OS_CACHE
 } larder_os_place;
 
+#if defined(__ANDROID__)
+#define LARDER_OS_IS_ANDROID 1
+#else
+#define LARDER_OS_IS_ANDROID 0
+#endif
+
+/* Whether nothing can write into the resources. A Mac's bundle is an ordinary folder. */
+#if defined(__ENVIRONMENT_IPHONE_OS_VERSION_MIN_REQUIRED__) ||                                     \
+    defined(__ENVIRONMENT_TV_OS_VERSION_MIN_REQUIRED__)
+#define LARDER_OS_SEALS_RESOURCES 1
+#else
+#define LARDER_OS_SEALS_RESOURCES 0
+#endif
+
 /* An absolute directory, which may not exist yet. Saves and cache end in `app_name`, or in the
  * executable's name if that is NULL; they are LARDER_UNSUPPORTED where the app must give them. */
 larder_status larder_os_find_place(larder_os_place place, const char *app_name, larder_path *path,
                                    larder_error *error);
+
+/* Marks a directory as not worth backing up, on a system that has such a mark. */
+void larder_os_skip_backup(const char *directory);
 
 /* ---- Locking --------------------------------------------------------------------------------- */
 

@@ -7,6 +7,7 @@
 
 #if defined(__APPLE__)
 #include <mach-o/dyld.h>
+#include <sys/xattr.h>
 #endif
 
 static larder_status find_working(larder_path *path, larder_error *error)
@@ -155,6 +156,24 @@ static larder_status find_user_directory(larder_os_place place, const char *app_
 }
 
 #endif
+
+/* The attribute behind NSURLIsExcludedFromBackupKey, which spares every game linking Foundation. */
+void larder_os_skip_backup(const char *directory)
+{
+#if defined(__APPLE__)
+    /* A binary plist of one string: its header, the string, its offset, and the trailer. */
+    static const char value[] =
+        "bplist00"
+        "\x5F\x10\x11"
+        "com.apple.backupd"
+        "\x08"
+        "\0\0\0\0\0\0\1\1\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\x1C";
+    (void)setxattr(directory, "com.apple.metadata:com_apple_backup_excludeItem", value,
+                   sizeof value - 1, 0, 0);
+#else
+    (void)directory;
+#endif
+}
 
 larder_status larder_os_find_place(larder_os_place place, const char *app_name, larder_path *path,
                                    larder_error *error)

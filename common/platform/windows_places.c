@@ -103,6 +103,11 @@ static larder_status find_user_directory(larder_os_place place, const char *app_
     return path->length < sizeof path->text ? LARDER_OK : refuse_long_path(error);
 }
 
+void larder_os_skip_backup(const char *directory)
+{
+    (void)directory;
+}
+
 larder_status larder_os_find_place(larder_os_place place, const char *app_name, larder_path *path,
                                    larder_error *error)
 {

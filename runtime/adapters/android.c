@@ -8,6 +8,7 @@
 #include "../../common/error.h"
 #include "../../common/platform/platform.h"
 #include "../context/options.h"
+#include "../mount/mount.h"
 
 #include <android/asset_manager.h>
 
@@ -194,7 +195,7 @@ larder_status larder_android_mount(larder_context *context, AAssetManager *manag
         status = find_range(manager, path, own.label, &range, error);
     }
     if (status == LARDER_OK) {
-        status = larder_mount_range(context, &range, &own, layer, error);
+        status = larder_mount_range_at(context, &range, path, &own, layer, error);
         larder_os_close(&(larder_os_file){.handle = range.descriptor});
     }
     return status;

@@ -52,19 +52,23 @@ static larder_status adopt_directories(larder_context *context, const larder_opt
             return LARDER_OUT_OF_MEMORY(error, NULL);
         }
     }
-    if (options->cache_directory != NULL) {
-        larder_path cache;
-        const larder_status status =
-            larder_locate_writable(context, options->cache_directory, &cache, error);
-        if (status != LARDER_OK) {
-            return status;
-        }
-        context->cache_directory = larder_copy_text(&context->allocator, cache.text);
-        if (context->cache_directory == NULL) {
-            return LARDER_OUT_OF_MEMORY(error, options->cache_directory);
-        }
+    larder_status status =
+        larder_set_writable_directory(context, options->writable_directory, error);
+    if (status != LARDER_OK) {
+        return status;
     }
-    return larder_set_writable_directory(context, options->writable_directory, error);
+    larder_path cache;
+    (void)larder_path_set(&cache, larder_name_of(larder_current(context)->settings.writable));
+    if (options->cache_directory != NULL) {
+        status = larder_locate_writable(context, options->cache_directory, &cache, error);
+    } else if (!LARDER_OS_IS_ANDROID || !larder_move_beside_files(&cache, "cache")) {
+        return LARDER_OK;
+    }
+    if (status != LARDER_OK) {
+        return status;
+    }
+    context->cache_directory = larder_copy_text(&context->allocator, cache.text);
+    return context->cache_directory != NULL ? LARDER_OK : LARDER_OUT_OF_MEMORY(error, cache.text);
 }
 
 static larder_status start(larder_context *context, const larder_options *options,

@@ -93,6 +93,10 @@ larder_status larder_locate_writable(const larder_context *context, const char *
 larder_status larder_find_place(const larder_context *context, larder_os_place place,
                                 const char *chosen, larder_path *directory, larder_error *error);
 
+/* Android backs up an app's ".../files/", but not the "cache" and "no_backup" beside it. This moves
+ * a path from under the first to under `sibling`. False, and no change, for any other path. */
+bool larder_move_beside_files(larder_path *path, const char *sibling);
+
 static inline larder_status larder_name_too_long(const char *name, int limit, larder_error *error)
 {
     return LARDER_FAIL(error, LARDER_OVER_LIMIT, name, "over the limit of %d bytes", limit);

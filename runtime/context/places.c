@@ -103,3 +103,14 @@ larder_status larder_find_place(const larder_context *context, larder_os_place p
     }
     return end_directory(directory, chosen, error);
 }
+
+bool larder_move_beside_files(larder_path *path, const char *sibling)
+{
+    const char *const files = strstr(path->text, "/files/");
+    larder_path moved;
+    return files != NULL &&
+           larder_path_set(&moved, (larder_name){path->text, (size_t)(files - path->text) + 1}) &&
+           larder_path_append(&moved, larder_name_of(sibling)) &&
+           larder_path_append(&moved, larder_name_of(files + strlen("/files"))) &&
+           larder_path_set(path, larder_name_of_path(&moved));
+}

@@ -1,6 +1,8 @@
 /* Editing a stack of layers without disturbing those who read it. */
 #include "stack.h"
 
+#include "../../common/hash.h"
+
 void larder_census_add_aliases(larder_census *census, const larder_catalog *catalog)
 {
     census->has_aliases |= larder_catalog_pair_count(catalog, LARDER_ALIASES) > 0;
@@ -103,6 +105,18 @@ larder_mounted *larder_stack_find(const larder_stack *stack, larder_layer id)
 {
     for (size_t i = 0; i < stack->count; i++) {
         if (stack->layers[i]->id == id) {
+            return stack->layers[i];
+        }
+    }
+    return NULL;
+}
+
+larder_mounted *larder_stack_first_listing(const larder_stack *stack, larder_name path)
+{
+    const uint64_t hash = larder_hash64(path.text, path.length);
+    for (size_t i = 0; i < stack->count; i++) {
+        if (!larder_layer_is_live(stack->layers[i]) &&
+            larder_catalog_file(&stack->layers[i]->catalog, path, hash).entry.head != NULL) {
             return stack->layers[i];
         }
     }

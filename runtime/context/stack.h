@@ -49,5 +49,7 @@ void larder_census_add_aliases(larder_census *census, const larder_catalog *cata
 /* These give NULL if there is no such layer. */
 larder_mounted *larder_stack_at_order(const larder_stack *stack, int32_t order);
 larder_mounted *larder_stack_find(const larder_stack *stack, larder_layer id);
+/* The front-most whose catalog has a file at exactly this path. */
+larder_mounted *larder_stack_first_listing(const larder_stack *stack, larder_name path);
 
 #endif

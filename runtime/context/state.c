@@ -262,6 +262,34 @@ larder_live larder_state_live_for(const larder_state *state, larder_name path)
                : state->settings.live;
 }
 
+bool larder_saves_share_root(const larder_state *state)
+{
+    larder_name rest;
+    return larder_lies_within(state->roots.root, larder_name_of(state->settings.writable), &rest);
+}
+
+void larder_mark_as_save(const larder_state *state, larder_path *path)
+{
+    const larder_name writable = larder_name_of(state->settings.writable);
+    larder_name rest;
+    if (larder_saves_share_root(state) && path->length >= writable.length &&
+        path->length + 2 < sizeof path->text &&
+        larder_lies_within(larder_name_of_path(path), writable, &rest)) {
+        char *const mark = path->text + writable.length;
+        memmove(mark + 2, mark, rest.length);
+        mark[0] = '.';
+        mark[1] = '/';
+        larder_path_cut(path, path->length + 2);
+    }
+}
+
+bool larder_is_marked_as_save(const larder_state *state, larder_name typed)
+{
+    larder_name rest;
+    return larder_lies_within(typed, larder_name_of(state->settings.writable), &rest) &&
+           larder_name_starts_with(rest, (larder_name){"./", 2});
+}
+
 size_t larder_state_next_outside(const larder_state *state, size_t first)
 {
     const larder_strings paths = state->settings.rules[LARDER_SEARCH_PATHS];

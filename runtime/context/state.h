@@ -79,6 +79,13 @@ static inline const larder_mounted *larder_state_layer(const larder_state *state
  * fallback, and in a folder of its own it also beats a packed file. */
 larder_live larder_state_live_for(const larder_state *state, larder_name path);
 
+/* Where the writable directory is the root or holds it, one absolute path would stand for both a
+ * save and a packed file. So a save's has "./" after that directory, which no disk minds. */
+bool larder_saves_share_root(const larder_state *state);
+/* Leaves any other clean absolute path as it is. */
+void larder_mark_as_save(const larder_state *state, larder_path *path);
+bool larder_is_marked_as_save(const larder_state *state, larder_name typed);
+
 /* The position of the next search path outside the root, from `first` on, or else their count. */
 size_t larder_state_next_outside(const larder_state *state, size_t first);
 

@@ -95,9 +95,10 @@ struct larder_mounted {
     struct larder_copies *copies; /* where its patch's loose files were extracted to, or NULL */
 
     /* Set when it is mounted. One that takes another's place keeps the id and the order. */
-    larder_layer id; /* they count up, so the lowest was mounted first */
-    int32_t order;   /* the greatest is in front */
-    uint32_t serial; /* its alone */
+    larder_layer id;     /* they count up, so the lowest was mounted first */
+    int32_t order;       /* the greatest is in front */
+    uint32_t serial;     /* its alone */
+    larder_word is_held; /* see larder_hold_layer; handed on as the id is */
 
     larder_counter references;
 };

@@ -1,16 +1,27 @@
 /* The calls that only work on names and paths. */
 #include "../../common/hash.h"
-#include "../read/extract.h"
+#include "../read/content.h"
+#include "../read/copies.h"
 
 void larder_full_path(const larder_context *context, const larder_asset *asset, larder_path *path)
 {
-    if (asset->path == NULL) {
-        larder_path_cut(path, 0);
-    } else if (!larder_extracted_path(asset, path)) {
-        (void)larder_path_set(path, asset->origin == LARDER_ORIGIN_OUTSIDE
-                                        ? larder_name_of("")
-                                        : larder_current(context)->roots.root);
-        (void)larder_path_append(path, (larder_name){asset->path, asset->path_length});
+    larder_path_cut(path, 0);
+    if (asset->path == NULL || larder_extracted_path(asset, path)) {
+        return;
+    }
+    if (asset->origin == LARDER_ORIGIN_LOOSE) {
+        larder_disk_path(context, asset, path);
+        return;
+    }
+    const larder_state *const state = larder_current(context);
+    const larder_name own = {asset->path, asset->path_length};
+    (void)larder_path_set(path, asset->origin == LARDER_ORIGIN_OUTSIDE ? larder_name_of("")
+                                                                       : state->roots.root);
+    (void)larder_path_append(path, own);
+    if (asset->origin == LARDER_ORIGIN_LIVE && asset->layer == 0 &&
+        state->settings.live != LARDER_LIVE_FIRST && larder_saves_share_root(state) &&
+        larder_stack_first_listing(&state->stack, own) != NULL) {
+        larder_mark_as_save(state, path);
     }
 }
 

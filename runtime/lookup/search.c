@@ -4,7 +4,8 @@
 
 #include "../../common/hash.h"
 #include "../layer/directory_layer.h"
-#include "../read/extract.h"
+#include "../read/copies.h"
+#include "../read/loose.h"
 #include "indexed.h"
 #include "plain_name.h"
 
@@ -239,7 +240,9 @@ static larder_status search_absolute(search *work)
     if (!larder_can_name_file(name) || !larder_roots_clean(&state->roots, name, whole)) {
         return LARDER_NOT_FOUND;
     }
+    const bool is_save = larder_is_marked_as_save(state, name);
     if (!larder_is_extracted_path(state, larder_name_of_path(whole), &name) &&
+        !larder_is_beside_pack(state, larder_name_of_path(whole), &name) &&
         !larder_lies_within(larder_name_of_path(whole), state->roots.root, &name)) {
         const larder_candidate candidate = {
             .path = whole->text, .search_path = "", .resolution = "", .place = "the disk"};
@@ -252,7 +255,8 @@ static larder_status search_absolute(search *work)
     }
     work->question.is_path = true;
     work->search_paths = work->resolutions = (larder_strings){just_empty, 1};
-    work->live = larder_state_live_for(state, larder_name_of_path(whole));
+    work->live =
+        is_save ? LARDER_LIVE_FIRST : larder_state_live_for(state, larder_name_of_path(whole));
     return name.length > 0 ? try_both_cases(work, name) : LARDER_NOT_FOUND;
 }
 

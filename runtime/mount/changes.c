@@ -8,6 +8,7 @@
 typedef struct change_report {
     const larder_state *before;
     const larder_state *after;
+    larder_layer_edit edit;
     larder_catalog old_files; /* of the layer that went; either may have no index */
     larder_catalog new_files;
     larder_path_fn tell;
@@ -70,6 +71,28 @@ static void tell_files(const change_report *report)
     tell_files_of(report, indexes, report->old_files.index == report->new_files.index ? 2 : 4);
 }
 
+/* Nothing is known of their contents, so all count as changed. A directory that cannot be listed
+ * has no files that the game could have loaded. */
+static void tell_live_files(const change_report *report, const larder_mounted *layer)
+{
+    if (layer == NULL || !larder_layer_is_live(layer)) {
+        return;
+    }
+    const larder_allocator *const allocator = layer->place.allocator;
+    larder_survey survey = {.depth = LARDER_ALL_LEVELS, .entries = {.allocator = allocator}};
+    larder_listing listing;
+    (void)layer->kind->list(layer, &survey, NULL);
+    if (larder_entries_list(&survey.entries, &listing)) {
+        for (size_t i = 0; i < listing.count; i++) {
+            if (listing.entries[i].kind == LARDER_FILE) {
+                report->tell(report->user, listing.entries[i].name);
+            }
+        }
+        larder_release(allocator, listing.entries);
+    }
+    larder_buffer_release(&survey.entries);
+}
+
 /* ---- Names ----------------------------------------------------------------------------------- */
 
 static void tell_if_moved(const change_report *report, larder_name name)
@@ -123,6 +146,8 @@ static void tell_moved_aliases(const change_report *report, const larder_catalog
 static void tell_everything(const change_report *report)
 {
     tell_files(report);
+    tell_live_files(report, report->edit.remove);
+    tell_live_files(report, report->edit.add);
     if (!larder_rules_equal(report->before->settings.rules, report->after->settings.rules)) {
         tell_moved_files(report);
     }
@@ -142,6 +167,7 @@ void larder_report_changes(const larder_state *before, const larder_state *after
     larder_entries gathered = {.allocator = before->root->place.allocator};
     change_report report = {.before = before,
                             .after = after,
+                            .edit = edit,
                             .old_files = edit.remove != NULL ? edit.remove->catalog : none,
                             .new_files = edit.add != NULL ? edit.add->catalog : none,
                             .tell = gather_path,

@@ -15,6 +15,10 @@ static larder_status place_layer(larder_context *context, const larder_mount_opt
         if (base != NULL && larder_layer_packs(edit->remove).base != base) {
             return LARDER_FAIL(error, LARDER_WRONG_BASE, base->label, "it has just been replaced");
         }
+        if (options->behind && edit->add != NULL && edit->remove->order > 0) {
+            return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, edit->remove->place.label,
+                               "it is in front, so what patches or replaces it cannot be `behind`");
+        }
     }
     if (edit->add == NULL) {
         return LARDER_OK;
@@ -28,7 +32,18 @@ static larder_status place_layer(larder_context *context, const larder_mount_opt
     edit->add->serial = serial;
     edit->add->id = edit->remove != NULL ? edit->remove->id : ++context->last_layer;
     edit->add->order = edit->remove != NULL ? edit->remove->order : order;
+    edit->add->is_held = edit->remove != NULL ? larder_word_load(&edit->remove->is_held) : 0;
     return LARDER_OK;
+}
+
+void larder_hold_layer(larder_context *context, larder_layer id)
+{
+    larder_os_lock(&context->lock);
+    larder_mounted *const layer = larder_stack_find(&larder_current(context)->stack, id);
+    if (layer != NULL) {
+        larder_word_store(&layer->is_held, 1);
+    }
+    larder_os_unlock(&context->lock);
 }
 
 larder_status larder_edit_layers(larder_context *context, larder_mounted *add,

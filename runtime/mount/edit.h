@@ -11,6 +11,10 @@ larder_status larder_edit_layers(larder_context *context, larder_mounted *add,
                                  const larder_mount_options *options, const larder_pack *base,
                                  larder_layer *id, larder_error *error);
 
+/* From now on this layer, and any that takes its place, takes a patch only from a mount that names
+ * it in `replace`. So a mod that is a patch cannot displace an updater's release. */
+void larder_hold_layer(larder_context *context, larder_layer id);
+
 static inline larder_status larder_not_mounted(larder_layer id, larder_error *error)
 {
     return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "layer %lu is not mounted",

@@ -7,6 +7,7 @@
 #include "../layer/pack_layer.h"
 #include "../storage/verify.h"
 #include "edit.h"
+#include "pair.h"
 #include "patch.h"
 
 typedef struct mount_request {
@@ -127,11 +128,25 @@ static larder_status mount_zip(const mount_request *request, const larder_opener
     return status == LARDER_OK ? add_to_context(request, layer) : status;
 }
 
-static larder_status mount_source(const mount_request *request, larder_source *source)
+static LARDER_NOINLINE bool is_in_sealed_bundle(const larder_context *context, const char *path)
 {
-    if (request->options.map) {
+    larder_path bundle;
+    larder_name rest;
+    return LARDER_OS_SEALS_RESOURCES && path != NULL &&
+           larder_find_place(context, LARDER_OS_RESOURCES, NULL, &bundle, NULL) == LARDER_OK &&
+           larder_lies_within(larder_name_of(path), larder_name_of_path(&bundle), &rest);
+}
+
+static void map_if_unchanging(const mount_request *request, const char *path, larder_source *source)
+{
+    if (request->options.map || is_in_sealed_bundle(request->context, path)) {
         larder_source_map(source);
     }
+}
+
+static larder_status mount_source(const mount_request *request, larder_source *source)
+{
+    map_if_unchanging(request, request->place.path, source);
     const larder_opener *const zip_opener = larder_pointer_load(&request->context->zip_opener);
     bool is_pack = true;
     larder_status status =
@@ -152,7 +167,6 @@ static larder_status mount_source(const mount_request *request, larder_source *s
 
 static larder_status mount_directory(mount_request *request, larder_path *path)
 {
-    request->place.label = path->text;
     const larder_status status =
         admit_unsigned(request, request->options.allow_unsigned_directory, "a directory");
     if (status != LARDER_OK) {
@@ -213,18 +227,31 @@ larder_status larder_mount_memory(larder_context *context, const void *data, siz
     return mount_source(&request, &source);
 }
 
-larder_status larder_mount_range(larder_context *context, const larder_range *range,
-                                 const larder_mount_options *options, larder_layer *layer,
-                                 larder_error *error)
+larder_status larder_mount_range_at(larder_context *context, const larder_range *range,
+                                    const char *path, const larder_mount_options *options,
+                                    larder_layer *layer, larder_error *error)
 {
     mount_request request;
     larder_source source;
     larder_status status =
         begin_request(&request, context, options, "(pack in a descriptor)", layer, error);
+    larder_path located;
+    if (path != NULL && context->disk.virtual_name.length > 0 &&
+        larder_path_set(&located, context->disk.virtual_name) &&
+        larder_path_descend(&located, larder_name_of(path))) {
+        request.place.path = located.text;
+    }
     if (status == LARDER_OK) {
         status = larder_source_open_range(&source, range, request.place.label, error);
     }
     return status == LARDER_OK ? mount_source(&request, &source) : status;
+}
+
+larder_status larder_mount_range(larder_context *context, const larder_range *range,
+                                 const larder_mount_options *options, larder_layer *layer,
+                                 larder_error *error)
+{
+    return larder_mount_range_at(context, range, NULL, options, layer, error);
 }
 
 larder_status larder_mount_reader(larder_context *context, const larder_reader *reader,
@@ -257,4 +284,80 @@ larder_status larder_mount_pack(larder_context *context, larder_pack *pack,
         return status;
     }
     return mount_open_pack(&request, pack);
+}
+
+/* ---- A pack together with its patch ---------------------------------------------------------- */
+
+/* Without a label, its path names it. */
+static larder_status open_half(const mount_request *request, const char *given, const char *label,
+                               larder_path *path, larder_os_info *info, larder_pack **pack)
+{
+    larder_context *const context = request->context;
+    larder_source source;
+    larder_status status = larder_locate(context, given, path, request->error);
+    if (status == LARDER_OK) {
+        status = larder_disk_stat(&context->disk, path->text, info, request->error);
+    }
+    if (status == LARDER_OK) {
+        status = larder_disk_open(&context->disk, path->text, &source, request->error);
+    }
+    if (status != LARDER_OK) {
+        return status;
+    }
+    map_if_unchanging(request, path->text, &source);
+    return larder_pack_open_unproven(&source, label != NULL ? label : path->text,
+                                     &context->pack_settings, pack, request->error);
+}
+
+static larder_status check_pair(larder_packs packs, bool verify, larder_error *error)
+{
+    if (larder_pack_has(packs.base, LARDER_FEATURE_PATCH) ||
+        !larder_pack_has(packs.patch, LARDER_FEATURE_PATCH) ||
+        larder_pack_has(packs.patch, LARDER_FEATURE_DELTA) ||
+        !larder_patch_fits(packs.patch, packs.base)) {
+        return LARDER_FAIL(error, LARDER_WRONG_BASE, packs.patch->label,
+                           "it is not a patch that can be mounted over %s", packs.base->label);
+    }
+    larder_status status = larder_pack_prove(packs.base, NULL, error);
+    if (status == LARDER_OK) {
+        status = larder_pack_prove(packs.patch, packs.base, error);
+    }
+    if (status == LARDER_OK && verify) {
+        status = larder_pack_verify(packs.base, NULL, error);
+    }
+    return status == LARDER_OK && verify ? larder_pack_verify(packs.patch, packs.base, error)
+                                         : status;
+}
+
+larder_status larder_mount_pair(larder_context *context, const char *pack_path,
+                                const char *patch_path, const larder_mount_options *options,
+                                larder_error *error)
+{
+    larder_path pack;
+    larder_path patch;
+    larder_packs packs = {NULL, NULL};
+    mount_request request;
+    larder_placement *const place = &request.place;
+    larder_path_cut(&pack, 0);
+    larder_status status = begin_request(&request, context, options, pack.text, NULL, error);
+    place->path = pack.text;
+    place->patch_path = patch.text;
+    if (status == LARDER_OK) {
+        status = open_half(&request, pack_path, place->label, &pack, &place->info, &packs.base);
+    }
+    if (status == LARDER_OK) {
+        status = open_half(&request, patch_path, NULL, &patch, &place->patch_info, &packs.patch);
+    }
+    if (status == LARDER_OK) {
+        status = check_pair(packs, request.options.verify, error);
+    }
+    larder_mounted *layer = NULL;
+    if (status == LARDER_OK) {
+        const larder_ticket ticket = larder_pin(context);
+        status = larder_patched_layer_new(context, packs, place, &layer, error);
+        larder_unpin(context, ticket);
+    }
+    larder_pack_release(packs.patch);
+    larder_pack_release(packs.base);
+    return status == LARDER_OK ? add_to_context(&request, layer) : status;
 }

@@ -40,16 +40,21 @@ static larder_status repatch(larder_context *context, const larder_mounted *old,
     return larder_edit_layers(context, layer, &options, packs.base, id, error);
 }
 
+static bool takes_patch(const larder_mounted *layer, const larder_pack *patch, bool may_chain)
+{
+    const larder_packs packs = larder_layer_packs(layer);
+    return larder_patch_fits(patch, packs.base) ||
+           (may_chain && larder_patch_fits(patch, packs.patch));
+}
+
 larder_status larder_find_layer_for(const larder_context *context, const larder_pack *patch,
                                     bool may_chain, larder_layer named,
                                     const larder_mounted **layer, larder_error *error)
 {
     const larder_stack *const stack = &larder_current(context)->stack;
     for (size_t i = 0; i < stack->count; i++) {
-        const larder_packs packs = larder_layer_packs(stack->layers[i]);
         if ((named == 0 || named == stack->layers[i]->id) &&
-            (larder_patch_fits(patch, packs.base) ||
-             (may_chain && larder_patch_fits(patch, packs.patch)))) {
+            takes_patch(stack->layers[i], patch, may_chain)) {
             *layer = stack->layers[i];
             return LARDER_OK;
         }
@@ -58,6 +63,40 @@ larder_status larder_find_layer_for(const larder_context *context, const larder_
     larder_hash_hex(&patch->index.base_id, id);
     return LARDER_FAIL(error, LARDER_WRONG_BASE, patch->label,
                        "it is a patch for another base: no mounted pack has the id %s", id);
+}
+
+/* A patch changes files wherever its base has them, so it must be meant for just that layer. */
+static larder_status admit_patch(const larder_mounted *layer, const larder_placement *place,
+                                 const larder_mount_options *options, larder_error *error)
+{
+    if (place->mount_point[0] != '\0' &&
+        strcmp(place->mount_point, layer->place.mount_point) != 0) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, place->label,
+                           "it is a patch of %s, which lies outside the mount point %s",
+                           layer->place.label, place->mount_point);
+    }
+    if (options->replace == 0 && larder_word_load(&layer->is_held) != 0) {
+        return LARDER_FAIL(error, LARDER_BUSY, place->label,
+                           "it is a patch of %s, and would displace the release that an updater "
+                           "keeps there",
+                           layer->place.label);
+    }
+    return LARDER_OK;
+}
+
+/* Where one pack is mounted several times, the mount point tells which is meant. */
+static larder_layer layer_meant(const larder_context *context, const larder_pack *patch,
+                                const larder_placement *place, larder_layer named)
+{
+    const larder_stack *const stack = &larder_current(context)->stack;
+    for (size_t i = 0; named == 0 && place->mount_point[0] != '\0' && i < stack->count; i++) {
+        const larder_mounted *const layer = stack->layers[i];
+        if (takes_patch(layer, patch, larder_pack_has(patch, LARDER_FEATURE_DELTA)) &&
+            strcmp(layer->place.mount_point, place->mount_point) == 0) {
+            named = layer->id;
+        }
+    }
+    return named;
 }
 
 static larder_status fold_delta(larder_context *context, const larder_mounted *layer,
@@ -80,8 +119,11 @@ larder_status larder_mount_patch(larder_context *context, larder_pack *patch,
     const bool is_delta = larder_pack_has(patch, LARDER_FEATURE_DELTA);
     const larder_mounted *old = NULL;
     larder_pack *folded = NULL;
-    larder_status status =
-        larder_find_layer_for(context, patch, is_delta, options->replace, &old, error);
+    const larder_layer meant = layer_meant(context, patch, place, options->replace);
+    larder_status status = larder_find_layer_for(context, patch, is_delta, meant, &old, error);
+    if (status == LARDER_OK) {
+        status = admit_patch(old, place, options, error);
+    }
     if (status == LARDER_OK) {
         status = is_delta ? fold_delta(context, old, patch, &folded, error)
                           : larder_pack_prove(patch, larder_layer_packs(old).base, error);

@@ -1,6 +1,8 @@
 /* The bytes of one asset, wherever they are. */
 #include "content.h"
 
+#include "loose.h"
+
 bool larder_asset_is_on_disk(const larder_asset *asset)
 {
     return larder_asset_is_live(asset) ||
@@ -13,8 +15,8 @@ void larder_disk_path(const larder_context *context, const larder_asset *asset, 
     if (larder_asset_is_live(asset)) {
         (void)larder_path_set(path, larder_name_of(asset->private_place));
     } else {
-        (void)larder_path_set(path, larder_current(context)->roots.root);
-        (void)larder_path_append(path, (larder_name){asset->path, asset->path_length});
+        larder_loose_path(larder_current(context), larder_asset_layer(asset),
+                          (larder_name){asset->path, asset->path_length}, path);
     }
 }
 
@@ -29,17 +31,12 @@ larder_status larder_check_loose_path(const larder_asset *asset, larder_error *e
 static larder_status open_file(const larder_context *context, const larder_asset *asset,
                                larder_content *content, larder_error *error)
 {
-    larder_status status = larder_check_loose_path(asset, error);
-    if (status != LARDER_OK) {
-        return status;
-    }
-    larder_path path;
-    larder_disk_path(context, asset, &path);
-    status = larder_disk_open(&context->disk, path.text, &content->file, error);
-    if (status == LARDER_NOT_FOUND && asset->origin == LARDER_ORIGIN_LOOSE) {
-        return LARDER_FAIL(error, LARDER_NOT_FOUND, path.text,
-                           "not found; the pack leaves this file loose, so it must be shipped too");
-    }
+    const larder_status status =
+        larder_asset_is_live(asset)
+            ? larder_disk_open(&context->disk, asset->private_place, &content->file, error)
+            : larder_open_loose(larder_current(context), larder_asset_layer(asset),
+                                (larder_name){asset->path, asset->path_length}, &content->file,
+                                error);
     content->size = content->file.size;
     return status;
 }

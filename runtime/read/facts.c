@@ -1,6 +1,7 @@
 /* What is known of an asset beyond its size: the hash of its contents, and its time. */
 #include "../../common/hash.h"
 #include "content.h"
+#include "copies.h"
 #include "stream.h"
 
 static larder_status hash_by_reading(larder_context *context, const larder_asset *asset,
@@ -21,11 +22,18 @@ static larder_status hash_by_reading(larder_context *context, const larder_asset
     return status;
 }
 
+/* A game that watches expects its loose files to be edited. */
+static bool index_knows_hash(const larder_context *context, const larder_asset *asset)
+{
+    return !larder_asset_is_live(asset) &&
+           larder_layer_packs(larder_asset_layer(asset)).base != NULL &&
+           (larder_current(context)->settings.watch == NULL || !larder_asset_is_on_disk(asset));
+}
+
 larder_status larder_content_hash(larder_context *context, const larder_asset *asset,
                                   larder_hash *hash, larder_error *error)
 {
-    if (asset == NULL || asset->path == NULL || larder_asset_is_live(asset) ||
-        larder_layer_packs(larder_asset_layer(asset)).base == NULL) {
+    if (asset == NULL || asset->path == NULL || !index_knows_hash(context, asset)) {
         return hash_by_reading(context, asset, hash, error);
     }
     larder_file file;
@@ -45,7 +53,9 @@ static larder_status time_on_disk(const larder_context *context, const larder_as
                                   int64_t *seconds, larder_error *error)
 {
     larder_path path;
-    larder_disk_path(context, asset, &path);
+    if (larder_asset_is_on_disk(asset) || !larder_extracted_path(asset, &path)) {
+        larder_disk_path(context, asset, &path);
+    }
     if (larder_disk_is_virtual(&context->disk, path.text)) {
         return has_no_time(asset, error);
     }

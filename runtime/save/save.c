@@ -1,4 +1,6 @@
 /* Writing: saves, and the files and directories around them. */
+#include "save.h"
+
 #include "../context/context.h"
 
 static larder_status place_relative(larder_context *context, const char *name, larder_path *path,
@@ -24,8 +26,8 @@ static larder_status place_relative(larder_context *context, const char *name, l
     return status;
 }
 
-larder_status larder_writable_path(larder_context *context, const char *name, larder_path *path,
-                                   larder_error *error)
+static larder_status place_name(larder_context *context, const char *name, larder_path *path,
+                                larder_error *error)
 {
     larder_path_cut(path, 0);
     if (name == NULL) {
@@ -38,12 +40,41 @@ larder_status larder_writable_path(larder_context *context, const char *name, la
                                                          : larder_path_too_long(name, error);
 }
 
+larder_status larder_writable_path(larder_context *context, const char *name, larder_path *path,
+                                   larder_error *error)
+{
+    const larder_status status = place_name(context, name, path, error);
+    if (status == LARDER_OK) {
+        const larder_ticket ticket = larder_pin(context);
+        larder_mark_as_save(larder_current(context), path);
+        larder_unpin(context, ticket);
+    }
+    return status;
+}
+
+larder_status larder_downloads_path(larder_context *context, const char *name, larder_path *path,
+                                    larder_error *error)
+{
+    larder_status status = place_name(context, name, path, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    if (LARDER_OS_IS_ANDROID && larder_anchor_length(larder_name_of(name)) == 0) {
+        (void)larder_move_beside_files(path, "no_backup");
+    }
+    status = larder_os_make_directories(path->text, error);
+    if (status == LARDER_OK) {
+        larder_os_skip_backup(path->text);
+    }
+    return status;
+}
+
 /* The path of something to replace or remove. A name that came out empty by mistake must not take
  * every save with it. */
 static larder_status place_entry(larder_context *context, const char *name, larder_path *path,
                                  larder_error *error)
 {
-    const larder_status status = larder_writable_path(context, name, path, error);
+    const larder_status status = place_name(context, name, path, error);
     if (status == LARDER_OK && path->text[path->length - 1] == '/') {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, path->text,
                            "\"%s\" names this directory itself, not something in it", name);
@@ -88,7 +119,7 @@ larder_status larder_write_text(larder_context *context, const char *name, const
 larder_status larder_make_directory(larder_context *context, const char *name, larder_error *error)
 {
     larder_path path;
-    const larder_status status = larder_writable_path(context, name, &path, error);
+    const larder_status status = place_name(context, name, &path, error);
     return status == LARDER_OK ? changed(context, larder_os_make_directories(path.text, error))
                                : status;
 }

@@ -104,19 +104,26 @@ larder_status larder_replace_file(const char *path, unsigned flags, const void *
     return larder_os_draft_commit(&draft, error);
 }
 
-larder_status larder_hash_open_file(const larder_os_file *file, const char *path, void *buffer,
-                                    size_t buffer_size, larder_hash *hash, larder_error *error)
+larder_status larder_source_hash(const larder_source *source, const char *label, void *buffer,
+                                 size_t buffer_size, larder_hash *hash, larder_error *error)
 {
     larder_status status = LARDER_OK;
     larder_hasher hasher;
     larder_hasher_begin(&hasher);
-    for (uint64_t at = 0; status == LARDER_OK && at < file->size; at += buffer_size) {
-        const size_t size = larder_least(file->size - at, buffer_size);
-        status = larder_os_read(file, path, at, buffer, size, error);
+    for (uint64_t at = 0; status == LARDER_OK && at < source->size; at += buffer_size) {
+        const size_t size = larder_least(source->size - at, buffer_size);
+        status = larder_source_read(source, label, at, buffer, size, error);
         larder_hasher_add(&hasher, buffer, status == LARDER_OK ? size : 0);
     }
     *hash = larder_hasher_end(&hasher);
     return status;
+}
+
+larder_status larder_hash_open_file(const larder_os_file *file, const char *path, void *buffer,
+                                    size_t buffer_size, larder_hash *hash, larder_error *error)
+{
+    const larder_source source = {.size = file->size, .has_file = true, .file = *file};
+    return larder_source_hash(&source, path, buffer, buffer_size, hash, error);
 }
 
 /* The search for the next spelling of one part of a path. */

@@ -26,7 +26,9 @@ larder_status larder_make_parent(const larder_path *path, larder_error *error);
 /* Writes a whole file through a draft with these larder_draft_flags, and so in one step. */
 larder_status larder_replace_file(const char *path, unsigned flags, const void *data, size_t size,
                                   larder_error *error);
-/* The content hash, read through a buffer of any size. `path` is for the error. */
+/* The content hash, read through a buffer of any size. `label` and `path` are for the error. */
+larder_status larder_source_hash(const larder_source *source, const char *label, void *buffer,
+                                 size_t buffer_size, larder_hash *hash, larder_error *error);
 larder_status larder_hash_open_file(const larder_os_file *file, const char *path, void *buffer,
                                     size_t buffer_size, larder_hash *hash, larder_error *error);
 

@@ -57,9 +57,10 @@ static larder_status remount_file(larder_context *context, const larder_mounted 
 }
 
 static larder_status remount_if_replaced(larder_context *context, larder_scanner *scanner,
-                                         larder_layer id, bool is_patch, larder_error *error)
+                                         int32_t order, bool is_patch, larder_error *error)
 {
-    const larder_mounted *const layer = larder_stack_find(&larder_current(context)->stack, id);
+    const larder_mounted *const layer =
+        larder_stack_at_order(&larder_current(context)->stack, order);
     if (layer == NULL || larder_layer_is_live(layer)) {
         return LARDER_OK;
     }
@@ -91,10 +92,10 @@ larder_status larder_remount_replaced(larder_context *context, larder_scanner *s
     const larder_stack *const stack = &larder_current(context)->stack;
     larder_status status = LARDER_OK;
     for (size_t i = 0; status == LARDER_OK && i < stack->count; i++) {
-        const larder_layer id = stack->layers[i]->id;
-        status = remount_if_replaced(context, scanner, id, false, error);
+        const int32_t order = stack->layers[i]->order;
+        status = remount_if_replaced(context, scanner, order, false, error);
         if (status == LARDER_OK) {
-            status = remount_if_replaced(context, scanner, id, true, error);
+            status = remount_if_replaced(context, scanner, order, true, error);
         }
     }
     return status;

@@ -29,7 +29,7 @@ larder_status larder_version_of(larder_context *context, const larder_asset *ass
     if (version->path == NULL) {
         return LARDER_OUT_OF_MEMORY(error, asset->path);
     }
-    if (asset->origin != LARDER_ORIGIN_PACKED) {
+    if (larder_asset_is_on_disk(asset)) {
         return version_find_on_disk(context, asset, version, error);
     }
     /* A damaged entry is the business of whoever reads it. */

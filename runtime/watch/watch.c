@@ -21,7 +21,8 @@ static LARDER_NOINLINE void watch_correct_size(const larder_context *context, la
 static void watch_lookup(larder_context *context, const larder_lookup *lookup, larder_asset *asset)
 {
     const larder_name name = lookup->name;
-    if (lookup->status == LARDER_OK && asset->origin == LARDER_ORIGIN_LOOSE) {
+    if (lookup->status == LARDER_OK && asset->origin == LARDER_ORIGIN_LOOSE &&
+        larder_asset_is_on_disk(asset)) {
         watch_correct_size(context, asset);
     }
     if ((lookup->status == LARDER_OK || lookup->status == LARDER_NOT_FOUND) &&

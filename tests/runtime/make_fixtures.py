@@ -75,6 +75,14 @@ def make_versions(directory: Path) -> None:
                "-o", directory / f"{version}.patch.lpak")
 
 
+def make_loose(directory: Path) -> None:
+    """Packs that each leave another "m.ogg" loose; that of "twin" has the size of the base's."""
+    for name in "base", "twin", "longer":
+        pack(directory / "loose" / name, labelled(name, ["m.ogg"]), "--loose", "*.ogg")
+    larder("patch", directory / "loose" / "base.lpak", directory / "loose" / "longer.lpak",
+           "--root", directory / "loose" / "longer", "-o", directory / "loose" / "patch.lpak")
+
+
 def main(directory: Path) -> None:
     make_packs(directory / "small", lines=40)
     larder("keygen", "-o", directory / "stranger")
@@ -82,6 +90,7 @@ def main(directory: Path) -> None:
     make_game(directory)
     make_names(directory)
     make_versions(directory)
+    make_loose(directory)
     samples = PROJECT / "samples"
     larder("pack", samples / "Resources", f"@{samples / 'resources.options'}",
            "-o", directory / "sample.lpak")

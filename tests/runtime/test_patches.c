@@ -1,6 +1,7 @@
 /* Patches in a running game. make_fixtures.py tells what each version changes. */
 #include "support/suite.h"
 
+#include "runtime/mount/edit.h"
 #include "runtime/mount/pair.h"
 
 #include <larder/inspect.h>
@@ -256,4 +257,73 @@ TEST(a_pack_is_mounted_with_its_own_patch_or_not_at_all)
     assert_string_not_equal(listed(larder_walk, ""), together);
     mount_fixture("small/plain.patch.lpak");
     expect_walk("", together);
+}
+
+static larder_status mount_with(const char *fixture, larder_mount_options options)
+{
+    return larder_mount(game.context, fixture_path(fixture), &options, NULL, &game.error);
+}
+
+TEST(a_pair_honours_its_options)
+{
+    const larder_mount_options options = {.mount_point = "old", .label = "one", .verify = true};
+    expect_ok(larder_mount_pair(game.context, fixture_path("v1.lpak"),
+                                fixture_path("v2.patch.lpak"), &options, &game.error));
+    expect_list("", "old/");
+    expect_text("old/maps/one.tmx", "v2:maps/one.tmx");
+
+    const larder_bytes pack = file_bytes(fixture_path("v1.lpak"));
+    pack.data[pack.size / 2] ^= 1;
+    put_bytes("bad.lpak", pack.data, pack.size);
+    expect_status(larder_mount_pair(game.context, scratch_path("bad.lpak"),
+                                    fixture_path("v2.patch.lpak"), &options, &game.error),
+                  LARDER_DAMAGED);
+    expect_message("one: ");
+}
+
+TEST(a_patch_that_cannot_stay_where_it_is_told_to_is_refused)
+{
+    mount_base("v1.lpak");
+    expect_status(mount_with("v2.patch.lpak", (larder_mount_options){.mount_point = "mods/x"}),
+                  LARDER_INVALID_ARGUMENT);
+    expect_message("outside the mount point mods/x/");
+    expect_status(mount_with("v2.patch.lpak", (larder_mount_options){.behind = true}),
+                  LARDER_INVALID_ARGUMENT);
+    expect_version_1();
+}
+
+TEST(a_mount_point_tells_which_copy_of_a_pack_is_patched)
+{
+    expect_ok(mount_with("v1.lpak", (larder_mount_options){.mount_point = "a", .behind = true}));
+    expect_ok(mount_with("v1.lpak", (larder_mount_options){.mount_point = "b"}));
+    expect_ok(
+        mount_with("v2.patch.lpak", (larder_mount_options){.mount_point = "a", .behind = true}));
+    expect_text("a/maps/one.tmx", "v2:maps/one.tmx");
+    expect_text("b/maps/one.tmx", "v1:maps/one.tmx");
+}
+
+TEST(a_held_layer_takes_a_patch_only_by_name)
+{
+    const larder_layer base = mount_base("v1.lpak");
+    larder_hold_layer(game.context, base);
+    expect_ok(mount_with("v2.patch.lpak", (larder_mount_options){.replace = base}));
+    expect_status(mount_with("v3.patch.lpak", (larder_mount_options){0}), LARDER_BUSY);
+    expect_version_2();
+}
+
+TEST(a_directory_tells_its_files_and_has_its_label)
+{
+    put_files("mod", LIST("a.png", "ui/b.png"));
+    path_log log = {0};
+    larder_layer layer;
+    const larder_mount_options options = {
+        .on_change = log_path, .user = &log, .mount_point = "m", .label = "Hats"};
+    expect_ok(larder_mount(game.context, scratch_path("mod"), &options, &layer, &game.error));
+    assert_string_equal(logged_paths(&log), "m/a.png|m/ui/b.png");
+    larder_bytes text;
+    expect_ok(larder_explain(game.context, "m/a.png", &text, &game.error));
+    expect_holds(text.data, "Hats");
+    larder_free(game.context, text.data);
+    expect_ok(larder_unmount(game.context, layer, log_path, &log, &game.error));
+    assert_string_equal(logged_paths(&log), "m/a.png|m/ui/b.png");
 }

@@ -1,6 +1,9 @@
 /* Saves whose directory lies inside the root, is the root, or holds it. */
 #include "support/suite.h"
 
+#include "runtime/context/context.h"
+#include "runtime/save/save.h"
+
 static const char *saved(const char *name, const char *text)
 {
     larder_path path;
@@ -56,4 +59,52 @@ TEST(a_writable_directory_that_is_set_later_counts_too)
     expect_text(saved("a.sav", "one"), "one");
     expect_ok(larder_set_root(game.context, scratch_path(""), &game.error));
     expect_text(saved("a.sav", "two"), "two");
+}
+
+static const char *full_path_of(const char *name)
+{
+    const larder_asset asset = asset_named(name);
+    larder_path path;
+    larder_full_path(game.context, &asset, &path);
+    return text_of("%s", path.text);
+}
+
+TEST(no_packed_file_hides_a_save_that_lies_among_the_assets)
+{
+    const char *const places[] = {".", ".."};
+    const char *const names[] = {"options.ini", "root/options.ini"};
+    for (larder_live live = LARDER_LIVE_LAST; live <= LARDER_LIVE_OFF; live++) {
+        for (size_t i = 0; i < LARDER_COUNT(places); i++) {
+            play_with(places[i], live);
+            mount_files("pack", LIST("options.ini"));
+            const char *const path = saved(names[i], "the player's");
+            expect_text(path, "the player's");
+            expect_text(full_path_of(path), "the player's");
+
+            /* A later start that only loads, and joins the name to the directory itself. */
+            reopen_game();
+            mount_files("pack", LIST("options.ini"));
+            larder_path directory;
+            expect_ok(larder_writable_path(game.context, "", &directory, &game.error));
+            expect_text(text_of("%s%s", directory.text, names[i]), "the player's");
+            if (live != LARDER_LIVE_FIRST) {
+                expect_finds(full_path_of("options.ini"), "pack:options.ini");
+            }
+            expect_ok(larder_remove(game.context, path, &game.error));
+            expect_finds(path, "pack:options.ini");
+        }
+    }
+}
+
+TEST(android_keeps_downloads_and_caches_beside_what_it_backs_up)
+{
+    larder_path path;
+    assert_true(larder_path_set(&path, larder_name_of("/data/user/0/a.b/files/saves/updates")));
+    assert_true(larder_move_beside_files(&path, "no_backup"));
+    assert_string_equal(path.text, "/data/user/0/a.b/no_backup/saves/updates");
+    assert_false(larder_move_beside_files(&path, "cache"));
+
+    expect_ok(larder_downloads_path(game.context, "updates", &path, &game.error));
+    assert_string_equal(path.text, scratch_path("saves/updates"));
+    assert_true(path_exists(path.text));
 }
