@@ -24,7 +24,7 @@ ORDER = """
     runtime/read
     runtime/lookup
     runtime/mount
-    runtime/save runtime/inspect runtime/watch runtime/queue
+    runtime/save runtime/inspect runtime/watch runtime/queue runtime/mods
     runtime/plist runtime/crypto runtime/zip runtime/delta runtime/http runtime/remote
     runtime/update
     runtime/adapters

@@ -2,6 +2,7 @@
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 larder_get_source(xxhash)
+larder_get_source(zlib)
 larder_get_source(zstd)
 
 set(LARDER_TWO_FILES_DIR "${PROJECT_BINARY_DIR}/two-files")

@@ -3,8 +3,10 @@ set(system posix)
 if(WIN32)
   set(system windows)
 endif()
-set(parts storage layer context read lookup mount save inspect watch queue)
-list(TRANSFORM parts APPEND /*.c)
+file(STRINGS unity.c parts REGEX "^#include \"[a-z]+/")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS unity.c)
+list(TRANSFORM parts REPLACE "^#include \"([a-z]+)/.+" "\\1/*.c")
+list(REMOVE_DUPLICATES parts)
 file(GLOB sources CONFIGURE_DEPENDS
   ${parts} ../common/*.c ../common/format/*.c ../common/platform/${system}_*.c)
 # The core's headers are those named after one of its parts, and two more.

@@ -1,5 +1,6 @@
 /* The core's folders as one translation unit, for builds that take the source lists of
- * docs/platforms.md. CMake compiles the files one by one, and leaves this one out. */
+ * docs/platforms.md. It is also the list of those folders: CMake and scripts/amalgamate.py read
+ * them from here, and compile or join each file in them. */
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "../common/format/index_build.c"
 #include "../common/format/index_id.c"
@@ -86,4 +87,11 @@
 #include "queue/queue.c"
 #include "queue/request.c"
 #include "queue/workers.c"
+
+#include "mods/fit.c"
+#include "mods/fitted_layer.c"
+#include "mods/junk.c"
+#include "mods/mods.c"
+#include "mods/unicode_forms.c"
+#include "mods/wrapping.c"
 /* NOLINTEND(bugprone-suspicious-include) */

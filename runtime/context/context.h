@@ -19,8 +19,9 @@ typedef struct larder_garbage {
 /* Makes layers of a format that the core does not know. */
 typedef struct larder_opener {
     /* Takes the source over, and closes it on failure. */
-    larder_status (*open)(const larder_source *source, const larder_placement *place,
+    larder_status (*open)(const larder_source *source, const larder_placement *place, bool verify,
                           larder_mounted **layer, larder_error *error);
+    larder_fit_fn fit;
 } larder_opener;
 
 /* The first member of something that layers need for as long as they last, such as a keyring. */

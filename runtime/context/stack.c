@@ -54,6 +54,10 @@ static bool copy_stack(larder_stack *stack, larder_layer_edit edit, size_t spare
     stack->layers = stack->room + spare;
     stack->count = 0;
     for (size_t i = 0; i < old.count; i++) {
+        if (edit.remove == NULL && edit.add != NULL && old.layers[i]->order < edit.add->order) {
+            stack->layers[stack->count++] = edit.add;
+            edit.add = NULL;
+        }
         larder_mounted *const layer = old.layers[i] == edit.remove ? edit.add : old.layers[i];
         if (layer != NULL) {
             stack->layers[stack->count++] = layer;
@@ -62,10 +66,17 @@ static bool copy_stack(larder_stack *stack, larder_layer_edit edit, size_t spare
     return true;
 }
 
+/* As a pack does that is mounted after the player's mods. */
+static bool goes_between(const larder_stack *stack, const larder_mounted *layer)
+{
+    return layer != NULL && stack->count > 0 && layer->order < stack->layers[0]->order &&
+           layer->order > stack->layers[stack->count - 1]->order;
+}
+
 bool larder_stack_edit(larder_stack *stack, larder_layer_edit edit,
                        const larder_allocator *allocator)
 {
-    if (edit.remove != NULL) {
+    if (edit.remove != NULL || goes_between(stack, edit.add)) {
         if (!copy_stack(stack, edit, 1, allocator)) {
             return false;
         }
@@ -75,11 +86,11 @@ bool larder_stack_edit(larder_stack *stack, larder_layer_edit edit,
     if (edit.add == NULL) {
         return true;
     }
-    const bool in_front = edit.add->order > 0;
+    const bool in_front = stack->count == 0 || edit.add->order > stack->layers[0]->order;
     const bool is_full = stack->room == NULL ||
                          (in_front ? stack->layers == stack->room
                                    : stack->layers + stack->count == stack->room + stack->capacity);
-    if (is_full && !copy_stack(stack, edit, stack->count + 1, allocator)) {
+    if (is_full && !copy_stack(stack, (larder_layer_edit){0}, stack->count + 1, allocator)) {
         return false;
     }
     stack->layers -= in_front;

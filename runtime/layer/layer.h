@@ -68,6 +68,17 @@ typedef struct larder_layer_kind {
     void (*release)(larder_mounted *layer); /* of what the kind holds beyond the struct */
 } larder_layer_kind;
 
+/* Changes a layer that is not yet in force for one that suits the game. See mods/fitted_layer.h. */
+typedef larder_status (*larder_fit_fn)(larder_context *context, larder_mounted **layer,
+                                       larder_error *error);
+
+/* How a player's mod is mounted. They are zeroes for any other layer. */
+typedef struct larder_mod_terms {
+    larder_fit_fn fit;
+    bool allow_unsigned;
+    uint64_t folder; /* tells the folder of mods that it came from, if it came from one */
+} larder_mod_terms;
+
 /* What any layer is told when it is made. A NULL text becomes "". */
 typedef struct larder_placement {
     const larder_allocator *allocator;
@@ -80,6 +91,8 @@ typedef struct larder_placement {
     larder_os_info info;
     const char *patch_path;
     larder_os_info patch_info;
+
+    larder_mod_terms mod;
 } larder_placement;
 
 /* The first member of each kind's own struct. */
@@ -112,6 +125,12 @@ void larder_layer_release(larder_mounted *layer); /* NULL is fine */
 static inline bool larder_layer_is_live(const larder_mounted *layer)
 {
     return layer->catalog.index == NULL;
+}
+
+/* Such a layer stands in front of all others, offers no rules, and cannot be a patch. */
+static inline bool larder_layer_is_mod(const larder_mounted *layer)
+{
+    return layer->place.mod.folder != 0;
 }
 
 static inline larder_packs larder_layer_packs(const larder_mounted *layer)

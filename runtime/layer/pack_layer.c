@@ -72,7 +72,9 @@ static larder_status make_catalog(pack_layer *self, larder_error *error)
     larder_status status = LARDER_OK;
     if (layer->place.mount_point[0] == '\0') {
         layer->catalog.index = &packs.base->index;
-        layer->rules = packs.patch != NULL ? &packs.patch->index : &packs.base->index;
+        if (!larder_layer_is_mod(layer)) {
+            layer->rules = packs.patch != NULL ? &packs.patch->index : &packs.base->index;
+        }
     } else {
         layer->catalog.index = &self->moved.index;
         status = larder_reindex(packs.base, NULL, &layer->place, &self->moved, error);

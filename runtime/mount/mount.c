@@ -15,6 +15,7 @@ typedef struct mount_request {
     larder_mount_options options;
     larder_placement place;
     larder_path mount_point;
+    bool without_keys; /* for a mod that need not be signed, and is not */
     larder_layer *layer;
     larder_error *error;
 } mount_request;
@@ -45,6 +46,7 @@ static larder_status begin_request(mount_request *request, larder_context *conte
     }
     const larder_status status = larder_copy_mount_options(&request->options, options, error);
     request->context = context;
+    request->without_keys = false;
     request->place = (larder_placement){
         .allocator = &context->allocator,
         .label = request->options.label != NULL ? request->options.label : default_label,
@@ -56,8 +58,16 @@ static larder_status begin_request(mount_request *request, larder_context *conte
                : status;
 }
 
-static larder_status add_to_context(const mount_request *request, larder_mounted *layer)
+/* `fit` may be NULL. */
+static larder_status add_to_context(const mount_request *request, larder_mounted *layer,
+                                    larder_fit_fn fit)
 {
+    const larder_status status =
+        fit != NULL ? fit(request->context, &layer, request->error) : LARDER_OK;
+    if (status != LARDER_OK) {
+        larder_layer_release(layer);
+        return status;
+    }
     return larder_edit_layers(request->context, layer, &request->options, NULL, request->layer,
                               request->error);
 }
@@ -65,7 +75,8 @@ static larder_status add_to_context(const mount_request *request, larder_mounted
 /* Or whoever can write where an update is expected could put one of these in its place. */
 static larder_status admit_unsigned(const mount_request *request, bool is_allowed, const char *what)
 {
-    if (larder_keyring_trusts(request->context->pack_settings.keyring) && !is_allowed) {
+    if (larder_keyring_trusts(request->context->pack_settings.keyring) && !is_allowed &&
+        !request->place.mod.allow_unsigned) {
         return LARDER_FAIL(request->error, LARDER_UNTRUSTED, request->place.label,
                            "it is %s, and only signed packs are trusted", what);
     }
@@ -75,7 +86,12 @@ static larder_status admit_unsigned(const mount_request *request, bool is_allowe
 static larder_status mount_open_pack(const mount_request *request, larder_pack *pack)
 {
     larder_status status;
-    if (larder_pack_has(pack, LARDER_FEATURE_PATCH)) {
+    const bool is_mod = request->place.mod.folder != 0;
+    if (larder_pack_has(pack, LARDER_FEATURE_PATCH) && is_mod) {
+        status = LARDER_FAIL(request->error, LARDER_WRONG_TYPE, pack->label,
+                             "it is a patch, which would take the place of the game's updates; a "
+                             "mod is a pack of just its own files");
+    } else if (larder_pack_has(pack, LARDER_FEATURE_PATCH)) {
         status = larder_mount_patch(request->context, pack, &request->place, &request->options,
                                     request->layer, request->error);
     } else {
@@ -89,7 +105,7 @@ static larder_status mount_open_pack(const mount_request *request, larder_pack *
                                            request->error);
         }
         if (status == LARDER_OK) {
-            status = add_to_context(request, layer);
+            status = add_to_context(request, layer, is_mod ? request->place.mod.fit : NULL);
         }
     }
     larder_pack_release(pack);
@@ -121,11 +137,12 @@ static larder_status mount_zip(const mount_request *request, const larder_opener
     larder_mounted *layer = NULL;
     larder_status status = admit_unsigned(request, request->options.allow_unsigned_zip, "no pack");
     if (status == LARDER_OK) {
-        status = opener->open(source, &request->place, &layer, request->error);
+        status =
+            opener->open(source, &request->place, request->options.verify, &layer, request->error);
     } else {
         larder_source_close(source);
     }
-    return status == LARDER_OK ? add_to_context(request, layer) : status;
+    return status == LARDER_OK ? add_to_context(request, layer, opener->fit) : status;
 }
 
 static LARDER_NOINLINE bool is_in_sealed_bundle(const larder_context *context, const char *path)
@@ -160,8 +177,10 @@ static larder_status mount_source(const mount_request *request, larder_source *s
         return mount_zip(request, zip_opener, source);
     }
     larder_pack *pack;
-    status = larder_pack_open_unproven(source, request->place.label,
-                                       &request->context->pack_settings, &pack, request->error);
+    larder_pack_settings settings = request->context->pack_settings;
+    settings.keyring = request->without_keys ? NULL : settings.keyring;
+    status =
+        larder_pack_open_unproven(source, request->place.label, &settings, &pack, request->error);
     return status == LARDER_OK ? mount_open_pack(request, pack) : status;
 }
 
@@ -177,13 +196,34 @@ static larder_status mount_directory(mount_request *request, larder_path *path)
     }
     larder_mounted *const layer =
         larder_directory_layer_new(&request->context->disk, &request->place);
-    return layer != NULL ? add_to_context(request, layer)
+    return layer != NULL ? add_to_context(request, layer, request->place.mod.fit)
                          : LARDER_OUT_OF_MEMORY(request->error, path->text);
 }
 
-larder_status larder_mount(larder_context *context, const char *path,
-                           const larder_mount_options *options, larder_layer *layer,
-                           larder_error *error)
+static larder_status mount_file(const mount_request *request)
+{
+    larder_source source;
+    const larder_status status =
+        larder_disk_open(&request->context->disk, request->place.path, &source, request->error);
+    return status == LARDER_OK ? mount_source(request, &source) : status;
+}
+
+static larder_mod_terms terms_of_replaced(const mount_request *request)
+{
+    if (request->options.replace == 0 || request->mount_point.length > 0) {
+        return (larder_mod_terms){0};
+    }
+    const larder_ticket ticket = larder_pin(request->context);
+    const larder_mounted *const old =
+        larder_stack_find(&larder_current(request->context)->stack, request->options.replace);
+    const larder_mod_terms terms = old != NULL ? old->place.mod : (larder_mod_terms){0};
+    larder_unpin(request->context, ticket);
+    return terms;
+}
+
+larder_status larder_mount_mod(larder_context *context, const char *path,
+                               const larder_mount_options *options, const larder_mod_terms *terms,
+                               larder_layer *layer, larder_error *error)
 {
     larder_path located;
     larder_path_cut(&located, 0);
@@ -197,6 +237,7 @@ larder_status larder_mount(larder_context *context, const char *path,
     }
     if (status == LARDER_OK) {
         request.place.path = located.text;
+        request.place.mod = terms != NULL ? *terms : terms_of_replaced(&request);
         status = larder_disk_stat(&context->disk, located.text, &request.place.info, error);
     }
     if (status != LARDER_OK) {
@@ -205,9 +246,16 @@ larder_status larder_mount(larder_context *context, const char *path,
     if (request.place.info.kind == LARDER_DIRECTORY) {
         return mount_directory(&request, &located);
     }
-    larder_source source;
-    status = larder_disk_open(&context->disk, located.text, &source, error);
-    return status == LARDER_OK ? mount_source(&request, &source) : status;
+    status = mount_file(&request); /* with the keys first, since it may be encrypted */
+    request.without_keys = status == LARDER_UNTRUSTED && request.place.mod.allow_unsigned;
+    return request.without_keys ? mount_file(&request) : status;
+}
+
+larder_status larder_mount(larder_context *context, const char *path,
+                           const larder_mount_options *options, larder_layer *layer,
+                           larder_error *error)
+{
+    return larder_mount_mod(context, path, options, NULL, layer, error);
 }
 
 larder_status larder_mount_memory(larder_context *context, const void *data, size_t size,
@@ -359,5 +407,5 @@ larder_status larder_mount_pair(larder_context *context, const char *pack_path,
     }
     larder_pack_release(packs.patch);
     larder_pack_release(packs.base);
-    return status == LARDER_OK ? add_to_context(&request, layer) : status;
+    return status == LARDER_OK ? add_to_context(&request, layer, NULL) : status;
 }

@@ -9,6 +9,10 @@
 larder_status larder_mount_pack(larder_context *context, larder_pack *pack,
                                 const larder_mount_options *options, larder_layer *layer,
                                 larder_error *error);
+/* As larder_mount, on these terms. What later replaces the layer by its path has them too. */
+larder_status larder_mount_mod(larder_context *context, const char *path,
+                               const larder_mount_options *options, const larder_mod_terms *terms,
+                               larder_layer *layer, larder_error *error);
 /* As larder_mount_range, for a file that the virtual root also serves, at this path from its top.
  */
 larder_status larder_mount_range_at(larder_context *context, const larder_range *range,

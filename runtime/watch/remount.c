@@ -41,8 +41,9 @@ static larder_status remount_file(larder_context *context, const larder_mounted 
         .verify = true,
         .allow_unsigned_zip = packs.base == NULL};
     larder_hash id = {{0}};
-    const larder_status status =
-        packs.base != NULL ? remount_peek(context, path, is_patch, &id, error) : LARDER_OK;
+    const larder_status status = packs.base != NULL && !larder_layer_is_mod(layer)
+                                     ? remount_peek(context, path, is_patch, &id, error)
+                                     : LARDER_OK;
     if (status != LARDER_OK) {
         return status;
     }

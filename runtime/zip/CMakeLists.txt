@@ -1,14 +1,24 @@
-option(LARDER_WITH_ZIP "Build larder::zip, which needs libzip" OFF)
-if(LARDER_BUILD_PACKER) # The command mounts zips if it can.
-  larder_find(zip)
-endif()
-if(NOT LARDER_WITH_ZIP AND NOT (LARDER_BUILD_PACKER AND TARGET larder_deps::zip))
+option(LARDER_WITH_ZIP "Build larder::zip, which needs zlib or gets its source" OFF)
+if(NOT LARDER_WITH_ZIP AND NOT LARDER_BUILD_PACKER) # The command mounts zips.
   return()
+endif()
+
+set(sources archive.c code_page.c member.c zip_layer.c)
+set(zlib DEPENDS zlib)
+_larder_find_or_get(zlib)
+if(from_source)
+  set(inflater adler32.c crc32.c inffast.c inflate.c inftrees.c zutil.c)
+  list(TRANSFORM inflater PREPEND "${LARDER_SOURCES}/zlib/")
+  add_library(larder_zlib OBJECT ${inflater})
+  larder_compile_as_library(larder_zlib)
+  add_compile_definitions(Z_PREFIX) # The game may link a zlib of its own.
+  list(APPEND sources $<TARGET_OBJECTS:larder_zlib>)
+  set(zlib INCLUDES "${LARDER_SOURCES}/zlib")
 endif()
 
 larder_add_library(zip
   DESCRIPTION "Plain zips as Larder's layers"
-  SOURCES archive.c member.c zip_layer.c
+  SOURCES ${sources}
   HEADERS ../include/larder/zip.h
   USES runtime
-  DEPENDS zip)
+  ${zlib})

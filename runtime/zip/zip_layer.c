@@ -1,25 +1,30 @@
 /* A zip as a layer. Its entries become a catalog at the mount, so it is searched as a pack is. */
 #include <larder/zip.h>
 
-#include "../context/context.h"
+#include "../mods/fitted_layer.h"
+#include "../mods/unicode_forms.h"
+#include "code_page.h"
 #include "member.h"
 
 #include <stdlib.h>
 
 enum {
     MOST_DEFLATE_RATIO = 1032, /* two bits can stand for 258 bytes, and no fewer can */
-    UNIX_TYPE_MASK = 0170000,
-    UNIX_LINK = 0120000,
-    EXTENDED_TIME_FIELD = 0x5455
+    ZIP_VERIFY_SIZE = 256 * 1024
 };
 
-/* A layer is const so that any thread may use it, which the zip's lock sees to. */
-static larder_zip *zip_of(const larder_mounted *layer)
+typedef struct zip_layer {
+    larder_mounted layer;
+    larder_zip zip;
+    larder_built_index built; /* a file's first block is where its record is in the directory */
+} zip_layer;
+
+static const larder_zip *zip_of(const larder_mounted *layer)
 {
-    return (larder_zip *)layer;
+    return &((const zip_layer *)layer)->zip;
 }
 
-static uint32_t entry_number(larder_listed file)
+static uint32_t record_of_zipped(larder_listed file)
 {
     return larder_get32(larder_entry_facts(file.entry) + FACTS_FIRST_BLOCK);
 }
@@ -27,34 +32,21 @@ static uint32_t entry_number(larder_listed file)
 static larder_status open_zipped(const larder_mounted *layer, larder_listed file,
                                  larder_content *content, larder_error *error)
 {
-    return larder_zip_member_open(zip_of(layer), entry_number(file), larder_entry_name(file.entry),
-                                  &content->file, error);
+    return larder_zip_member_open(layer, zip_of(layer), record_of_zipped(file),
+                                  larder_entry_name(file.entry), &content->file, error);
 }
 
-/* The time that every entry has is local, to two seconds. Many also have the exact one. */
 static int64_t time_of_zipped(const larder_mounted *layer, larder_listed file)
 {
-    larder_zip *const zip = zip_of(layer);
-    zip_stat_t facts;
-    zip_uint16_t size = 0;
-    larder_os_lock(&zip->lock);
-    (void)zip_stat_index(zip->archive, entry_number(file), 0, &facts);
-    const uint8_t *const exact = zip_file_extra_field_get_by_id(
-        zip->archive, entry_number(file), EXTENDED_TIME_FIELD, 0, &size, ZIP_FL_CENTRAL);
-    const int64_t seconds = exact != NULL && size >= 5 && (exact[0] & 1) != 0
-                                ? (int64_t)larder_get32(exact + 1)
-                                : (int64_t)facts.mtime;
-    larder_os_unlock(&zip->lock);
-    return seconds;
+    return larder_zip_entry_time(zip_of(layer), record_of_zipped(file));
 }
 
 static void release_zip(larder_mounted *layer)
 {
-    larder_zip *const zip = zip_of(layer);
-    larder_zip_close(zip);
-    larder_source_close(&zip->source);
-    larder_os_mutex_destroy(&zip->lock);
-    larder_release(layer->place.allocator, zip->built.bytes);
+    zip_layer *const self = (zip_layer *)layer;
+    larder_source_close(&self->zip.source);
+    larder_release(layer->place.allocator, self->zip.directory);
+    larder_release(layer->place.allocator, self->built.bytes);
 }
 
 static const larder_layer_kind zip_kind = {.find = larder_find_in_catalog,
@@ -65,64 +57,108 @@ static const larder_layer_kind zip_kind = {.find = larder_find_in_catalog,
 
 /* ---- The catalog ----------------------------------------------------------------------------- */
 
-static bool is_link(const larder_zip *zip, uint64_t number)
+typedef struct zip_gathering {
+    const larder_zip *zip;
+    larder_code_page page;
+    uint64_t room; /* the bytes of the zip that no entry has claimed yet */
+    larder_buffer files;
+    larder_buffer paths; /* end to end; they may move, so the files get them later */
+} zip_gathering;
+
+static const char *method_name(uint16_t method)
 {
-    zip_uint8_t system;
-    zip_uint32_t attributes;
-    return zip_file_get_external_attributes(zip->archive, number, 0, &system, &attributes) == 0 &&
-           system == ZIP_OPSYS_UNIX && (attributes >> 16 & UNIX_TYPE_MASK) == UNIX_LINK;
+    switch (method) {
+    case 9:
+        return "Deflate64";
+    case 12:
+        return "bzip2";
+    case 14:
+        return "LZMA";
+    case 93:
+        return "Zstandard";
+    case 95:
+        return "XZ";
+    case 98:
+        return "PPMd";
+    default:
+        return "an unknown method";
+    }
 }
 
 /* A game allocates by the declared size, so that must be one that the stored bytes can give. */
-static bool has_possible_size(const larder_zip *zip, const zip_stat_t *facts)
+static bool has_possible_size(const larder_zip_entry *entry, uint64_t room)
 {
     /* An empty file is never read, so its CRC is checked here. */
-    if (facts->comp_size > zip->source.size || (facts->size == 0 && facts->crc != 0)) {
+    if (entry->stored_size > room || (entry->size == 0 && entry->crc != 0)) {
         return false;
     }
-    if (facts->comp_method == ZIP_CM_STORE && facts->encryption_method == ZIP_EM_NONE) {
-        return facts->size == facts->comp_size;
-    }
-    return facts->comp_method != ZIP_CM_DEFLATE ||
-           facts->size / MOST_DEFLATE_RATIO <= facts->comp_size;
+    return entry->method == LARDER_ZIP_STORED
+               ? entry->size == entry->stored_size
+               : entry->size / MOST_DEFLATE_RATIO <= entry->stored_size;
 }
 
-/* The paths go end to end in `paths`, which may move, so the files get them later. */
-static larder_status gather_entry(larder_zip *zip, uint32_t number, larder_buffer *files,
-                                  larder_buffer *paths, larder_error *error)
+/* A file that cannot be read fails the mount, or it would hide the game's own. */
+static larder_status admit_entry(zip_gathering *all, const larder_zip_entry *entry,
+                                 larder_path *path, larder_error *error)
 {
-    const char *const label = zip->layer.place.label;
-    zip_stat_t facts;
-    if (zip_stat_index(zip->archive, number, 0, &facts) != 0) {
-        return larder_zip_fail(zip, zip_get_error(zip->archive), NULL, error);
+    const char *const label = all->zip->label;
+    const bool is_readable = entry->method == LARDER_ZIP_STORED ||
+                             entry->method == LARDER_ZIP_DEFLATED || entry->size == 0;
+    if (is_readable && !entry->has_password && has_possible_size(entry, all->room)) {
+        all->room -= entry->stored_size;
+        return LARDER_OK;
     }
-    const larder_name name = larder_name_of(facts.name);
-    if (name.length > LARDER_MAX_NAME) {
+    larder_make_printable(path);
+    if (entry->has_password) {
+        return LARDER_FAIL(error, LARDER_UNSUPPORTED, label, "%s has a password; extract the zip",
+                           path->text);
+    }
+    if (!is_readable) {
+        return LARDER_FAIL(error, LARDER_UNSUPPORTED, label,
+                           "%s is compressed with %s (method %u); extract the zip, or make it "
+                           "again with Deflate",
+                           path->text, method_name(entry->method), (unsigned)entry->method);
+    }
+    return LARDER_FAIL(error, LARDER_DAMAGED, label,
+                       "%s declares %llu bytes, which its %llu stored bytes cannot give",
+                       path->text, (unsigned long long)entry->size,
+                       (unsigned long long)entry->stored_size);
+}
+
+static larder_status gather_zipped(zip_gathering *all, const larder_zip_entry *entry,
+                                   larder_error *error)
+{
+    const char *const label = all->zip->label;
+    if (entry->name.length > LARDER_MAX_NAME) {
         return LARDER_FAIL(error, LARDER_OVER_LIMIT, label,
                            "a name is over the limit of %d bytes: %.200s", LARDER_MAX_NAME,
-                           name.text);
+                           entry->name.text);
     }
-    if (!has_possible_size(zip, &facts)) {
-        return LARDER_FAIL(error, LARDER_DAMAGED, label,
-                           "%s declares %llu bytes, which its %llu stored bytes cannot give",
-                           name.text, (unsigned long long)facts.size,
-                           (unsigned long long)facts.comp_size);
-    }
+    larder_path name;
     larder_path path;
+    larder_zip_decode_name(entry, all->page, &name);
     larder_path_cut(&path, 0);
-    (void)larder_path_descend(&path, name);
-    if (!larder_can_name_file(name) || larder_is_separator(name.text[0]) ||
-        larder_climbs_out(larder_name_of_path(&path)) || is_link(zip, number)) {
+    (void)larder_path_descend(&path, larder_name_of_path(&name));
+    if (!larder_can_name_file(larder_name_of_path(&name)) || larder_is_separator(name.text[0]) ||
+        larder_climbs_out(larder_name_of_path(&path)) || entry->is_link) {
         return LARDER_OK;
+    }
+    const larder_status status = admit_entry(all, entry, &path, error);
+    if (status != LARDER_OK) {
+        return status;
     }
     /* In place of a hash, what tells a changed file when one zip replaces another. */
     larder_file file = {
-        .path_length = (uint32_t)path.length, .size = facts.size, .first_block = number};
-    larder_put64(file.content.bytes, facts.size);
-    larder_put32(file.content.bytes + 8, facts.crc);
-    larder_buffer_append(files, &file, sizeof file);
-    larder_buffer_append(paths, path.text, path.length + 1);
-    return files->failed || paths->failed ? LARDER_OUT_OF_MEMORY(error, label) : LARDER_OK;
+        .path_length = (uint32_t)path.length, .size = entry->size, .first_block = entry->at};
+    larder_put64(file.content.bytes, entry->size);
+    larder_put32(file.content.bytes + 8, entry->crc);
+    larder_buffer_append(&all->files, &file, sizeof file);
+    larder_buffer_append(&all->paths, path.text, path.length + 1);
+    if (all->files.size / sizeof file > LARDER_MAX_FILES) {
+        return LARDER_FAIL(error, LARDER_OVER_LIMIT, label, "over the limit of %d files",
+                           LARDER_MAX_FILES);
+    }
+    return all->files.failed || all->paths.failed ? LARDER_OUT_OF_MEMORY(error, label) : LARDER_OK;
 }
 
 /* By path, and then the later entry first. */
@@ -153,57 +189,94 @@ static larder_index_plan plan_catalog(larder_file *files, size_t count, const ch
     return plan;
 }
 
-static larder_status make_zip_catalog(larder_zip *zip, larder_error *error)
+static larder_status make_zip_catalog(zip_layer *self, larder_error *error)
 {
-    const larder_placement *const place = &zip->layer.place;
-    const zip_int64_t count = zip_get_num_entries(zip->archive, 0);
-    if (count > LARDER_MAX_FILES) {
-        return LARDER_FAIL(error, LARDER_OVER_LIMIT, place->label, "over the limit of %d entries",
-                           LARDER_MAX_FILES);
-    }
-    larder_buffer files = {.allocator = place->allocator};
-    larder_buffer paths = {.allocator = place->allocator};
+    const larder_zip *const zip = &self->zip;
+    zip_gathering all = {.zip = zip,
+                         .page = larder_zip_code_page(zip),
+                         .room = zip->directory_start,
+                         .files = {.allocator = zip->allocator},
+                         .paths = {.allocator = zip->allocator}};
     larder_status status = LARDER_OK;
-    for (uint32_t number = 0; status == LARDER_OK && number < count; number++) {
-        status = gather_entry(zip, number, &files, &paths, error);
+    larder_zip_entry entry = {0};
+    for (uint32_t at = 0; status == LARDER_OK && at < zip->directory_size; at = entry.next) {
+        status = larder_zip_entry_at(zip, at, &entry)
+                     ? gather_zipped(&all, &entry, error)
+                     : LARDER_FAIL(error, LARDER_DAMAGED, zip->label,
+                                   "the zip's list of entries is damaged");
     }
     if (status == LARDER_OK) {
         const larder_index_plan plan =
-            plan_catalog(files.data, files.size / sizeof(larder_file), paths.data);
-        status = larder_build_index(&plan, place, &zip->built, error);
+            plan_catalog(all.files.data, all.files.size / sizeof(larder_file), all.paths.data);
+        status = larder_build_index(&plan, &self->layer.place, &self->built, error);
     }
-    larder_buffer_release(&files);
-    larder_buffer_release(&paths);
-    zip->layer.catalog.index = &zip->built.index;
-    zip->layer.file_count = zip->built.index.file_count;
+    larder_buffer_release(&all.files);
+    larder_buffer_release(&all.paths);
+    self->layer.catalog.index = &self->built.index;
+    self->layer.file_count = self->built.index.file_count;
     return status;
 }
 
-/* The file is read, not mapped: players overwrite their mods in place. */
-static larder_status open_zip_layer(const larder_source *source, const larder_placement *place,
-                                    larder_mounted **layer, larder_error *error)
+/* ---- Mounting -------------------------------------------------------------------------------- */
+
+static larder_status verify_zipped(const larder_mounted *layer, larder_listed file, void *buffer,
+                                   larder_error *error)
 {
-    larder_zip *const zip = larder_layer_new(&zip_kind, sizeof *zip, place);
-    if (zip == NULL) {
+    larder_content content;
+    larder_status status = open_zipped(layer, file, &content, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    const uint64_t size = content.file.size;
+    for (uint64_t at = 0; status == LARDER_OK && at < size; at += ZIP_VERIFY_SIZE) {
+        status = larder_source_read(&content.file, layer->place.label, at, buffer,
+                                    larder_least(size - at, ZIP_VERIFY_SIZE), error);
+    }
+    larder_source_close(&content.file);
+    return status;
+}
+
+static larder_status verify_zip(const larder_mounted *layer, larder_error *error)
+{
+    void *const buffer = larder_allocate(layer->place.allocator, ZIP_VERIFY_SIZE);
+    larder_status status =
+        buffer != NULL ? LARDER_OK : LARDER_OUT_OF_MEMORY(error, layer->place.label);
+    larder_cursor cursor = {.catalog = layer->catalog};
+    for (larder_listed file;
+         status == LARDER_OK && (file = larder_cursor_next(&cursor)).entry.head != NULL;) {
+        status = verify_zipped(layer, file, buffer, error);
+    }
+    larder_release(layer->place.allocator, buffer);
+    return status;
+}
+
+static larder_status open_zip_layer(const larder_source *source, const larder_placement *place,
+                                    bool verify, larder_mounted **layer, larder_error *error)
+{
+    zip_layer *const self = larder_layer_new(&zip_kind, sizeof *self, place);
+    if (self == NULL) {
         larder_source_close(source);
         return LARDER_OUT_OF_MEMORY(error, place->label);
     }
-    zip->source = *source;
-    larder_os_mutex_init(&zip->lock);
-    larder_status status = larder_zip_open(zip, error);
+    self->zip = (larder_zip){
+        .source = *source, .label = self->layer.place.label, .allocator = place->allocator};
+    larder_status status = larder_zip_read_directory(&self->zip, error);
     if (status == LARDER_OK) {
-        status = make_zip_catalog(zip, error);
+        status = make_zip_catalog(self, error);
+    }
+    if (status == LARDER_OK && verify) {
+        status = verify_zip(&self->layer, error);
     }
     if (status != LARDER_OK) {
-        larder_layer_release(&zip->layer);
+        larder_layer_release(&self->layer);
         return status;
     }
-    *layer = &zip->layer;
+    *layer = &self->layer;
     return LARDER_OK;
 }
 
 void larder_accept_zips(larder_context *context)
 {
-    static const larder_opener opener = {open_zip_layer};
+    static const larder_opener opener = {open_zip_layer, larder_fit_layer};
     (void)larder_pointer_swap(&context->zip_opener, (void *)&opener);
 }

@@ -28,6 +28,12 @@ class SourceList(unittest.TestCase):
     def test_every_line_names_files(self):
         self.assertEqual([line for line in listed_patterns() if not any(ROOT.glob(line))], [])
 
+    def test_the_unit_of_the_core_has_every_file_of_its_folders(self):
+        unity = (ROOT / "runtime/unity.c").read_text(encoding="utf-8")
+        named = {ROOT / "runtime" / name for name in re.findall(r'#include "(.+)"', unity)}
+        folders = {path.parent for path in named}
+        self.assertEqual({path for folder in folders for path in folder.glob("*.c")}, named)
+
     def test_no_two_files_share_a_name(self):
         """Visual Studio puts all objects in one folder."""
         names = Counter(path.name for path in listed_sources())

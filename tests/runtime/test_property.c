@@ -190,7 +190,7 @@ static model_layer mount_any_kind(larder_mount_options options)
     if (kind == DIRECTORY) {
         layer.handle = mount_live(recipe, &options);
 #ifdef LARDER_HAS_ZIP
-    } else if (kind == ZIP) {
+    } else if (kind == ZIP && !larder_ignores_case(game.context)) { /* or it would be respelled */
         const larder_bytes zip = build_zip(recipe);
         larder_accept_zips(game.context);
         layer.handle = mount_bytes((larder_bytes){scratch_adopt(zip.data), zip.size}, &options);

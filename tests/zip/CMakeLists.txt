@@ -3,18 +3,7 @@ if(NOT TARGET larder_zip_internal)
 endif()
 include(../support/Suites.cmake)
 
-set(page "${PROJECT_SOURCE_DIR}/docs/mods.md")
-set(extractor "${PROJECT_SOURCE_DIR}/tests/runtime/extract_examples.py")
-add_custom_command(OUTPUT mods_examples.h DEPENDS "${extractor}" "${page}" VERBATIM
-  COMMAND Python3::Interpreter "${extractor}" "${page}" mods_examples.h)
-add_custom_target(mods_examples DEPENDS mods_examples.h)
-if(TARGET guide_examples)
-  add_dependencies(guide_examples mods_examples)
-endif()
-
 larder_add_suites(zip SUITES zips FIXTURE_SCRIPT make_zips.py LINK larder_zip_internal)
-add_dependencies(test_zip mods_examples)
-target_include_directories(test_zip PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 set_tests_properties(zip_zips PROPERTIES LABELS threads)
 
 if(TARGET larder_cli AND NOT CMAKE_CROSSCOMPILING)

@@ -5,7 +5,7 @@
 #include "common/platform/thread.h"
 #include "support/memory_reader.h"
 
-#include "mods_examples.h"
+#include <larder/zip.h>
 
 static larder_status try_zip(const char *name, larder_mount_options options)
 {
@@ -171,8 +171,6 @@ TEST(damage_is_told_with_the_zip_and_the_file)
     }
     expect_status(try_zip("absurd.zip", (larder_mount_options){0}), LARDER_DAMAGED);
     expect_message("declares 4026531840 bytes");
-    mount_zip("bzip2.zip");
-    expect_status(try_load("a.png"), LARDER_UNSUPPORTED);
 }
 
 TEST(a_pack_that_is_cut_short_is_still_told_as_a_pack)
@@ -264,20 +262,4 @@ TEST(a_game_that_trusts_a_key_must_allow_each_zip)
                   LARDER_UNTRUSTED);
     expect_ok(try_zip("mod.pk3", (larder_mount_options){.allow_unsigned_zip = true}));
     expect_finds("a.png", "zip:a.png");
-}
-
-TEST(the_examples_of_the_page_on_mods)
-{
-    put_fixture("root/mods/hats.zip", "newer.zip");
-    put_text("root/mods/night/b.png", "night:b.png");
-    put_text("root/mods/readme.txt", "Put your mods here.");
-    FILE *const log = fopen(scratch_path("log"), "w");
-    assert_int_equal(mount_mods(game.context, log), 2);
-    assert_int_equal(fclose(log), 0);
-    expect_holds(file_bytes(scratch_path("log")).data,
-                 "readme.txt: it is neither a pack nor a zip");
-    expect_finds("a.png", "new:a.png");
-    expect_finds("b.png", "night:b.png");
-    expect_ok(mount_hats(game.context, &game.error));
-    expect_text("mods/hats/a.png", "new:a.png");
 }

@@ -1,5 +1,5 @@
-/* Plain zips as layers, such as mods, .pk3, .love and .obb files. Link larder::zip, which needs
- * libzip. The conventions are those of <larder/larder.h>.
+/* Plain zips as layers, such as mods, .pk3, .love and .obb files. Link larder::zip, or take the
+ * two files. The conventions are those of <larder/larder.h>.
  *
  *     larder_accept_zips(assets);
  *     larder_mount(assets, "mods/hats.zip", NULL, NULL, NULL); */
@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 /* From now on larder_mount and its kin take a zip too. A context that trusts a key also wants
- * `allow_unsigned_zip` in the mount's options. libzip's own memory comes from malloc. */
+ * `allow_unsigned_zip` in the mount's options. */
 LARDER_API void larder_accept_zips(larder_context *context);
 
 #ifdef __cplusplus
