@@ -2,10 +2,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "../common/error.h"
 #include "cli/help.h"
-#include "cli/inputs.h"
 #include "commands/commands.h"
 #include "platform/tool.h"
+#include "support/files.h"
 #include "support/json.h"
 
 static void *allocate_for_json(size_t size)
@@ -24,6 +25,39 @@ static const cli_command *find_command(const char *name)
     return NULL;
 }
 
+/* For a build system. Not through cli_print_line, whose escapes would name another file. */
+static larder_status print_inputs(larder_strings paths, larder_error *error)
+{
+    for (size_t i = 0; i < paths.count; i++) {
+        if (cli_is_url(paths.items[i])) {
+            continue; /* no build system can watch one */
+        }
+        larder_path full;
+        const larder_status status = cli_absolute(paths.items[i], &full, error);
+        if (status != LARDER_OK) {
+            return status;
+        }
+        if (strpbrk(full.text, "\r\n") != NULL) {
+            return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, full.text,
+                               "holds a line break, so it cannot be listed; rename it");
+        }
+        printf("%s\n", full.text);
+    }
+    return LARDER_OK;
+}
+
+/* A command makes the folders above its output before it knows that it will succeed. */
+static cli_exit run_tidily(const cli_arguments *arguments)
+{
+    const char *const output = arguments->output != NULL ? arguments->output : "";
+    const size_t existing_length = output_existing_length(output);
+    const cli_exit result = arguments->command->run(arguments);
+    if (result != CLI_FINE) {
+        output_remove_made_folders(output, existing_length);
+    }
+    return result;
+}
+
 static cli_exit run_command(const cli_command *command, larder_strings words)
 {
     cli_arguments arguments;
@@ -36,9 +70,10 @@ static cli_exit run_command(const cli_command *command, larder_strings words)
     } else if (arguments.help) {
         cli_print_command_help(command);
     } else if (arguments.list_inputs) {
-        result = cli_list_inputs(&arguments);
+        result =
+            print_inputs(arguments.guard.inputs, &error) == LARDER_OK ? CLI_FINE : cli_fail(&error);
     } else {
-        result = command->run(&arguments);
+        result = run_tidily(&arguments);
     }
     if (result == CLI_FINE && arguments.strict && cli_warnings().count > 0) {
         result = CLI_FOUND_FAULT;

@@ -1,55 +1,10 @@
 /* What --merge-copies writes, and what it says of that. */
 #include "merge_output.h"
 
-#include <string.h>
-
-#include "../../common/error.h"
-#include "../../runtime/plist/entries.h"
 #include "../support/files.h"
 #include "../support/json.h"
+#include "../support/merges.h"
 #include "output.h"
-
-static const char generator[] = "larder check --merge-copies";
-
-static bool is_generated(const char *path)
-{
-    larder_bytes bytes;
-    plist_t root = NULL;
-    if (cli_read_file(path, &bytes, NULL) == LARDER_OK) {
-        (void)larder_plist_parse(bytes.data, bytes.size, path, LARDER_PLIST_DICTIONARY, &root,
-                                 NULL);
-        free(bytes.data);
-    }
-    plist_t mark = root ? plist_access_path(root, 2, "metadata", "generator") : NULL;
-    const bool is_ours =
-        PLIST_IS_STRING(mark) && strcmp(plist_get_string_ptr(mark, NULL), generator) == 0;
-    plist_free(root);
-    return is_ours;
-}
-
-static larder_status guard(const check_options *options, larder_error *error)
-{
-    const char *path = options->merge_copies;
-    const char *own = options->input.rules.aliases;
-    larder_os_info output;
-    larder_os_info input;
-    if (larder_os_stat(path, &output, NULL) != LARDER_OK) {
-        return LARDER_OK;
-    }
-    /* Fed back, a merge would pass for the game's own alias, and outlive an edit of the copy. */
-    if (own && larder_os_stat(own, &input, NULL) == LARDER_OK && input.device == output.device &&
-        input.inode == output.inode) {
-        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, path,
-                           "is both --aliases and --merge-copies; keep the game's own aliases in "
-                           "one file, and write the merged ones to another");
-    }
-    if (output.kind != LARDER_FILE || (output.size > 0 && !is_generated(path))) {
-        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, path,
-                           "is there already, and --merge-copies did not write it; give another "
-                           "path, and pass a dictionary of the game's as --aliases");
-    }
-    return LARDER_OK;
-}
 
 static void set_aliases(plist_t filenames, const larder_alias *aliases, size_t count)
 {
@@ -58,11 +13,32 @@ static void set_aliases(plist_t filenames, const larder_alias *aliases, size_t c
     }
 }
 
-static plist_t dictionary_of(const survey *game, const merge_plan *plan)
+/* Merges that came in through --aliases stay on record, or they would pass for the game's own. */
+static plist_t record_of(const check_result *result, const merge_plan *plan)
 {
+    const char *own_path = result->options->input.rules.aliases;
+    plist_t record = own_path ? merges_read(own_path) : NULL;
+    record = record ? record : plist_new_dict();
+    plist_t own = plist_new_dict();
+    set_aliases(own, result->game.aliases.items, result->game.aliases.count);
+    for (size_t i = 0; i < plan->aliases.count; i++) {
+        const char *name = plan->aliases.items[i].name;
+        plist_t before = plist_dict_get_item(own, name);
+        if (!plist_dict_get_item(record, name)) {
+            plist_dict_set_item(record, name, before ? plist_copy(before) : plist_new_string(name));
+        }
+    }
+    plist_free(own);
+    return record;
+}
+
+static plist_t dictionary_of(const check_result *result, const merge_plan *plan)
+{
+    const survey *game = &result->game;
     plist_t metadata = plist_new_dict();
     plist_dict_set_item(metadata, "version", plist_new_uint(1));
-    plist_dict_set_item(metadata, "generator", plist_new_string(generator));
+    plist_dict_set_item(metadata, "generator", plist_new_string(MERGES_GENERATOR));
+    plist_dict_set_item(metadata, "merged", record_of(result, plan));
     plist_t filenames = plist_new_dict();
     set_aliases(filenames, game->aliases.items, game->aliases.count);
     set_aliases(filenames, plan->aliases.items, plan->aliases.count);
@@ -75,11 +51,7 @@ static plist_t dictionary_of(const survey *game, const merge_plan *plan)
 larder_status merge_write(const check_result *result, const merge_plan *plan, larder_error *error)
 {
     const char *path = result->options->merge_copies;
-    const larder_status guarded = guard(result->options, error);
-    if (guarded != LARDER_OK) {
-        return guarded;
-    }
-    plist_t root = dictionary_of(&result->game, plan);
+    plist_t root = dictionary_of(result, plan);
     char *xml = NULL;
     uint32_t size = 0;
     plist_to_xml(root, &xml, &size);

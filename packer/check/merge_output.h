@@ -6,8 +6,7 @@
 
 #include "merge.h"
 
-/* Writes the game's aliases and the plan's as a lookup dictionary. It replaces no file but one that
- * it wrote itself, and not that one if the game's aliases came from it. */
+/* Writes the game's aliases and the plan's as a lookup dictionary. */
 larder_status merge_write(const check_result *result, const merge_plan *plan, larder_error *error);
 
 /* `say` is cli_print_line or cli_note. */

@@ -180,7 +180,7 @@ static larder_status apply_line(void *user, const option_line *line, larder_erro
     }
     parser inner = {outer->arguments, outer->depth + 1};
     const char *const path = keep(outer->arguments, locate(line->value, line->file));
-    append(&outer->arguments->option_files, path);
+    append(&outer->arguments->guard.inputs, path);
     return option_file_read(path, apply_line, &inner, error);
 }
 
@@ -245,10 +245,32 @@ static larder_status check_complete(const cli_arguments *arguments, larder_error
         ((command->groups & CLI_OUTPUT) && arguments->output == NULL && !arguments->list_inputs)) {
         return WRONG_USAGE(error, NULL, "%s needs %s", command->name, command->synopsis);
     }
-    if (arguments->operands.count > 0 && arguments->operands.items[0][0] == '\0') {
-        return WRONG_USAGE(error, NULL, "%s was given an empty path", command->name);
+    for (size_t i = 0; i < arguments->guard.inputs.count; i++) {
+        if (arguments->guard.inputs.items[i][0] == '\0') {
+            return WRONG_USAGE(error, NULL, "%s was given an empty path", command->name);
+        }
     }
     return LARDER_OK;
+}
+
+/* They come from the option table, so a new option that takes a path is among them. */
+static void gather_inputs(cli_arguments *arguments)
+{
+    larder_strings *const inputs = &arguments->guard.inputs;
+    const bool rest_are_names = (arguments->command->groups & CLI_NAMES) != 0;
+    for (size_t i = 0; i < arguments->operands.count && (i == 0 || !rest_are_names); i++) {
+        append(inputs, arguments->operands.items[i]);
+    }
+    for (const cli_option *option = cli_options; option->name != NULL; option++) {
+        const void *const field = field_of(arguments, option);
+        if (option->value == CLI_PATH && *(const char *const *)field != NULL) {
+            append(inputs, *(const char *const *)field);
+        }
+        const larder_strings *const paths = field;
+        for (size_t i = 0; option->value == CLI_PATHS && i < paths->count; i++) {
+            append(inputs, paths->items[i]);
+        }
+    }
 }
 
 larder_status cli_parse_arguments(const cli_command *command, larder_strings words,
@@ -278,6 +300,7 @@ larder_status cli_parse_arguments(const cli_command *command, larder_strings wor
             status = take_option(arguments, words, &next, error);
         }
     }
+    gather_inputs(arguments);
     return status != LARDER_OK || arguments->help ? status : check_complete(arguments, error);
 }
 
@@ -289,6 +312,6 @@ void cli_release_arguments(cli_arguments *arguments)
         }
     }
     free((void *)arguments->operands.items);
-    free((void *)arguments->option_files.items);
+    free((void *)arguments->guard.inputs.items);
     cli_arena_release(&arguments->strings);
 }

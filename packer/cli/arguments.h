@@ -14,9 +14,9 @@
 /* Paths have '/' between their parts, and one from an @FILE is joined to that file's folder. */
 typedef struct cli_arguments {
     const cli_command *command;
-    larder_strings operands;     /* as many as the command's row allows */
-    larder_strings option_files; /* every @FILE that was read */
-    const char *output;          /* never NULL with CLI_OUTPUT */
+    larder_strings operands; /* as many as the command's row allows */
+    const char *output;      /* never NULL with CLI_OUTPUT */
+    output_guard guard;      /* its inputs hold every @FILE too */
 
     input_options input;
     larder_strings excludes;

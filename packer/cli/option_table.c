@@ -7,6 +7,8 @@
 const cli_option cli_options[] = {
     {"output", "PATH", "Where to write the result",
      FIELD(output), CLI_TARGET, CLI_OUTPUT | CLI_MAY_OUTPUT, 0, 'o'},
+    {"overwrite", NULL, "Also replace files that are not this command's earlier output",
+     FIELD(guard.overwrite), CLI_FLAG, CLI_OVERWRITE, 0, 0},
 
     {"search-path", "DIR", "Look for names under DIR; repeat it, in order",
      FIELD(input.rules.search_paths), CLI_TEXTS, CLI_RULES, 0, 0},
@@ -37,7 +39,7 @@ const cli_option cli_options[] = {
      FIELD(pack.thin), CLI_FLAG, CLI_PACKING, 0, 0},
     {"max-size", "SIZE", "Fail if the pack and its loose files are over SIZE, such as 150M",
      FIELD(pack.max_size), CLI_SIZE, CLI_PACKING, 0, 0},
-    {"ship", "GLOB", "Do not warn that matching files should not ship; repeatable",
+    {"ship", "GLOB", "Pack matching files that look like credentials or litter; repeatable",
      FIELD(pack.ships), CLI_GLOBS, CLI_PACKING, 0, 0},
     {"folder", "DIR", "Pack the contents of this folder of an archive",
      FIELD(pack.folder), CLI_TEXT, CLI_PACKING, 0, 0},
@@ -45,7 +47,7 @@ const cli_option cli_options[] = {
      FIELD(pack.charset), CLI_TEXT, CLI_PACKING, 0, 0},
     {"images", "FORM[:GLOB]", "Store PNGs decoded, as png or pvr, or keep them; the last match wins",
      FIELD(pack.images), CLI_GLOBS, CLI_PACKING, 0, 0},
-    {"store", "GLOB", "Keep matching files raw and 16-byte aligned; repeatable",
+    {"store", "GLOB", "Keep matching files raw, aligned to 16 from the pack's start; repeatable",
      FIELD(pack.stores), CLI_GLOBS, CLI_PACKING, 0, 0},
     {"loose", "GLOB", "Index matching files without storing them; repeatable",
      FIELD(pack.looses), CLI_GLOBS, CLI_PACKING, 0, 0},

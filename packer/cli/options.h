@@ -30,6 +30,7 @@ typedef enum cli_group {
     CLI_CHANNEL = 1 << 21,    /* --channel */
     CLI_UPDATING = 1 << 22,   /* --from --state --certificates --check --go-back */
     CLI_MAY_OUTPUT = 1 << 23, /* -o, which may be left out */
+    CLI_OVERWRITE = 1 << 30,  /* --overwrite */
 
     /* All that cli_input_open reads. */
     CLI_INPUT = CLI_RULES | CLI_MOUNT | CLI_ROOT | CLI_TRUST | CLI_KEY

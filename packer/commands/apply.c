@@ -1,7 +1,6 @@
 /* larder apply: writes the pack that a base and its patches give. */
 #include "../patch/apply.h"
 #include "../../common/hash.h"
-#include "../cli/output_guard.h"
 #include "../support/json.h"
 #include "../support/message.h"
 #include "commands.h"
@@ -28,10 +27,12 @@ cli_exit command_apply(const cli_arguments *arguments)
                                    .output = arguments->output,
                                    .root = arguments->input.root,
                                    .loose_to = arguments->pack.loose_to,
+                                   .guard = arguments->guard,
                                    .keys = arguments->input.keys};
     larder_error error;
     cli_written written;
-    if (cli_guard_output(arguments, &error) != LARDER_OK ||
+    if (output_check(&arguments->guard, "-o", arguments->output, OUTPUT_PACK, &error) !=
+            LARDER_OK ||
         cli_apply(&options, &written, &error) != LARDER_OK) {
         return cli_fail(&error);
     }

@@ -69,6 +69,11 @@ cli_exit command_check(const cli_arguments *arguments)
     if (choose_format(arguments, &format, &error) != LARDER_OK) {
         return cli_fail(&error);
     }
+    const char *const merges = arguments->check.merge_copies;
+    if (merges && output_check(&arguments->guard, "--merge-copies", merges, OUTPUT_MERGES,
+                               &error) != LARDER_OK) {
+        return cli_fail(&error);
+    }
     check_options options = cli_check_options(arguments);
     check_result result;
     merge_plan merge = {0};

@@ -1,6 +1,7 @@
 /* larder pack: makes a pack, and sums it up. */
+#include <string.h>
+
 #include "../pack/pack.h"
-#include "../cli/output_guard.h"
 #include "../support/json.h"
 #include "commands.h"
 
@@ -119,6 +120,10 @@ static void print_text(const pack_options *options, const pack_summary *summary)
                        copied ? "copied to " : "to ship with the pack; --loose-to copies them",
                        copied ? options->loose_to : "");
     }
+    if (options->sources.count > 1) {
+        cli_print_line("  replaced    %s, by later sources",
+                       cli_count(summary->hidden_files, "file").text);
+    }
     for (selection_step step = 0; step < SELECT_STEPS; step++) {
         if (selection_takes(options, step)) {
             cli_print_line(
@@ -150,6 +155,7 @@ static void print_json(const pack_summary *summary)
         {"duplicate_bytes", contents->duplicates.bytes},
         {"loose_files", contents->loose.count},
         {"loose_bytes", contents->loose.bytes},
+        {"replaced_files", summary->hidden_files},
         {"unwanted_files", summary->dropped[SELECT_WANTED].count},
         {"unwanted_bytes", summary->dropped[SELECT_WANTED].bytes},
         {"thinned_files", summary->dropped[SELECT_THIN].count},
@@ -196,7 +202,8 @@ static void explain_excess(const pack_options *options, const pack_summary *summ
 static pack_options options_of(const cli_arguments *arguments)
 {
     pack_options options = arguments->pack;
-    options.source = arguments->operands.items[0];
+    options.sources = arguments->operands;
+    options.guard = arguments->guard;
     options.output = arguments->output;
     options.rules = arguments->input.rules;
     options.keys = arguments->input.keys;
@@ -227,9 +234,15 @@ cli_exit command_pack(const cli_arguments *arguments)
     const pack_options options = options_of(arguments);
     pack_summary summary = {0};
     larder_error error;
-    const bool is_made = cli_guard_output(arguments, &error) == LARDER_OK &&
+    const bool is_made = output_check(&arguments->guard, "-o", arguments->output, OUTPUT_PACK,
+                                      &error) == LARDER_OK &&
                          pack_make(&options, &summary, &error) == LARDER_OK;
     const cli_exit result = is_made ? sum_up(arguments, &options, &summary) : cli_fail(&error);
+    for (size_t i = 1; !is_made && i < options.sources.count; i++) {
+        if (strcmp(error.file, options.sources.items[i]) == 0) {
+            cli_note("that was taken for a source; if the shell expanded a glob, put it in quotes");
+        }
+    }
     images_release_summary(&summary.images);
     return result;
 }

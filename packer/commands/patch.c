@@ -1,6 +1,5 @@
 /* larder patch: writes the update from one pack to another, and sums it up. */
 #include "../patch/patch.h"
-#include "../cli/output_guard.h"
 #include "../support/json.h"
 #include "commands.h"
 
@@ -46,7 +45,8 @@ patch_options cli_patch_options(const cli_arguments *arguments)
 cli_exit command_patch(const cli_arguments *arguments)
 {
     larder_error error;
-    if (cli_guard_output(arguments, &error) != LARDER_OK) {
+    if (output_check(&arguments->guard, "-o", arguments->output, OUTPUT_PATCH, &error) !=
+        LARDER_OK) {
         return cli_fail(&error);
     }
     const patch_options options = cli_patch_options(arguments);

@@ -2,7 +2,6 @@
 #include "commands.h"
 
 #include "../check/output.h"
-#include "../cli/output_guard.h"
 #include "../report/report.h"
 #include "../support/files.h"
 #include "../support/json.h"
@@ -25,7 +24,8 @@ static void print_summary(const cli_arguments *arguments, const check_summary *s
 cli_exit command_report(const cli_arguments *arguments)
 {
     larder_error error;
-    if (cli_guard_output(arguments, &error) != LARDER_OK) {
+    if (output_check(&arguments->guard, "-o", arguments->output, OUTPUT_REPORT, &error) !=
+        LARDER_OK) {
         return cli_fail(&error);
     }
     check_options options = cli_check_options(arguments);

@@ -2,68 +2,53 @@
 #include <string.h>
 
 #include "../../common/error.h"
-#include "../platform/tool.h"
 #include "../support/files.h"
-#include "../support/input.h"
+#include "../support/outputs.h"
 #include "commands.h"
 #include "sweep.h"
 
 typedef struct unpacker {
-    const char *directory;
-    const char *previous; /* the last path whose directories were made */
+    output_folder folder;
+    size_t next; /* among its files */
 } unpacker;
 
-/* A link that is already in the target could lead out of it. One in a file's own place is harmless,
- * since a draft replaces the link itself. `target` ends in `path`. */
-static larder_status make_directories(const unpacker *self, const char *path, char *target,
-                                      larder_error *error)
+/* A damaged record is left for the sweep to report. */
+static larder_status plan(output_folder *folder, const larder_pack *pack, larder_error *error)
 {
-    const size_t shared = cli_shared_directories(path, self->previous);
-    larder_status status = LARDER_OK;
-    char *slash = strchr(target + strlen(target) - strlen(path) + shared, '/');
-    for (; status == LARDER_OK && slash != NULL; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (larder_os_is_link(target)) {
-            return LARDER_FAIL(error, LARDER_IO_ERROR, target,
-                               "is a link, and unpack does not write through links");
+    for (uint32_t i = 0; i < pack->index.file_count; i++) {
+        larder_file file;
+        if (stored_file(pack, i, &file, NULL) != LARDER_OK || (file.flags & LARDER_FILE_LOOSE)) {
+            continue;
         }
-        status = larder_os_make_directories(target, error);
-        *slash = '/';
+        if (LARDER_OS_HAS_DRIVES && strchr(file.path, ':') != NULL) {
+            return LARDER_FAIL(error, LARDER_IO_ERROR, file.path,
+                               "Windows allows no ':' in a name");
+        }
+        output_folder_plan(folder, &file, i);
+        cli_progress("comparing", i, pack->index.file_count);
     }
-    return status;
+    return output_folder_approve(folder, error);
 }
 
-static larder_status write_file(stored_reader *reader, const larder_file *file, const char *target,
-                                larder_error *error)
-{
-    larder_os_draft draft;
-    larder_status status = larder_os_draft_begin(&draft, target, 0, error);
-    if (status != LARDER_OK) {
-        return status;
-    }
-    status = stored_read(reader, file, &draft, error);
-    return cli_end_draft(&draft, status, error);
-}
-
+/* Not all or none, as loose files are: of a damaged pack, the sound files are worth having. */
 static larder_status unpack_file(void *user, stored_reader *reader, uint32_t number,
                                  const larder_file *file, larder_error *error)
 {
-    (void)number;
     unpacker *const self = user;
-    if (LARDER_OS_HAS_DRIVES && strchr(file->path, ':') != NULL) {
-        return LARDER_FAIL(error, LARDER_IO_ERROR, file->path, "Windows allows no ':' in a name");
+    if (self->next == self->folder.files.count ||
+        self->folder.files.items[self->next].number != number) {
+        return stored_read(reader, file, NULL, error); /* it is there already */
     }
-    char *const target = cli_join(self->directory, file->path);
-    larder_status status = make_directories(self, file->path, target, error);
-    if (status == LARDER_OK) {
-        self->previous = file->path;
-        status = write_file(reader, file, target, error);
-    }
-    free(target);
-    return status;
+    larder_os_draft draft;
+    const larder_status status =
+        cli_begin_draft(&draft, self->folder.files.items[self->next++].target, 0, error);
+    return status == LARDER_OK
+               ? cli_end_draft(&draft, stored_read(reader, file, &draft, error), error)
+               : status;
 }
 
-static larder_status prepare(const cli_arguments *arguments, cli_pack *pack, larder_error *error)
+static larder_status prepare(const cli_arguments *arguments, cli_pack *pack, output_folder *folder,
+                             larder_error *error)
 {
     larder_status status =
         cli_pack_open(&arguments->input.keys, arguments->operands.items[0], pack, error);
@@ -73,6 +58,9 @@ static larder_status prepare(const cli_arguments *arguments, cli_pack *pack, lar
                                   "use 'larder apply' first",
                                   error);
     }
+    if (status == LARDER_OK) {
+        status = plan(folder, pack->pack, error);
+    }
     return status == LARDER_OK ? larder_os_make_directories(arguments->output, error) : status;
 }
 
@@ -81,12 +69,17 @@ cli_exit command_unpack(const cli_arguments *arguments)
     cli_pack pack;
     larder_error error;
     sweep result = sweep_begin(arguments);
-    if (prepare(arguments, &pack, &error) != LARDER_OK) {
+    /* A link that is already in the folder could lead out of it. */
+    unpacker self = {.folder = {.directory = arguments->output,
+                                .guard = &arguments->guard,
+                                .refuses_links = true}};
+    if (prepare(arguments, &pack, &self.folder, &error) != LARDER_OK) {
+        output_folder_close(&self.folder, true);
         cli_pack_close(&pack);
         return sweep_refuse(&result, &error);
     }
-    unpacker self = {arguments->output, ""};
     sweep_files(&result, pack.pack, "unpacking", unpack_file, &self);
+    output_folder_close(&self.folder, true);
     if (arguments->json) {
         cli_print_json(sweep_json(&result));
     } else if (!arguments->quiet) {

@@ -6,7 +6,6 @@
 
 #include "../../runtime/storage/transport.h"
 #include "../../runtime/update/worker.h"
-#include "../cli/output_guard.h"
 #include "../patch/apply.h"
 #include "../support/files.h"
 #include "../support/json.h"
@@ -138,6 +137,7 @@ static larder_status write_pack(const game *self, const larder_installed *versio
                                    .output = arguments->output,
                                    .root = arguments->input.root,
                                    .loose_to = arguments->pack.loose_to,
+                                   .guard = arguments->guard,
                                    .keys = arguments->input.keys};
     cli_written written;
     return cli_apply(&options, &written, error);
@@ -210,7 +210,9 @@ cli_exit command_update(const cli_arguments *arguments)
     game self = {.arguments = arguments, .progress.struct_size = sizeof self.progress};
     larder_error error;
     larder_status status =
-        arguments->output != NULL ? cli_guard_output(arguments, &error) : LARDER_OK;
+        arguments->output != NULL
+            ? output_check(&arguments->guard, "-o", arguments->output, OUTPUT_PACK, &error)
+            : LARDER_OK;
     if (status == LARDER_OK) {
         status = open_game(&self, &error);
     }

@@ -187,7 +187,7 @@ static void hand_bytes_to_targets(archive_tree *tree)
     }
 }
 
-larder_status archive_tree_open(const pack_options *options, archive_tree **tree,
+larder_status archive_tree_open(const pack_options *options, const char *path, archive_tree **tree,
                                 larder_error *error)
 {
     archive_tree *const self = cli_allocate(1, sizeof *self);
@@ -198,8 +198,7 @@ larder_status archive_tree_open(const pack_options *options, archive_tree **tree
         return status;
     }
     *tree = self;
-    status = archive_members_extract(options->source, options->charset, &self->scratch,
-                                     &self->members, error);
+    status = archive_members_extract(path, options->charset, &self->scratch, &self->members, error);
     if (status == LARDER_OK && self->members.count > 0) {
         qsort(self->members.items, self->members.count, sizeof(archive_member), compare_members);
         hand_bytes_to_targets(self);

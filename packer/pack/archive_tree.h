@@ -9,7 +9,7 @@
 typedef struct archive_tree archive_tree;
 
 /* Close it after a failure too. The options must outlive it. */
-larder_status archive_tree_open(const pack_options *options, archive_tree **tree,
+larder_status archive_tree_open(const pack_options *options, const char *path, archive_tree **tree,
                                 larder_error *error);
 void archive_tree_close(archive_tree *tree); /* NULL is fine */
 

@@ -1,52 +1,73 @@
 /* Copying loose files. */
 #include "loose.h"
 
+#include "../../common/error.h"
 #include "../../common/hash.h"
 #include "../support/files.h"
-#include "../support/message.h"
 
-static larder_status copy_file(const pack_options *options, const pack_source *source,
-                               const loose_file *file, const char *target, larder_error *error)
+output_folder loose_folder(const pack_options *options)
 {
-    larder_os_draft draft;
-    larder_status status = cli_begin_draft(&draft, target, 0, error);
-    if (status != LARDER_OK) {
-        return status;
-    }
-    larder_hash copied;
-    status = source_hash(source, &file->from, options->output, &draft, &copied, error);
-    if (status == LARDER_OK && !larder_hash_equal(&copied, &file->content)) {
-        status = source_changed(source, &file->from, error);
-    }
-    return cli_end_draft(&draft, status, error);
+    return (output_folder){.directory = options->loose_to,
+                           .guard = &options->guard,
+                           .earlier = options->output,
+                           .ciphers = options->keys.ciphers};
 }
 
-loose_list loose_gather(const pack_source *source, const larder_file *files)
+/* The earlier pack lists an original just as it lists a copy, so it cannot tell them apart. */
+static larder_status spare_sources(const loose_copies *copies, larder_error *error)
 {
-    loose_list list = {0};
-    for (size_t i = 0; i < source->count; i++) {
-        if (files[i].flags & LARDER_FILE_LOOSE) {
-            LIST_ADD(list, (loose_file){source->files[i], files[i].content});
+    for (size_t i = 0; i < copies->folder.files.count; i++) {
+        const output_file *const file = &copies->folder.files.items[i];
+        if (file->replaces && source_holds(copies->source, file->target)) {
+            return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, file->target,
+                               "is a file of the source, and a loose file would replace it; give "
+                               "--loose-to a folder outside the source");
         }
     }
-    return list;
+    return LARDER_OK;
 }
 
-larder_status loose_copy(const pack_options *options, const pack_source *source,
-                         const loose_list *files, larder_error *error)
+larder_status loose_plan(const pack_options *options, const pack_source *source,
+                         const larder_file *files, loose_copies *copies, larder_error *error)
 {
-    if (options->loose_to == NULL) {
+    *copies = (loose_copies){.options = options, .source = source, .folder = loose_folder(options)};
+    for (size_t i = 0; options->loose_to != NULL && i < source->count; i++) {
+        if (files[i].flags & LARDER_FILE_LOOSE) {
+            output_folder_plan(&copies->folder, &files[i], copies->files.count);
+            LIST_ADD(copies->files, (loose_file){source->files[i], files[i].content});
+        }
+    }
+    const larder_status status = spare_sources(copies, error);
+    return status == LARDER_OK ? output_folder_approve(&copies->folder, error) : status;
+}
+
+static larder_status copy_file(void *user, size_t number, larder_os_draft *draft,
+                               larder_error *error)
+{
+    const loose_copies *const copies = user;
+    const loose_file *const file = &copies->files.items[number];
+    larder_hash copied;
+    const larder_status status =
+        source_hash(copies->source, &file->from, copies->options->output, draft, &copied, error);
+    return status == LARDER_OK && !larder_hash_equal(&copied, &file->content)
+               ? source_changed(copies->source, &file->from, error)
+               : status;
+}
+
+larder_status loose_copy(loose_copies *copies, larder_error *error)
+{
+    if (copies->folder.directory == NULL) {
         return LARDER_OK;
     }
-    larder_status status = larder_os_make_directories(options->loose_to, error);
-    for (size_t i = 0; status == LARDER_OK && i < files->count; i++) {
-        const loose_file *const file = &files->items[i];
-        char *const target = cli_join(options->loose_to, file->from.path);
-        if (!cli_file_holds(target, file->from.size, &file->content)) {
-            status = copy_file(options, source, file, target, error);
-        }
-        free(target);
-        cli_progress("copying loose files", i, files->count);
+    larder_status status = larder_os_make_directories(copies->folder.directory, error);
+    if (status == LARDER_OK) {
+        status = output_folder_write(&copies->folder, copy_file, copies, error);
     }
-    return status;
+    return status == LARDER_OK ? output_folder_swap(&copies->folder, error) : status;
+}
+
+void loose_close(loose_copies *copies, bool keep)
+{
+    output_folder_close(&copies->folder, keep);
+    free(copies->files.items);
 }

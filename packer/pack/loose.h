@@ -3,7 +3,6 @@
 #define LARDER_PACKER_PACK_LOOSE_H
 
 #include "../../common/format/index.h"
-#include "../support/table.h"
 #include "source.h"
 
 typedef struct loose_file {
@@ -11,12 +10,23 @@ typedef struct loose_file {
     larder_hash content;
 } loose_file;
 
-typedef LIST_OF(loose_file) loose_list;
+/* The work of --loose-to. Without that option, each step does nothing. */
+typedef struct loose_copies {
+    const pack_options *options;
+    const pack_source *source;
+    LIST_OF(loose_file) files;
+    output_folder folder;
+} loose_copies;
 
-/* `files` has one record for each of the source's. The list outlasts source_drop_list. */
-loose_list loose_gather(const pack_source *source, const larder_file *files);
-/* Copies them into --loose-to, if it was given. A copy that is already right is left untouched. */
-larder_status loose_copy(const pack_options *options, const pack_source *source,
-                         const loose_list *files, larder_error *error);
+output_folder loose_folder(const pack_options *options);
+
+/* Refuses to replace what is not an earlier copy. `files` has one record for each of the source's.
+ * The plan outlasts source_drop_list. */
+larder_status loose_plan(const pack_options *options, const pack_source *source,
+                         const larder_file *files, loose_copies *copies, larder_error *error);
+/* A copy that is already right is left untouched. */
+larder_status loose_copy(loose_copies *copies, larder_error *error);
+/* Unless `keep` is set, it takes the copies back. Zeroes are fine. */
+void loose_close(loose_copies *copies, bool keep);
 
 #endif

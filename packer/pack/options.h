@@ -2,11 +2,12 @@
 #ifndef LARDER_PACKER_PACK_OPTIONS_H
 #define LARDER_PACKER_PACK_OPTIONS_H
 
-#include "../support/input.h"
+#include "../support/outputs.h"
 
 typedef struct pack_options {
-    const char *source;
+    larder_strings sources; /* later ones lie over earlier ones */
     const char *output;
+    output_guard guard;
     rule_options rules;
     key_options keys;
 

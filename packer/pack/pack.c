@@ -5,6 +5,7 @@
 #include "loose.h"
 #include "rules.h"
 #include "source_open.h"
+#include "stale_merges.h"
 #include "suspects.h"
 #include "treatment.h"
 #include "warnings.h"
@@ -15,6 +16,10 @@ static larder_status choose_files(const pack_options *options, const pack_rules 
     larder_status status = source_open(options, source, error);
     if (status == LARDER_OK) {
         warn_about_options(options, source, &rules->plan);
+        summary->hidden_files = source->hidden_count;
+        status = refuse_stale_merges(options, rules, source, error);
+    }
+    if (status == LARDER_OK) {
         status = selection_apply(options, rules, source, summary->dropped, error);
     }
     if (status == LARDER_OK) {
@@ -68,40 +73,46 @@ static larder_status write_index(pack_rules *rules, pack_source *source, cli_wri
     return status == LARDER_OK ? cli_writer_seal(writer, &summary->written, error) : status;
 }
 
-/* Nothing on disk is replaced until the size is known. */
+/* Nothing on disk is replaced until the size is known, and every file has been judged. */
 static larder_status write_pack(const pack_options *options, pack_rules *rules, cli_writer *writer,
                                 pack_summary *summary, larder_error *error)
 {
     const pack_contents *const contents = &summary->contents;
     pack_source source;
-    loose_list loose = {0};
+    loose_copies loose = {0};
     larder_status status = write_contents(options, rules, &source, writer, summary, error);
     if (status == LARDER_OK) {
-        warn_about_suspects(options, &source, contents->suspects);
+        status = suspects_judge(options, &source, contents->suspects, error);
+    }
+    if (status == LARDER_OK) {
+        status = loose_plan(options, &source, contents->files, &loose, error);
+    }
+    if (status == LARDER_OK) {
         images_tally_packed(&source, contents->shipped, &summary->images);
         if (options->max_size > 0) {
             largest_find(contents->files, contents->shipped, source.count, &summary->largest);
         }
-        loose = loose_gather(&source, contents->files);
         status = write_index(rules, &source, writer, summary, error);
     }
     summary->is_too_large =
         options->max_size > 0 && summary->written.size + contents->loose.bytes > options->max_size;
     const bool is_wanted = status == LARDER_OK && !summary->is_too_large;
     if (is_wanted) {
-        status = loose_copy(options, &source, &loose, error);
+        status = loose_copy(&loose, error);
     }
-    free(loose.items);
+    if (is_wanted && status == LARDER_OK) {
+        status = cli_writer_commit(writer, error);
+    }
+    loose_close(&loose, status == LARDER_OK);
     contents_release(&summary->contents);
     source_close(&source);
-    return is_wanted && status == LARDER_OK ? cli_writer_commit(writer, error) : status;
+    return status;
 }
 
 larder_status pack_make(const pack_options *options, pack_summary *summary, larder_error *error)
 {
     pack_rules rules;
     cli_writer *writer = NULL;
-    larder_os_info ignored;
     larder_status status = rules_read(options, &rules, error);
     if (status == LARDER_OK) {
         status = treatment_check_preset(options, error);
@@ -110,7 +121,7 @@ larder_status pack_make(const pack_options *options, pack_summary *summary, lard
         status = images_check_options(options, error);
     }
     if (status == LARDER_OK) { /* before the writer makes directories for a mistyped command */
-        status = larder_os_stat(options->source, &ignored, error);
+        status = source_check_operands(options, error);
     }
     if (status == LARDER_OK) {
         status = cli_writer_begin(options->output, &options->keys, &writer, error);

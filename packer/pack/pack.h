@@ -8,6 +8,7 @@
 #include "selection.h"
 
 typedef struct pack_summary {
+    uint64_t hidden_files; /* by those of a later source */
     file_tally dropped[SELECT_STEPS];
     uint64_t ordered_files;
     int level;

@@ -16,11 +16,11 @@ static const char *keep_nfc(pack_rules *rules, const char *text)
 }
 
 /* An absolute directory inside the source is the relative one. Returns NULL for any other. */
-static const char *from_source(const pack_options *options, larder_path *directory)
+static const char *from_source(const char *source, larder_path *directory)
 {
     larder_path root;
-    if (cli_absolute(options->source, &root, NULL) != LARDER_OK ||
-        !larder_path_end_directory(&root) || !larder_path_end_directory(directory) ||
+    if (cli_absolute(source, &root, NULL) != LARDER_OK || !larder_path_end_directory(&root) ||
+        !larder_path_end_directory(directory) ||
         !larder_name_starts_with(larder_name_of_path(directory), larder_name_of_path(&root))) {
         return NULL;
     }
@@ -44,7 +44,10 @@ static larder_status read_directory(const pack_options *options, const char *opt
                            LARDER_MAX_NAME);
     }
     const bool is_absolute = larder_anchor_length(larder_name_of_path(&path)) > 0;
-    const char *const relative = is_absolute ? from_source(options, &path) : path.text;
+    const char *relative = is_absolute ? NULL : path.text;
+    for (size_t i = 0; relative == NULL && i < options->sources.count; i++) {
+        relative = from_source(options->sources.items[i], &path);
+    }
     if (relative == NULL) {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, option,
                            "'%s' is outside the source; give a folder inside it, such as 'res'",

@@ -1,10 +1,14 @@
 /* Narrowing a source's list, and reading its files. */
 #include "source.h"
 
+#include <stdio.h>
+
 #include "../../common/error.h"
 #include "../../common/hash.h"
 #include "../../common/names.h"
+#include "../support/files.h"
 #include "../support/interrupt.h"
+#include "../support/message.h"
 #include "archive_tree.h"
 
 enum { CHUNK_SIZE = 1024 * 1024 };
@@ -18,10 +22,34 @@ static int compare_directory(const void *directory, const void *file)
     return order != 0 ? order : '/' - (unsigned char)path[length];
 }
 
-bool source_has_directory(const pack_source *source, const char *directory)
+const source_file *source_file_under(const pack_source *source, const char *directory)
 {
-    return source->count > 0 && bsearch(directory, source->files, source->count,
-                                        sizeof *source->files, compare_directory) != NULL;
+    return source->count > 0 ? bsearch(directory, source->files, source->count,
+                                       sizeof *source->files, compare_directory)
+                             : NULL;
+}
+
+static cli_words identity_of(uint64_t device, uint64_t inode)
+{
+    cli_words words;
+    (void)snprintf(words.text, sizeof words.text, "%llx:%llx", (unsigned long long)device,
+                   (unsigned long long)inode);
+    return words;
+}
+
+void source_note_directory(pack_source *source, const larder_os_entry *directory)
+{
+    (void)table_insert(&source->directories, identity_of(directory->device, directory->inode).text);
+}
+
+bool source_holds(const pack_source *source, const char *path_on_disk)
+{
+    char *const parent = cli_parent(path_on_disk);
+    larder_os_info info;
+    const bool holds = larder_os_stat(parent, &info, NULL) == LARDER_OK &&
+                       table_find(&source->directories, identity_of(info.device, info.inode).text);
+    free(parent);
+    return holds;
 }
 
 file_tally source_narrow(pack_source *source, const bool *kept)
@@ -48,31 +76,45 @@ void source_drop_list(pack_source *source)
 void source_close(pack_source *source)
 {
     source_drop_list(source);
-    archive_tree_close(source->archive);
     if (source->replacements != NULL) {
         larder_os_draft_discard(source->replacements);
         free(source->replacements);
     }
+    for (size_t i = 0; i < source->trees.count; i++) {
+        archive_tree_close(source->trees.items[i].archive);
+    }
+    free(source->trees.items);
+    table_release(&source->directories);
     free(source->exclude_matched);
     cli_arena_release(&source->strings);
 }
 
-larder_status source_full_path(const pack_source *source, const char *spelled, larder_path *path,
-                               larder_error *error)
+larder_status source_full_path(const pack_source *source, const source_file *file,
+                               larder_path *path, larder_error *error)
 {
-    if (larder_path_set(path, larder_name_of(source->label)) && larder_path_end_directory(path) &&
-        larder_path_append(path, larder_name_of(spelled))) {
+    if (larder_path_set(path, larder_name_of(source->trees.items[file->tree].label)) &&
+        larder_path_end_directory(path) &&
+        larder_path_append(path, larder_name_of(file->spelled))) {
         return LARDER_OK;
     }
-    return LARDER_FAIL(error, LARDER_OVER_LIMIT, spelled,
+    return LARDER_FAIL(error, LARDER_OVER_LIMIT, file->spelled,
                        "its full path is over the limit of %d bytes", LARDER_MAX_FULL_PATH - 1);
+}
+
+char *source_shown_path(const pack_source *source, const source_file *file, size_t length)
+{
+    char *const start = cli_copy_n(file->path, length);
+    char *const shown =
+        cli_join(source->trees.count > 1 ? source->trees.items[file->tree].label : "", start);
+    free(start);
+    return shown;
 }
 
 larder_status source_changed(const pack_source *source, const source_file *file,
                              larder_error *error)
 {
     larder_path path;
-    (void)source_full_path(source, file->spelled, &path, NULL);
+    (void)source_full_path(source, file, &path, NULL);
     return LARDER_FAIL(
         error, LARDER_IO_ERROR, path.text,
         "changed while it was being packed; pack again once nothing is writing to it");
@@ -124,11 +166,12 @@ larder_status source_read(const pack_source *source, const source_file *file, ui
         return larder_os_read(&source->replacements->file, source->replacements->target,
                               file->stamp + offset, buffer, size, error);
     }
-    if (source->archive != NULL) {
-        return archive_tree_read(source->archive, file->stamp + offset, buffer, size, error);
+    const archive_tree *const archive = source->trees.items[file->tree].archive;
+    if (archive != NULL) {
+        return archive_tree_read(archive, file->stamp + offset, buffer, size, error);
     }
     larder_path path;
-    larder_status status = source_full_path(source, file->spelled, &path, error);
+    larder_status status = source_full_path(source, file, &path, error);
     if (status == LARDER_OK) {
         status = read_unchanged(path.text, file, offset, buffer, size, error);
     }

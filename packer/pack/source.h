@@ -21,20 +21,29 @@ typedef struct source_file {
     const char *path;    /* NFC */
     const char *spelled; /* as the source has it: the same pointer, unless it differs */
     uint64_t size;
-    uint64_t stamp; /* on disk, as larder_os_entry has it; in an archive, the offset in the scratch
-                       file */
+    uint64_t stamp;   /* as larder_os_entry has it; of an archive, an offset in its scratch file */
     bool is_replaced; /* by source_replace, and then `stamp` is an offset in `replacements` */
+    uint32_t tree;
 } source_file;
 
+/* One SOURCE. */
+typedef struct source_tree {
+    const char *label;            /* as typed, and then --folder */
+    struct archive_tree *archive; /* NULL for a directory */
+} source_tree;
+
+/* All the trees as one. */
 typedef struct pack_source {
-    const char *label;  /* SOURCE as typed, and then --folder */
+    const char *label; /* theirs, with " + " between them */
+    LIST_OF(source_tree) trees;
     source_file *files; /* in the byte order of their paths */
     size_t count;
     size_t capacity;
+    size_t hidden_count; /* of the files that a later tree hides */
     cli_arena strings;
-    bool *exclude_matched;         /* for each --exclude, whether the walk met a match */
-    struct archive_tree *archive;  /* NULL for a directory */
     larder_os_draft *replacements; /* never committed; NULL until there is one */
+    bool *exclude_matched;         /* for each --exclude, whether the walk met a match */
+    table directories;             /* with --loose-to: the identity of each that was listed */
 } pack_source;
 
 /* Takes out the files whose flag is false, and tallies them. The others get new numbers. */
@@ -58,11 +67,18 @@ larder_status source_hash(const pack_source *source, const source_file *file, co
 larder_status source_changed(const pack_source *source, const source_file *file,
                              larder_error *error);
 
-/* SOURCE, then `spelled`. It names a file to the user, and to the system unless in an archive. */
-larder_status source_full_path(const pack_source *source, const char *spelled, larder_path *path,
-                               larder_error *error);
+/* Its SOURCE, then `spelled`. That names it to the user, and to the system unless in an archive. */
+larder_status source_full_path(const pack_source *source, const source_file *file,
+                               larder_path *path, larder_error *error);
+/* The start of a file's path, for a message: behind its SOURCE if there are several. Release it
+ * with free(). */
+char *source_shown_path(const pack_source *source, const source_file *file, size_t length);
 
-/* Whether any file lies under a directory, which is a path. */
-bool source_has_directory(const pack_source *source, const char *directory);
+/* With --loose-to, the walk notes each directory, so that no copy replaces a file in one. */
+void source_note_directory(pack_source *source, const larder_os_entry *directory);
+bool source_holds(const pack_source *source, const char *path_on_disk);
+
+/* Some file that lies under a directory, which is a path; or NULL. */
+const source_file *source_file_under(const pack_source *source, const char *directory);
 
 #endif

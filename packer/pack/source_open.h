@@ -5,8 +5,11 @@
 
 #include "source.h"
 
-/* Lists SOURCE without junk, excluded files, private keys, or what this run writes. Close it after
- * a failure too. */
+/* Fails at once if a SOURCE is missing, or --folder has no archive. */
+larder_status source_check_operands(const pack_options *options, larder_error *error);
+
+/* Lists the sources without junk, excluded files, private keys, or what this run writes. Close it
+ * after a failure too. */
 larder_status source_open(const pack_options *options, pack_source *source, larder_error *error);
 
 #endif

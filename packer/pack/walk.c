@@ -19,6 +19,9 @@ typedef enum own_role { OWN_OUTPUT, OWN_LOOSE_TO, OWN_SECRET, OWN_KEY, OWN_ROLES
 typedef struct walker {
     const pack_options *options;
     pack_source *source;
+    uint32_t tree;
+    const archive_tree *archive;
+    const char *copies;
     larder_os_info own[OWN_ROLES]; /* of kind 0 where there is none */
     larder_os_info output_folder;  /* likewise */
     larder_path spelled;           /* of the entry in hand; a directory's ends in '/' */
@@ -36,6 +39,7 @@ typedef struct folder {
     const struct folder *parent;
     const larder_os_entry *entry;
     size_t length; /* of its spelled path */
+    bool holds_copies;
     waiting_entry *waiting;
     size_t waiting_count;
     size_t waiting_capacity;
@@ -59,7 +63,7 @@ static own_role role_of(const walker *walk, const larder_os_entry *entry)
 static const char *find_fault(const walker *walk, const char *path, bool is_ascii)
 {
     if (!is_ascii && !cli_is_utf8(path)) {
-        return walk->source->archive != NULL
+        return walk->archive != NULL
                    ? "its name is not UTF-8; give the archive's encoding with --charset"
                    : "its name is not UTF-8; rename it, or leave it out with --exclude";
     }
@@ -76,7 +80,7 @@ static larder_status add_file(walker *walk, const char *path, const larder_os_en
     if (source->count == LARDER_MAX_FILES) {
         return refuse_too_many_files(source->label, walk->error);
     }
-    source_file file = {.size = entry->size, .stamp = entry->stamp};
+    source_file file = {.size = entry->size, .stamp = entry->stamp, .tree = walk->tree};
     file.path = file.spelled = cli_arena_copy(&source->strings, path, strlen(path));
     if (strcmp(path, walk->spelled.text) != 0) {
         file.spelled = cli_arena_copy(&source->strings, walk->spelled.text, walk->spelled.length);
@@ -94,8 +98,10 @@ static larder_status find_private_key(const walker *walk, const larder_os_entry 
     if (!cli_may_be_key(walk->spelled.text, entry->size)) {
         return LARDER_OK;
     }
-    const source_file file = {
-        .spelled = walk->spelled.text, .size = entry->size, .stamp = entry->stamp};
+    const source_file file = {.spelled = walk->spelled.text,
+                              .size = entry->size,
+                              .stamp = entry->stamp,
+                              .tree = walk->tree};
     char head[CLI_KEY_HEAD_SIZE];
     const size_t size = entry->size < sizeof head ? (size_t)entry->size : sizeof head;
     const larder_status status = source_read(walk->source, &file, 0, head, size, walk->error);
@@ -131,12 +137,20 @@ static larder_status admit(folder *parent, const char *path, bool is_ascii,
 {
     walker *const walk = parent->walk;
     const own_role role = role_of(walk, entry);
-    if (role == OWN_LOOSE_TO && !walk->options->quiet) {
-        cli_note("%s: left out of the pack, since --loose-to names it", walk->options->loose_to);
-    }
-    if (is_excluded(walk, path) || is_companion(path) || role == OWN_OUTPUT ||
-        role == OWN_LOOSE_TO) {
+    if (is_excluded(walk, path) || is_companion(path) || role == OWN_OUTPUT) {
         return LARDER_OK;
+    }
+    if (role == OWN_LOOSE_TO) {
+        if (!walk->options->quiet) {
+            cli_note("%s: left out of the pack, since --loose-to names it",
+                     walk->options->loose_to);
+        }
+        /* With the pack in it, it is where the game is built, and all else there is no asset. */
+        if (entry->type != LARDER_OS_DIRECTORY || is_same(&walk->output_folder, entry) ||
+            walk->copies != NULL) {
+            return LARDER_OK;
+        }
+        walk->copies = cli_arena_copy(&walk->source->strings, path, strlen(path));
     }
     if (strlen(path) > LARDER_MAX_NAME) {
         return LARDER_FAIL(walk->error, LARDER_OVER_LIMIT, path,
@@ -203,7 +217,12 @@ static larder_status descend(folder *parent, const waiting_entry *child)
         }
     }
     (void)larder_path_set(&walk->spelled, larder_name_of(child->spelled));
-    folder below = {walk, parent, &child->entry, walk->spelled.length, NULL, 0, 0};
+    folder below = {.walk = walk,
+                    .parent = parent,
+                    .entry = &child->entry,
+                    .length = walk->spelled.length,
+                    .holds_copies =
+                        parent->holds_copies || role_of(walk, &child->entry) == OWN_LOOSE_TO};
     return walk_folder(&below);
 }
 
@@ -211,8 +230,8 @@ static larder_status attend_to(folder *parent, const waiting_entry *child)
 {
     walker *const walk = parent->walk;
     const char *const full = walk->full.text;
-    const larder_status status =
-        source_full_path(walk->source, child->spelled, &walk->full, walk->error);
+    const source_file file = {.spelled = child->spelled, .tree = walk->tree};
+    const larder_status status = source_full_path(walk->source, &file, &walk->full, walk->error);
     if (status != LARDER_OK) {
         return status;
     }
@@ -250,12 +269,14 @@ static larder_status walk_folder(folder *self)
     if (is_same(&walk->output_folder, self->entry)) {
         cli_warning("%s: lies inside its own source, so shipping %s would ship every asset twice; "
                     "give -o a path outside it",
-                    walk->options->output, walk->source->label);
+                    walk->options->output, walk->source->trees.items[walk->tree].label);
     }
-    larder_status status =
-        walk->source->archive != NULL
-            ? archive_tree_scan(walk->source->archive, self->entry, see_entry, self)
-            : larder_os_scan(walk->full.text, see_entry, self, walk->error);
+    if (walk->options->loose_to != NULL && walk->archive == NULL && !self->holds_copies) {
+        source_note_directory(walk->source, self->entry);
+    }
+    larder_status status = walk->archive != NULL
+                               ? archive_tree_scan(walk->archive, self->entry, see_entry, self)
+                               : larder_os_scan(walk->full.text, see_entry, self, walk->error);
     if (self->waiting_count > 0) {
         qsort(self->waiting, self->waiting_count, sizeof *self->waiting, compare_waiting);
     }
@@ -270,29 +291,38 @@ static larder_status walk_folder(folder *self)
 }
 
 /* Of kind 0 if the walk cannot meet it. */
-static larder_os_info identify(const pack_source *source, const char *path)
+static larder_os_info identify(const walker *walk, const char *path)
 {
     larder_os_info info;
     const bool exists = path != NULL && larder_os_stat(path, &info, NULL) == LARDER_OK;
-    return exists && source->archive == NULL ? info : (larder_os_info){0};
+    return exists && walk->archive == NULL ? info : (larder_os_info){0};
 }
 
 larder_status walk_source(const pack_options *options, const larder_os_entry *top,
-                          pack_source *source, larder_error *error)
+                          pack_source *source, const char **copies, larder_error *error)
 {
-    walker walk = {.options = options, .source = source, .error = error};
+    const uint32_t tree = (uint32_t)source->trees.count - 1;
+    walker walk = {.options = options,
+                   .source = source,
+                   .tree = tree,
+                   .archive = source->trees.items[tree].archive,
+                   .error = error};
     const char *const own[OWN_ROLES] = {[OWN_OUTPUT] = options->output,
                                         [OWN_LOOSE_TO] = options->loose_to,
                                         [OWN_SECRET] = options->keys.sign,
                                         [OWN_KEY] = cli_cipher_key(&options->keys)};
     for (size_t i = 0; i < OWN_ROLES; i++) {
-        walk.own[i] = identify(source, own[i]);
+        walk.own[i] = identify(&walk, own[i]);
     }
-    char *const output_folder = cli_parent(options->output);
-    walk.output_folder = identify(source, output_folder);
-    free(output_folder);
-    source->exclude_matched = cli_allocate(options->excludes.count, sizeof(bool));
+    char *const above_output = cli_parent(options->output);
+    walk.output_folder = identify(&walk, above_output);
+    free(above_output);
     folder root = {.walk = &walk, .entry = top};
-    const larder_status status = source_full_path(source, "", &walk.full, error);
-    return status == LARDER_OK ? walk_folder(&root) : status;
+    larder_status status =
+        source_full_path(source, &(source_file){.spelled = "", .tree = tree}, &walk.full, error);
+    if (status == LARDER_OK) {
+        status = walk_folder(&root);
+    }
+    *copies = walk.copies;
+    return status;
 }

@@ -3,8 +3,6 @@
 
 #include <larder/inspect.h>
 
-#include <limits.h>
-
 #include "../../common/hash.h"
 #include "../../common/names.h"
 #include "../support/files.h"
@@ -42,34 +40,34 @@ static bool has_variants(const pack_source *source, const char *resolution)
 static char *advise_on_search_path(const pack_source *source, const char *search_path)
 {
     char *const sought = cli_format("/%s/", search_path);
-    const char *folder = NULL;
-    int length = INT_MAX;
+    const source_file *file = NULL;
+    size_t length = SIZE_MAX;
     for (size_t i = 0; i < source->count; i++) {
         const char *const path = source->files[i].path;
         const char *const found = strstr(path, sought);
-        if (found != NULL && found - path < length) {
-            folder = path;
-            length = (int)(found - path);
+        if (found != NULL && (size_t)(found - path) < length) {
+            file = &source->files[i];
+            length = (size_t)(found - path);
         }
     }
     free(sought);
-    if (folder == NULL) {
+    if (file == NULL) {
         return cli_copy("");
     }
-    return source->archive != NULL
-               ? cli_format(
-                     ", but its folder '%.*s' has; to pack what that holds, name it with --folder",
-                     length, folder)
-               : cli_format(
-                     ", but its folder '%.*s' has; to pack what that holds, make it the source",
-                     length, folder);
+    char *const folder = source_shown_path(source, file, length);
+    char *const advice =
+        cli_format(", but its folder '%s' has; to pack what that holds, %s", folder,
+                   source->trees.items[file->tree].archive != NULL ? "name it with --folder"
+                                                                   : "make it the source");
+    free(folder);
+    return advice;
 }
 
 static void warn_about_directories(const pack_source *source, const larder_index_plan *rules)
 {
     for (size_t i = 0; i < rules->search_paths.count; i++) {
         const char *const path = rules->search_paths.items[i];
-        if (*path != '\0' && !source_has_directory(source, path)) {
+        if (*path != '\0' && source_file_under(source, path) == NULL) {
             char *const advice = advise_on_search_path(source, path);
             cli_warning("the search path '%s' matches nothing: %s has no files under it%s", path,
                         source->label, advice);
@@ -212,9 +210,12 @@ static void warn_about_case(const pack_source *source)
         const node *const a = &nodes[i - 1];
         const node *const b = &nodes[i];
         if (a->hash == b->hash) {
-            cli_warning("'%.*s' and '%.*s' differ only in case, and are one on Windows and macOS",
-                        (int)a->length, source->files[a->file].path, (int)b->length,
-                        source->files[b->file].path);
+            char *const first = source_shown_path(source, &source->files[a->file], a->length);
+            char *const second = source_shown_path(source, &source->files[b->file], b->length);
+            cli_warning("'%s' and '%s' differ only in case, and are one on Windows and macOS",
+                        first, second);
+            free(second);
+            free(first);
         }
     }
     free(nodes);

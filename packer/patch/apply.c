@@ -20,6 +20,7 @@ typedef struct applier {
     larder_chain chain;
     larder_spool spool;
     cli_writer *writer;
+    output_folder loose;
     compressor *compressor; /* NULL until a block needs it */
     uint8_t block[LARDER_MAX_BLOCK];
 } applier;
@@ -225,10 +226,12 @@ static larder_status write_pack(applier *self, cli_written *written, larder_erro
 
 /* ---- Loose files ----------------------------------------------------------------------------- */
 
-static larder_status copy_loose(applier *self, const larder_item *item, larder_os_draft *draft,
+static larder_status copy_loose(void *user, size_t number, larder_os_draft *draft,
                                 larder_error *error)
 {
+    applier *const self = user;
     larder_edition *const edition = &self->chain.edition;
+    const larder_item *const item = (const larder_item *)edition->items.data + number;
     larder_status status = LARDER_OK;
     larder_hasher hasher;
     larder_hasher_begin(&hasher);
@@ -249,27 +252,28 @@ static larder_status copy_loose(applier *self, const larder_item *item, larder_o
                : larder_edition_misses_id(edition, error);
 }
 
-static larder_status write_loose(applier *self, const larder_item *item, larder_error *error)
+/* In the base's own folder every file is the base's, whatever an earlier result lists. */
+static output_folder loose_folder_of(const apply_options *options, const char *root)
 {
-    char *const path = cli_format("%s/%s", self->options->loose_to, item->file.path);
-    larder_os_draft draft;
-    larder_status status = cli_begin_draft(&draft, path, 0, error);
-    if (status == LARDER_OK) {
-        status = cli_end_draft(&draft, copy_loose(self, item, &draft, error), error);
-    }
-    free(path);
-    return status;
+    larder_os_info folder;
+    const bool is_of_base = options->loose_to != NULL &&
+                            larder_os_stat(options->loose_to, &folder, NULL) == LARDER_OK &&
+                            cli_is_same_file(root, &folder);
+    return (output_folder){.directory = options->loose_to,
+                           .guard = &options->guard,
+                           .earlier = is_of_base ? NULL : options->output,
+                           .ciphers = options->keys.ciphers};
 }
 
+/* All are written before any is replaced, since one may be made from the base's other files. */
 static larder_status write_loose_files(applier *self, larder_error *error)
 {
     const larder_buffer *const list = &self->chain.edition.items;
     const larder_item *const items = list->data;
-    larder_status status = LARDER_OK;
     size_t unwritten = 0;
-    for (uint32_t i = 0; i < larder_item_count(list) && status == LARDER_OK; i++) {
+    for (uint32_t i = 0; i < larder_item_count(list); i++) {
         if (larder_item_is_loose(&items[i]) && self->options->loose_to != NULL) {
-            status = write_loose(self, &items[i], error);
+            output_folder_plan(&self->loose, &items[i].file, i);
         } else if (larder_item_is_loose(&items[i])) {
             unwritten += items[i].holding == LARDER_HELD_IN_PIECES;
         }
@@ -278,7 +282,11 @@ static larder_status write_loose_files(applier *self, larder_error *error)
         cli_warning("the patches bring %s, which only --loose-to DIR writes",
                     cli_count(unwritten, "loose file").text);
     }
-    return status;
+    larder_status status = output_folder_approve(&self->loose, error);
+    if (status == LARDER_OK) {
+        status = output_folder_write(&self->loose, copy_loose, self, error);
+    }
+    return status == LARDER_OK ? output_folder_swap(&self->loose, error) : status;
 }
 
 static larder_status run(applier *self, const char *root, cli_written *written, larder_error *error)
@@ -315,9 +323,11 @@ larder_status cli_apply(const apply_options *options, cli_written *written, lard
         options->root != NULL ? cli_copy(options->root) : cli_parent(options->base);
     char *const root = cli_format("%s/", directory);
     *written = (cli_written){0};
+    self->loose = loose_folder_of(options, directory);
 
     const larder_status status = run(self, root, written, error);
 
+    output_folder_close(&self->loose, status == LARDER_OK);
     if (self->compressor != NULL) {
         compressor_close(self->compressor);
     }

@@ -2,6 +2,7 @@
 #ifndef LARDER_PACKER_PATCH_APPLY_H
 #define LARDER_PACKER_PATCH_APPLY_H
 
+#include "../support/outputs.h"
 #include "../write/writer.h"
 
 typedef struct apply_options {
@@ -10,6 +11,7 @@ typedef struct apply_options {
     const char *output;     /* NULL to write only the loose files */
     const char *root;       /* of the base's loose files; NULL for the base's own directory */
     const char *loose_to;   /* gets every loose file of the result; may be NULL */
+    output_guard guard;
     key_options keys;
 } apply_options;
 

@@ -50,6 +50,8 @@ larder_status larder_os_examine(const larder_os_file *file, const char *label,
                                 larder_os_entry *entry, larder_error *error);
 /* Whether the last part of the path is itself a link or a junction, dangling or not. */
 bool larder_os_is_link(const char *path);
+/* False if it holds anything, or is no directory. */
+bool larder_os_remove_empty_directory(const char *path);
 /* The bytes that this user may still write on a directory's disk; UINT64_MAX if that is unknown. */
 uint64_t larder_os_free_space(const char *directory);
 

@@ -134,6 +134,11 @@ bool larder_os_is_link(const char *path)
     return lstat(path, &facts) == 0 && S_ISLNK(facts.st_mode);
 }
 
+bool larder_os_remove_empty_directory(const char *path)
+{
+    return rmdir(path) == 0;
+}
+
 uint64_t larder_os_free_space(const char *directory)
 {
     struct statvfs disk;

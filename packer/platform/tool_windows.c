@@ -160,6 +160,13 @@ bool larder_os_is_link(const char *path)
            larder_win_find(&wide, &entry) == 0 && larder_win_is_link(&entry);
 }
 
+bool larder_os_remove_empty_directory(const char *path)
+{
+    larder_win_path wide;
+    return !larder_os_is_link(path) && larder_win_widen(&wide, path, NULL) == LARDER_OK &&
+           RemoveDirectoryW(wide.text);
+}
+
 uint64_t larder_os_free_space(const char *directory)
 {
     larder_win_path wide; /* a share needs its final separator */

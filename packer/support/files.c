@@ -56,6 +56,13 @@ bool cli_file_holds(const char *path, uint64_t size, const larder_hash *content)
            larder_hash_equal(&found, content);
 }
 
+bool cli_is_same_file(const char *path, const larder_os_info *info)
+{
+    larder_os_info other;
+    return larder_os_stat(path, &other, NULL) == LARDER_OK && other.device == info->device &&
+           other.inode == info->inode;
+}
+
 larder_status cli_make_parents(const char *path, larder_error *error)
 {
     char *const parent = cli_parent(path);

@@ -14,6 +14,8 @@ larder_status cli_hash_file(const char *path, uint64_t *size, larder_hash *hash,
                             larder_error *error);
 /* False too if the file cannot be read. */
 bool cli_file_holds(const char *path, uint64_t size, const larder_hash *content);
+/* Whether `path` leads to the file or directory that `info` describes. */
+bool cli_is_same_file(const char *path, const larder_os_info *info);
 
 /* Replaces a file in one step, making the directories above it. */
 larder_status cli_write_file(const char *path, const void *data, size_t size, larder_error *error);

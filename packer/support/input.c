@@ -195,29 +195,15 @@ void cli_input_close(cli_input *input)
 
 /* ---- A pack on its own ----------------------------------------------------------------------- */
 
-static larder_status read_unmapped(void *user, uint64_t offset, void *buffer, size_t size)
-{
-    return larder_os_read(user, "", offset, buffer, size, NULL);
-}
-
-static void close_unmapped(void *user)
-{
-    larder_os_close(user);
-    free(user);
-}
-
 larder_status cli_pack_open_unproven(const larder_keyring *keyring, const char *path,
                                      larder_pack **pack, larder_error *error)
 {
     *pack = NULL;
-    larder_os_file *const file = cli_allocate(1, sizeof *file);
-    const larder_status status = larder_os_open(path, file, error);
+    larder_source source;
+    const larder_status status = larder_source_open(&source, path, error);
     if (status != LARDER_OK) {
-        free(file);
         return status;
     }
-    const larder_reader reader = {file->size, read_unmapped, close_unmapped, file};
-    const larder_source source = larder_source_of_reader(&reader);
     const larder_pack_settings settings = {&cli_allocator, keyring, false};
     return larder_pack_open_unproven(&source, path, &settings, pack, error);
 }

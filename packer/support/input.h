@@ -61,7 +61,6 @@ typedef struct cli_pack {
     cli_input of_url; /* through which it is read, if it is at one */
 } cli_pack;
 
-/* It is read, not mapped, so that going through all of it costs no memory. */
 larder_status cli_pack_open(const key_options *keys, const char *path, cli_pack *pack,
                             larder_error *error);
 void cli_pack_close(cli_pack *pack); /* zeroes are fine */

@@ -18,29 +18,29 @@ typedef bool (*number_match_fn)(const void *key, uint32_t number);
 
 static inline number_table number_table_for(size_t most_items)
 {
-    const number_table table = {cli_allocate(2 * most_items + 1, sizeof(uint32_t)),
-                                2 * most_items + 1};
+    const number_table self = {cli_allocate(2 * most_items + 1, sizeof(uint32_t)),
+                               2 * most_items + 1};
     size_t i = 0;
     do { /* there is always a slot */
-        table.slots[i] = NO_NUMBER;
-    } while (++i < table.size);
-    return table;
+        self.slots[i] = NO_NUMBER;
+    } while (++i < self.size);
+    return self;
 }
 
-static inline void number_table_prefetch(const number_table *table, uint64_t hash)
+static inline void number_table_prefetch(const number_table *self, uint64_t hash)
 {
-    LARDER_PREFETCH(&table->slots[hash % table->size]);
+    LARDER_PREFETCH(&self->slots[hash % self->size]);
 }
 
 /* The slot that holds the key's item. If that is NO_NUMBER, store a number there to add one. */
-static inline uint32_t *number_table_slot(const number_table *table, uint64_t hash,
+static inline uint32_t *number_table_slot(const number_table *self, uint64_t hash,
                                           number_match_fn matches, const void *key)
 {
-    size_t at = (size_t)(hash % table->size);
-    while (table->slots[at] != NO_NUMBER && !matches(key, table->slots[at])) {
-        at = at + 1 < table->size ? at + 1 : 0;
+    size_t at = (size_t)(hash % self->size);
+    while (self->slots[at] != NO_NUMBER && !matches(key, self->slots[at])) {
+        at = at + 1 < self->size ? at + 1 : 0;
     }
-    return &table->slots[at];
+    return &self->slots[at];
 }
 
 #endif

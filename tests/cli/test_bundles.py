@@ -133,7 +133,7 @@ class Except(BundleTest):
             ("patch.lpak", 2, "is a patch"),
             ("game/a", 1, "not a Larder pack"),
             ("gone.lpak", 2, "gone.lpak"),
-            ("new.lpak", 2, "both an input (--except) and the output"),
+            ("new.lpak", 2, "both an input and the output"),
         ]:
             before = self.read("new.lpak")
             result = self.larder("pack", "game", "-o", "new.lpak", "--except", other, status=status)

@@ -115,7 +115,7 @@ class Chains(DeltaTest):
 
     def test_wrong_operands_leave_the_output_alone(self):
         v1, v2, _ = self.make()
-        self.write("new.lpak", "earlier")
+        self.write("new.lpak", self.read(v1))
         for operands, status, words in [
             ([v1, "to3"], 1, ["to3", "another base"]),
             ([v1, "to3", "to2"], 1, ["to3", "another base"]),
@@ -128,7 +128,7 @@ class Chains(DeltaTest):
         ]:
             result = self.larder("apply", *operands, "-o", "new.lpak", status=status)
             self.assertMentions(result.err, *words)
-            self.assertEqual(self.read("new.lpak"), b"earlier")
+            self.assertEqual(self.read("new.lpak"), self.read(v1))
         self.assertMentions(self.larder("apply", v1, "to2", "-o", v1, status=2).err, "both")
 
     def test_damage_is_found(self):

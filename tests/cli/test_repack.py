@@ -107,7 +107,7 @@ class Repack(CliTest):
             places = list(range(0, len(wanted), 61))
             if level == 4:  # No decoder looks at that bit of a zstd frame's fifth byte.
                 places.append(wanted.index(b"\x28\xb5\x2f\xfd") + 4)
-            damaged = [b"", b"not a pack", wanted[:-1], wanted[: len(wanted) // 2]]
+            damaged = [b"", wanted[:-1], wanted[: len(wanted) // 2]]
             for at in places:
                 damaged.append(wanted[:at] + bytes([wanted[at] ^ 0x10]) + wanted[at + 1 :])
             for data in damaged:

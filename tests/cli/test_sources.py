@@ -102,7 +102,20 @@ class Strays(ArchiveTest):
         self.assertTrue(all(phrase in text for text in warnings), warnings)
         self.assertEqual(self.summary["files"], len(files))
 
+    def assertEachRefused(self, files, phrase, *options):
+        for path in files:
+            with self.subTest(path):
+                self.tree("game", {path: files[path]})
+                words = ["pack", "game", "-o", "out/x.lpak", "--loose-to=out", *options]
+                errors = self.larder(*words, status=2).err
+                self.assertMentions(errors, f"game/{path}: ", phrase, "--exclude", "--ship")
+                self.assertFalse((self.dir / "out").exists())
+                self.assertEqual(self.warnings_for({}, "--ship", f"/{path}"), [])
+                self.assertEqual(self.summary["files"], 1)
+                (self.dir / "game" / path).unlink()
+
     def test_credentials(self):
+        self.larder("keygen", "-o", "k")
         files = {
             ".env": "TOKEN=1",
             "conf/.env.production": "TOKEN=1",
@@ -112,12 +125,20 @@ class Strays(ArchiveTest):
             "id_ed25519": PEM_KEY.replace("PRIVATE", "OPENSSH PRIVATE"),
             "account.json": '{"private_key": "%s"}' % PEM_KEY.replace("\n", "\\n"),
             "key.txt": PEM_KEY.encode("utf-16"),
+            "prod.env": "# the shop\nexport TOKEN=1\n",
+            ".idea/a.jks": "",
+            ".aws/credentials": "",
+            "long.log": "x\n" * 50_000 + PEM_KEY,
+            "me.asc": PEM_KEY.replace("PRIVATE KEY", "PGP PRIVATE KEY BLOCK"),
+            "notes.md": b"Sign with " + self.read("k.secret"),
+            "store.p12.bak": bytes.fromhex("30820a00020103308209c006092a864886f70d010701"),
+            "platform.pk8": bytes.fromhex("308204bd020100300d06092a864886f70d010101") + noise(99),
         }
-        self.assertEachWarned(files, "credential")
+        self.assertEachRefused(files, "credential")
 
     def test_git_lfs_pointers_whether_stored_or_loose(self):
         files = {"hero.png": LFS_POINTER, "song.ogg": LFS_POINTER.replace("\n", "\r\n")}
-        self.assertEachWarned(files, "Git LFS pointer", "--preset", "cocos2d-x")
+        self.assertEachRefused(files, "Git LFS pointer", "--preset", "cocos2d-x")
 
     def test_leftovers(self):
         names = ["a.lua~", ".a.lua.swp", "#a.lua#", "maps/a.tmx.bak", "a.orig", ".idea/misc.xml"]
@@ -133,7 +154,8 @@ class Strays(ArchiveTest):
             "cacert.pem": CERTIFICATE,
             "rsa.js": 'var head = "-----BEGIN RSA PRIVATE KEY-----\\n" + body;',
             "lfs.md": "A pointer starts with\n" + LFS_POINTER,
-            "sky.env": "",
+            "sky.env": b"\x86\x16\x87\x96\0\na=b",
+            "ca.der": bytes.fromhex("3082030a308201f2a003020102") + noise(99),
             "#1.png": "",
             "old.bak/a.png": "",
             "plain.zip": self.read(self.zip({"a": "a"})),
@@ -146,8 +168,8 @@ class Strays(ArchiveTest):
         self.assertEqual(self.warnings_for(files, "--include=*.png"), [])
 
     def test_a_flood_of_them_is_counted(self):
-        warnings = self.warnings_for({f"{n}.png": LFS_POINTER for n in range(25)})
-        self.assertEqual(warnings[10:], ["15 more Git LFS pointers went into the pack too"])
+        warnings = self.warnings_for([f"{n}.bak" for n in range(25)])
+        self.assertEqual(warnings[10:], ["and 15 more leftovers"])
 
     def test_macos_companions_are_left_out(self):
         files = {"levels/._1.tmx": "", "levels/1.tmx": "map", "._levels": ""}
@@ -161,6 +183,48 @@ class Strays(ArchiveTest):
             self.assertIn("every asset twice", warnings)
         excluded = self.larder("pack", "game", "-o", "game/packs/game.lpak", "--exclude=packs/")
         self.assertNotIn("every asset twice", excluded.err)
+
+
+class SeveralSources(ArchiveTest):
+    def setUp(self):
+        super().setUp()
+        self.tree("A", {"res/a.png": "", "res/hd/b.png": "hd", "m.ogg": "", "caf\u00e9": ""})
+        self.later = {"res/a.png": "new", "res/b.png": "sd", "m.ogg": "new", "cafe\u0301": "new"}
+
+    def test_they_give_the_pack_of_a_staging_copy(self):
+        options = ["--search-path=res", "--resolution=hd", "--loose=*.ogg", "--strict"]
+        staged = {"res/hd/b.png": "hd", **self.later}
+        wanted = self.read(self.pack(staged, *options, name="staged"))
+        for later in self.tree("B", self.later), self.zip(self.later):
+            self.larder("pack", "A", "-o", "out/x.lpak", "--loose-to=out", *options[:3])
+            words = ["pack", "A", later, "-o", "out/x.lpak", "--loose-to=out", "--json"]
+            self.assertEqual(self.larder(*words, *options).json["replaced_files"], 3)
+            self.assertEqual(self.read_tree("out"), {"x.lpak": wanted, "m.ogg": b"new"})
+
+    def test_options_speak_of_all_of_them(self):
+        archive = self.zip({"top/fx/c.png": "", "top/c.psd": ""})
+        self.larder("pack", archive, "A", "-o", "x.lpak", "--folder=top", "--exclude=*.psd",
+                    "--search-path=fx", "--search-path", self.dir / "A/res", "--strict")
+        found = self.larder("resolve", "x.lpak", "c.png", "a.png").lines
+        self.assertEqual(found, ["fx/c.png", "res/a.png"])
+
+    def test_clashes_name_the_real_files(self):
+        words = ["pack", "A", self.tree("B", ["res/A.png"]), "-o", "x.lpak"]
+        self.assertIn("'B/res/A.png' and 'A/res/a.png' differ only in", self.larder(*words).err)
+        for sources in ["A", self.tree("C", ["res/hd"])], ["C", "A"]:
+            errors = self.larder("pack", *sources, "-o", "x.lpak", status=2).err
+            self.assertMentions(errors, "C/res/hd: ", "A/res/hd/b.png")
+        self.write("B/.env", "")
+        self.assertIn("B/.env: ", self.larder(*words, status=2).err)
+
+    def test_what_is_no_source_is_refused(self):
+        for later, cause in [
+            ("none", "none"),
+            ("", "empty path"),
+            (self.write("b.psd", "x"), "in quotes"),
+            (self.pack(["a"]), "is a pack already"),
+        ]:
+            self.assertIn(cause, self.larder("pack", "A", later, "-o", "x.lpak", status=2).err)
 
 
 if __name__ == "__main__":

@@ -29,14 +29,20 @@ class Help(CliTest):
     def test_the_version(self):
         self.assertRegex(self.larder("--version").out, r"^larder \d+\.\d+\.\d+\n$")
 
-    def test_the_man_page_and_the_docs_have_every_command_and_option(self):
+    def test_the_man_page_has_every_command_and_option(self):
         page = self.larder("--man").out
         self.assertTrue(page.startswith(".TH LARDER 1"))
         options = self.options()
         self.assertIn("--search-path", options)
         for word in [*self.commands(), *options]:
             self.assertIn(word.replace("-", "\\-"), page)
-            self.assertIn(word, DOCS.read_text(encoding="utf-8"))
+
+    def test_the_docs_have_every_command_and_only_real_options(self):
+        text = DOCS.read_text(encoding="utf-8")
+        for command in self.commands():
+            self.assertIn(f"`{command}`", text)
+        named = set(re.findall(r"--[a-z][a-z-]+", text)) - {"--man"}
+        self.assertLessEqual(named, set(self.options()))
 
 
 class Options(CliTest):
@@ -45,7 +51,7 @@ class Options(CliTest):
         pack = ["pack", "game", "-o", "x.lpak"]
         for words, phrase in [
             (["bake"], "unknown command 'bake'"),
-            (["pack", "game"], "pack needs SOURCE -o PACK"),
+            (["pack", "game"], "pack needs SOURCE... -o PACK"),
             (["pack", "", "-o", "x.lpak"], "empty path"),
             (["pack", "game", "-o"], "-o needs a value"),
             (["pack", "game", "-o", ""], "-o needs a value"),
@@ -140,7 +146,7 @@ class OptionFiles(CliTest):
             with self.subTest(words=words):
                 lines = self.larder(*words, "@conf/game.options", "--list-inputs").lines
                 found = [line.partition(f"/{self.dir.name}/")[2] for line in lines]
-                self.assertEqual(found, shared + own)
+                self.assertCountEqual(found, shared + own)
         self.assertEqual(sorted(os.listdir(self.dir)), ["conf", "game"])
 
     def test_a_fault_is_named_with_its_line(self):

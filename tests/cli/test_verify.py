@@ -67,7 +67,7 @@ class Verify(SweepTest):
 class Unpack(SweepTest):
     def test_every_stored_file_comes_back(self):
         self.tree("new/out", {"kept": "replaced", "other": "left alone"})
-        result = self.larder("unpack", "game.lpak", "-o", "new/out")
+        result = self.larder("unpack", "game.lpak", "-o", "new/out", "--overwrite")
         self.assertEqual(self.read_tree("new/out"), {**FILES, "other": b"left alone"})
         self.assertIn("b.ogg: skipped", result.err)
         self.assertIn("5 files", result.out)
@@ -93,7 +93,7 @@ class Unpack(SweepTest):
             "out/a: is a link", self.larder("unpack", "game.lpak", "-o", "out", status=2).err
         )
         os.remove(self.dir / "out/a")
-        self.larder("unpack", "game.lpak", "-o", "out")
+        self.larder("unpack", "game.lpak", "-o", "out", "--overwrite")
         self.assertEqual(self.read_tree("out"), FILES)
         self.assertEqual(self.read_tree("outside"), {"kept": b"kept"})
 
