@@ -5,6 +5,7 @@
 #include "../../common/memory.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define COPIES_DIRECTORY "loose/"
 
@@ -29,18 +30,33 @@ static bool is_folder_set(const larder_copy_set *set)
     return larder_base_start(set->path) == set->path.length;
 }
 
+static bool is_folder_end(larder_name path, size_t length)
+{
+    return length == 0 || path.text[length - 1] == '/';
+}
+
 static bool set_holds(const larder_copy_set *folder, larder_name path)
 {
     return larder_name_starts_with(path, folder->path) &&
            (folder->is_deep || larder_base_start(path) == folder->path.length);
 }
 
-static const larder_copy_set *find_folder_set(const larder_copy_set *folders, size_t count,
-                                              larder_name path)
+static int compare_folder_sets(const void *a, const void *b)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (set_holds(&folders[i], path)) {
-            return &folders[i];
+    return larder_name_compare(((const larder_copy_set *)a)->path,
+                               ((const larder_copy_set *)b)->path);
+}
+
+static const larder_copy_set *find_folder_set(const larder_copies *copies, larder_name path)
+{
+    for (size_t length = 0; length <= path.length; length++) {
+        const larder_copy_set above = {.path = {path.text, length}};
+        const larder_copy_set *const folder =
+            is_folder_end(path, length) ? bsearch(&above, copies->folders, copies->folder_count,
+                                                  sizeof above, compare_folder_sets)
+                                        : NULL;
+        if (folder != NULL && set_holds(folder, path)) {
+            return folder;
         }
     }
     return NULL;
@@ -89,17 +105,52 @@ static bool is_all_loose(const larder_catalog *catalog, const larder_copy_set *f
     return file.entry.head == NULL;
 }
 
+typedef enum folder_state {
+    FOLDER_UNSEEN,
+    FOLDER_MIXED,
+    FOLDER_TAKEN_SHALLOW,
+    FOLDER_TAKEN_DEEP
+} folder_state;
+
+/* What is known of the folders above the last path, by their lengths. Paths come in order, so each
+ * folder is gone through once. */
+typedef struct folders_above {
+    larder_name last;
+    uint8_t states[LARDER_MAX_NAME + 1];
+} folders_above;
+
 /* The outermost folder around the file that holds nothing packed; or else the file's own folder,
- * without its subfolders, which could hold all of a game's sounds. */
-static larder_copy_set folder_around(const larder_catalog *catalog, larder_name path)
+ * without its subfolders, which could hold all of a game's sounds. False if that was given before.
+ */
+static bool take_folder_around(const larder_catalog *catalog, folders_above *above,
+                               larder_name path, larder_copy_set *folder)
 {
-    for (size_t at = 0; at < path.length; at++) {
-        const larder_copy_set folder = {.path = {path.text, at + 1}, .is_deep = true};
-        if (path.text[at] == '/' && is_all_loose(catalog, &folder)) {
-            return folder;
+    size_t shared = 0;
+    while (shared < path.length && shared < above->last.length &&
+           path.text[shared] == above->last.text[shared]) {
+        shared++;
+    }
+    memset(above->states + shared + 1, FOLDER_UNSEEN, path.length - shared);
+    above->last = path;
+
+    const size_t own_length = larder_base_start(path);
+    for (size_t length = 1; length <= own_length; length++) {
+        uint8_t *const state = &above->states[length];
+        if (*state == FOLDER_TAKEN_DEEP) {
+            return false;
+        }
+        if (*state == FOLDER_UNSEEN && is_folder_end(path, length)) {
+            *folder = (larder_copy_set){.path = {path.text, length}, .is_deep = true};
+            *state = is_all_loose(catalog, folder) ? FOLDER_TAKEN_DEEP : FOLDER_MIXED;
+            if (*state == FOLDER_TAKEN_DEEP) {
+                return true;
+            }
         }
     }
-    return (larder_copy_set){.path = {path.text, larder_base_start(path)}};
+    *folder = (larder_copy_set){.path = {path.text, own_length}};
+    const bool is_new = above->states[own_length] != FOLDER_TAKEN_SHALLOW;
+    above->states[own_length] = FOLDER_TAKEN_SHALLOW;
+    return is_new;
 }
 
 /* Returns whether the folder has a page. */
@@ -122,21 +173,19 @@ static bool survey_folder_set(const larder_catalog *catalog, larder_copy_set *fo
 static bool gather_folder_sets(const larder_catalog *catalog, larder_buffer *folders)
 {
     bool carries = false;
-    larder_copy_set last = {.path = {"/", 1}}; /* which holds nothing */
+    folders_above above = {.last = {"", 0}};
     for (uint32_t i = 0; i < catalog->changes->file_count; i++) {
         const larder_index_entry change = larder_index_file_entry(catalog->changes, i);
         const larder_name path = {larder_entry_name(change), change.length};
         const bool is_loose = larder_entry_has(change, LARDER_FILE_LOOSE);
         carries = carries || is_loose;
-        if (set_holds(&last, path) ||
-            !(is_loose ||
-              larder_entry_has(larder_index_find_file(catalog->index, path), LARDER_FILE_LOOSE)) ||
-            find_folder_set(folders->data, folders->size / sizeof last, path) != NULL) {
-            continue;
-        }
-        last = folder_around(catalog, path);
-        if (survey_folder_set(catalog, &last)) {
-            larder_buffer_append(folders, &last, sizeof last);
+        const bool was_loose =
+            larder_entry_has(larder_index_find_file(catalog->index, path), LARDER_FILE_LOOSE);
+        larder_copy_set folder;
+        if ((is_loose || was_loose) && larder_is_path(path) &&
+            take_folder_around(catalog, &above, path, &folder) &&
+            survey_folder_set(catalog, &folder)) {
+            larder_buffer_append(folders, &folder, sizeof folder);
         }
     }
     return carries;
@@ -159,6 +208,7 @@ static larder_status keep_copies(const larder_context *context, larder_mounted *
     copies->folder_count = folders->size / sizeof(larder_copy_set);
     if (folders->size > 0) {
         memcpy(copies->folders, folders->data, folders->size);
+        qsort(copies->folders, copies->folder_count, sizeof *copies->folders, compare_folder_sets);
     }
     copies->cache = memcpy(copies->folders + copies->folder_count, cache.text, cache.length + 1);
     layer->copies = copies;
@@ -190,8 +240,7 @@ bool larder_find_copy_set(const larder_mounted *layer, larder_name path, larder_
     if (layer->copies == NULL) {
         return false;
     }
-    const larder_copy_set *const folder =
-        find_folder_set(layer->copies->folders, layer->copies->folder_count, path);
+    const larder_copy_set *const folder = find_folder_set(layer->copies, path);
     if (folder != NULL) {
         *set = *folder;
         return true;

@@ -18,7 +18,7 @@ typedef struct larder_copy_set {
 typedef struct larder_copies {
     const char *cache; /* ends in '/' */
     size_t folder_count;
-    larder_copy_set folders[];
+    larder_copy_set folders[]; /* in the order of their paths */
 } larder_copies;
 
 /* Whether the program that opens such a file goes on to open others by relative names. */

@@ -6,6 +6,8 @@
 #include "content.h"
 #include "stream.h"
 
+#include <stdio.h>
+
 static bool file_holds(const larder_os_file *file, uint64_t offset, const uint8_t *data,
                        size_t size)
 {
@@ -190,6 +192,7 @@ static void exchange_known_copy(larder_context *context, larder_known_copy *copy
     larder_os_unlock(&context->lock);
 }
 
+/* CACHE/files/KEY/CONTENT.EXTENSION, so that the versions of one path lie together. */
 static larder_status name_copy(larder_context *context, const larder_asset *asset,
                                const larder_hash *content, larder_path *path, larder_error *error)
 {
@@ -197,15 +200,67 @@ static larder_status name_copy(larder_context *context, const larder_asset *asse
         return LARDER_OK;
     }
     char hex[LARDER_HASH_HEX_SIZE];
+    char below[sizeof "files/0123456789abcdef/" + sizeof hex];
     larder_hash_hex(content, hex);
+    (void)snprintf(below, sizeof below, "files/%016llx/%s", (unsigned long long)asset->key, hex);
     const larder_status status =
         larder_find_place(context, LARDER_OS_CACHE, context->cache_directory, path, error);
     if (status == LARDER_OK &&
-        !(larder_path_append(path, larder_name_of(hex)) &&
+        !(larder_path_append(path, larder_name_of(below)) &&
           larder_path_append(path, larder_name_of(larder_extension(asset->path))))) {
         return larder_path_too_long(asset->path, error);
     }
     return status;
+}
+
+typedef struct file_versions {
+    const larder_stack *stack;
+    const larder_asset *asset;
+    const char *wanted; /* the name of one of them */
+    larder_path directory;
+} file_versions;
+
+static bool is_mounted_version(const file_versions *versions, const char *name)
+{
+    const larder_name path = {versions->asset->path, versions->asset->path_length};
+    for (size_t i = 0; i < versions->stack->count; i++) {
+        const larder_mounted *const layer = versions->stack->layers[i];
+        larder_file file;
+        char hex[LARDER_HASH_HEX_SIZE];
+        if (!larder_layer_is_live(layer) &&
+            larder_listed_record(larder_catalog_file(&layer->catalog, path, versions->asset->key),
+                                 &file)) {
+            larder_hash_hex(&file.content, hex);
+            if (strncmp(name, hex, sizeof hex - 1) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static larder_status remove_old_version(void *user, const char *name, larder_kind kind)
+{
+    file_versions *const versions = user;
+    const bool is_copy = kind == LARDER_FILE && name[0] != '.'; /* not another thread's draft */
+    if (is_copy && strcmp(name, versions->wanted) != 0 && !is_mounted_version(versions, name)) {
+        larder_path path = versions->directory;
+        if (larder_path_append(&path, larder_name_of(name))) {
+            (void)larder_os_remove(path.text, NULL); /* the next extraction tries again */
+        }
+    }
+    return LARDER_OK;
+}
+
+/* Before the new one is written, since they may be what fills the cache. */
+static LARDER_NOINLINE void remove_old_versions(const larder_context *context,
+                                                const larder_asset *asset, const larder_path *copy)
+{
+    const size_t start = larder_base_start(larder_name_of_path(copy));
+    file_versions versions = {
+        .stack = &larder_current(context)->stack, .asset = asset, .wanted = copy->text + start};
+    (void)larder_path_set(&versions.directory, (larder_name){copy->text, start});
+    (void)larder_os_list(versions.directory.text, remove_old_version, &versions, NULL);
 }
 
 static larder_status give_copy(extraction *work, const larder_asset *asset, larder_path *path)
@@ -224,6 +279,10 @@ static larder_status give_copy(extraction *work, const larder_asset *asset, lard
     }
     if (status != LARDER_OK || (copy.stamp != 0 && copy.stamp == stamp_copy(path))) {
         return status;
+    }
+    larder_copy_set set;
+    if (!larder_is_extracted(asset, &set)) {
+        remove_old_versions(context, asset, path);
     }
     status = extract(work, asset, path);
     if (status == LARDER_OK && is_large) {

@@ -130,8 +130,24 @@ TEST(a_file_is_extracted_once_under_its_content_hash)
 
     mount_game();
     fault_arm(&seam.writes, 0, false);
-    assert_string_equal(real_path_of("twin/text.txt"), path);
+    assert_string_equal(real_path_of("text.txt"), path);
     assert_int_equal(seam.writes.calls, 0);
+}
+
+TEST(the_copies_of_versions_that_are_no_longer_mounted_go)
+{
+    mount_files("base", LIST("a.mp4", "b.mp4"));
+    const char *const of_base = real_path_of("a.mp4");
+    const char *const of_other = real_path_of("b.mp4");
+    const char *previous = scratch_path("none");
+    for (int version = 0; version < 5; version++) {
+        const larder_layer mod = mount_files(text_of("v%d", version), LIST("a.mp4"));
+        const char *const path = real_path_of("a.mp4");
+        assert_string_equal(file_bytes(path).data, text_of("v%d:a.mp4", version));
+        assert_true(path_exists(of_base) && path_exists(of_other) && !path_exists(previous));
+        previous = path;
+        unmount(mod);
+    }
 }
 
 TEST(an_extracted_file_that_was_cut_short_is_made_again)
