@@ -71,6 +71,9 @@ bool larder_os_map(const larder_os_file *file, uint64_t offset, uint64_t size,
                    larder_os_mapping *mapping);
 void larder_os_unmap(const larder_os_mapping *mapping);
 
+/* A hint that all of this memory is about to be written, and then read here and there. */
+void larder_os_prepare_memory(void *memory, size_t size);
+
 /* ---- Writing --------------------------------------------------------------------------------- */
 
 #define LARDER_DRAFT_SUFFIX ".larder-draft"

@@ -128,6 +128,23 @@ static void ask_for_large_pages(void *base, size_t length)
 #endif
 }
 
+/* One call takes half the time of a fault for each page. Older kernels refuse it. */
+void larder_os_prepare_memory(void *memory, size_t size)
+{
+#if defined(MADV_POPULATE_WRITE) && !defined(__ANDROID__) && !defined(__EMSCRIPTEN__)
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const size_t lead = (0 - (uintptr_t)memory) % page;
+    if (size >= lead + 16 * page) {
+        const size_t length = (size - lead) / page * page;
+        (void)madvise((char *)memory + lead, length, MADV_HUGEPAGE);
+        (void)madvise((char *)memory + lead, length, MADV_POPULATE_WRITE);
+    }
+#else
+    (void)memory;
+    (void)size;
+#endif
+}
+
 bool larder_os_map(const larder_os_file *file, uint64_t offset, uint64_t size,
                    larder_os_mapping *mapping)
 {

@@ -122,6 +122,12 @@ void larder_os_close(const larder_os_file *file)
     CloseHandle(larder_win_handle(file));
 }
 
+void larder_os_prepare_memory(void *memory, size_t size)
+{
+    (void)memory;
+    (void)size;
+}
+
 bool larder_os_map(const larder_os_file *file, uint64_t offset, uint64_t size,
                    larder_os_mapping *mapping)
 {

@@ -97,7 +97,9 @@ static larder_status read_through(larder_fetcher *fetcher, const larder_content 
                                   const larder_block_ref *ref, size_t reach, uint8_t *out,
                                   bool has_room, larder_error *error)
 {
-    if (ref->pack->source.memory != NULL || !larder_block_lies_in_pack(ref)) {
+    /* A block of a file is checked while the processor still has it, which beats fewer calls. */
+    if (ref->pack->source.memory != NULL || ref->pack->source.has_file ||
+        !larder_block_lies_in_pack(ref)) {
         return decode_in_context(fetcher->context, ref, NULL, out, error);
     }
     larder_status status = LARDER_OK;

@@ -1,5 +1,5 @@
-/* Carrying a plan out: fetching extents, and having their blocks checked and decoded. A pack that
- * is in memory needs neither plan nor fetch, and is decoded where it lies. */
+/* Carrying a plan out: fetching extents, and having their blocks checked and decoded. That is for a
+ * reader or a server: a pack in memory or in a file is read a block at a time. */
 #ifndef LARDER_RUNTIME_READ_FETCH_H
 #define LARDER_RUNTIME_READ_FETCH_H
 

@@ -67,21 +67,26 @@ static larder_status apply_keyring(larder_pack *pack, larder_error *error)
     return LARDER_OK;
 }
 
-static larder_status fetch_index(larder_pack *pack, const uint8_t **bytes, larder_error *error)
+static larder_status load_index(larder_pack *pack, larder_error *error)
 {
     const larder_trailer *const trailer = &pack->trailer;
+    const bool is_encrypted = larder_pack_has(pack, LARDER_FEATURE_ENCRYPTED);
     /* A signed index is always copied, so that it cannot change once it has been checked. */
-    if (pack->source.memory != NULL && !pack->check_digests &&
-        !larder_pack_has(pack, LARDER_FEATURE_ENCRYPTED)) {
-        *bytes = pack->source.memory + trailer->index_offset;
+    if (pack->source.memory != NULL && !pack->check_digests && !is_encrypted) {
+        pack->stored_index = pack->source.memory + trailer->index_offset;
         return LARDER_OK;
     }
-    pack->index_copy = larder_allocate(pack->settings.allocator, trailer->index_size);
+    pack->index_copy =
+        larder_allocate(pack->settings.allocator, trailer->index_size + LARDER_INDEX_ALIGNMENT);
     if (pack->index_copy == NULL) {
         return LARDER_OUT_OF_MEMORY(error, pack->label);
     }
-    *bytes = pack->index_copy;
-    return larder_source_read(&pack->source, pack->label, trailer->index_offset, pack->index_copy,
+    /* Each bucket then lies in one cache line. */
+    const uintptr_t plain = (uintptr_t)pack->index_copy + (is_encrypted ? LARDER_NONCE_SIZE : 0);
+    uint8_t *const room = pack->index_copy + (0 - plain) % LARDER_INDEX_ALIGNMENT;
+    pack->stored_index = room;
+    larder_os_prepare_memory(room, (size_t)trailer->index_size);
+    return larder_source_read(&pack->source, pack->label, trailer->index_offset, room,
                               (size_t)trailer->index_size, error);
 }
 
@@ -116,11 +121,12 @@ static larder_status decrypt_index(larder_pack *pack, const uint8_t **bytes, siz
     if (*size < LARDER_CIPHER_OVERHEAD) {
         return larder_pack_damaged(pack, error);
     }
-    uint8_t *const plain = pack->index_copy + LARDER_NONCE_SIZE;
+    uint8_t *const sealed = pack->index_copy + (pack->stored_index - pack->index_copy);
+    uint8_t *const plain = sealed + LARDER_NONCE_SIZE;
     const larder_keyring *const keyring =
-        pack->settings.keyring->choose_key(pack->settings.keyring, pack->index_copy, *size);
+        pack->settings.keyring->choose_key(pack->settings.keyring, sealed, *size);
     pack->settings.keyring = keyring;
-    const bool opened = keyring->decrypt(keyring, pack->index_copy, *size, plain);
+    const bool opened = keyring->decrypt(keyring, sealed, *size, plain);
     *bytes = plain;
     *size -= LARDER_CIPHER_OVERHEAD;
     return opened ? LARDER_OK
@@ -130,9 +136,9 @@ static larder_status decrypt_index(larder_pack *pack, const uint8_t **bytes, siz
 
 static larder_status open_index(larder_pack *pack, larder_error *error)
 {
-    const uint8_t *bytes = NULL;
     size_t size = (size_t)pack->trailer.index_size;
-    larder_status status = fetch_index(pack, &bytes, error);
+    larder_status status = load_index(pack, error);
+    const uint8_t *bytes = pack->stored_index;
     if (status == LARDER_OK) {
         status = check_index(pack, bytes, size, error);
     }

@@ -20,7 +20,8 @@ typedef struct larder_pack {
     larder_source source;
     larder_pack_settings settings;
     bool check_digests;
-    uint8_t *index_copy; /* unless the index is used in place */
+    const uint8_t *stored_index;
+    uint8_t *index_copy; /* the allocation that holds it, unless it is used in place */
     larder_counter references;
     larder_os_mutex view_lock;
     larder_os_mapping view_mapping; /* made for the first view; no read goes through it */

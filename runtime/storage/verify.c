@@ -43,13 +43,10 @@ static larder_status verify_next_block(larder_verifier *verifier, const larder_p
 static larder_status begin_verifying(larder_verifier *verifier, larder_error *error)
 {
     const larder_pack *const pack = verifier->pack;
-    if (pack->settings.skip_checks) {
-        const uint8_t *const index = pack->index_copy != NULL
-                                         ? pack->index_copy
-                                         : pack->source.memory + pack->trailer.index_offset;
-        if (larder_hash64(index, (size_t)pack->trailer.index_size) != pack->trailer.index_hash) {
-            return larder_pack_damaged(pack, error);
-        }
+    if (pack->settings.skip_checks &&
+        larder_hash64(pack->stored_index, (size_t)pack->trailer.index_size) !=
+            pack->trailer.index_hash) {
+        return larder_pack_damaged(pack, error);
     }
     verifier->decoder.allocator = pack->settings.allocator;
     verifier->block = larder_allocate_zeroed(pack->settings.allocator,
