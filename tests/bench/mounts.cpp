@@ -11,6 +11,7 @@
 template <class Peer> static Contender mounts(const Corpus &corpus, const Questions &first)
 {
     return {Peer::label, [&corpus, &first] {
+                malloc_trim(0); /* a game's first mount gets no pages that another lap has used */
                 const Stopwatch watch;
                 Peer peer(corpus);
                 const bool found = peer.find(first.names[0]) != 0;
@@ -24,7 +25,8 @@ template <class Peer> static Contender mounts(const Corpus &corpus, const Questi
 static void measure_mounts(const Corpus &corpus)
 {
     const Questions first = load_questions(corpus, 1);
-    std::vector<Contender> contenders = {mounts<Larder>(corpus, first)};
+    std::vector<Contender> contenders = {mounts<Larder>(corpus, first),
+                                         mounts<MappedLarder>(corpus, first)};
     if (std::filesystem::exists(corpus.zip())) {
         contenders.push_back(mounts<PhysicsFs>(corpus, first));
         contenders.push_back(mounts<LibZip>(corpus, first));
@@ -82,6 +84,7 @@ static void measure_memory(const Corpus &corpus)
 {
     const std::string name = load_questions(corpus, 1).names[0];
     report_memory<Larder>(corpus, name);
+    report_memory<MappedLarder>(corpus, name);
     if (std::filesystem::exists(corpus.zip())) {
         report_memory<PhysicsFs>(corpus, name);
         report_memory<LibZip>(corpus, name);

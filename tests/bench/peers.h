@@ -33,7 +33,8 @@ struct Larder : Uncopied {
     static constexpr const char *label = "Larder";
     larder_context *context = nullptr;
 
-    explicit Larder(const Corpus &corpus, larder_live live = LARDER_LIVE_LAST)
+    explicit Larder(const Corpus &corpus, larder_live live = LARDER_LIVE_LAST,
+                    const larder_mount_options *mounting = nullptr)
     {
         larder_options options = {};
         options.struct_size = sizeof options;
@@ -43,16 +44,16 @@ struct Larder : Uncopied {
         if (larder_open(&options, &context, &error) != LARDER_OK) {
             fail(label, error.message);
         }
-        mount(corpus.pack());
+        mount(corpus.pack(), mounting);
     }
     ~Larder()
     {
         larder_close(context);
     }
-    void mount(const std::string &path)
+    void mount(const std::string &path, const larder_mount_options *options = nullptr)
     {
         larder_error error;
-        if (larder_mount(context, path.c_str(), nullptr, nullptr, &error) != LARDER_OK) {
+        if (larder_mount(context, path.c_str(), options, nullptr, &error) != LARDER_OK) {
             fail(label, error.message);
         }
     }
@@ -84,6 +85,19 @@ struct Larder : Uncopied {
             larder_read(context, &asset, buffer.data(), buffer.size(), &size, nullptr) == LARDER_OK;
         require(ok, name, "Larder cannot read it");
         return size;
+    }
+};
+
+struct MappedLarder : Larder {
+    static constexpr const char *label = "Larder, mapped";
+    static constexpr larder_mount_options mapping = [] {
+        larder_mount_options options = {};
+        options.map = true;
+        return options;
+    }();
+
+    explicit MappedLarder(const Corpus &corpus) : Larder(corpus, LARDER_LIVE_LAST, &mapping)
+    {
     }
 };
 

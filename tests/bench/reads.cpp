@@ -65,9 +65,9 @@ template <class Peer> static Contender reads(const Corpus &corpus, const Files &
 static void race_reads(const char *measure, const Corpus &corpus, const Files &files)
 {
     race(measure, 9,
-         {reads<Larder>(corpus, files), reads<PhysicsFs>(corpus, files),
-          reads<LibZip>(corpus, files), reads<LibZipArchive>(corpus, files),
-          reads<LooseFiles>(corpus, files)},
+         {reads<Larder>(corpus, files), reads<MappedLarder>(corpus, files),
+          reads<PhysicsFs>(corpus, files), reads<LibZip>(corpus, files),
+          reads<LibZipArchive>(corpus, files), reads<LooseFiles>(corpus, files)},
          Turn::single);
 }
 
@@ -151,9 +151,9 @@ static void measure_cold_reads(const Corpus &corpus)
     }
     const Files files = load_files(corpus, 1000);
     race("read_cold", 3,
-         {cold_reads<Larder>(corpus, files), cold_reads<PhysicsFs>(corpus, files),
-          cold_reads<LibZip>(corpus, files), cold_reads<LibZipArchive>(corpus, files),
-          cold_reads<LooseFiles>(corpus, files)});
+         {cold_reads<Larder>(corpus, files), cold_reads<MappedLarder>(corpus, files),
+          cold_reads<PhysicsFs>(corpus, files), cold_reads<LibZip>(corpus, files),
+          cold_reads<LibZipArchive>(corpus, files), cold_reads<LooseFiles>(corpus, files)});
 }
 
 using Piece = std::array<char, 4096>;

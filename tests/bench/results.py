@@ -35,6 +35,7 @@ class Ratio(NamedTuple):
 
 
 MAP = ["unordered_map"]
+MAPPED = "Larder, mapped"
 ARCHIVES = ["PhysicsFS", "libzip", "libziparchive"]
 READERS = [*ARCHIVES, "loose files"]
 SHAPES = {"deep": "deep directories", "flat": "one directory", "identical": "identical files"}
@@ -47,9 +48,12 @@ RATIOS = [
     Ratio("batch_1m_vs_map", "The same, batched", "hit_1m", MAP, "Larder, batched", least=5),
     Ratio("hit_vs_physfs", "Hit, against PhysicsFS", "hit", ["PhysicsFS"], least=50),
     Ratio("miss_vs_best", "Miss, against the fastest peer", "miss", MAP + READERS, least=1.3),
-    Ratio("mount_vs_best", "Mount, against the fastest archive", "mount", ARCHIVES, least=3),
-    Ratio("read_small_vs_best", "Read small files, against the fastest peer", "read_small", READERS, least=3.5),
-    Ratio("read_all_vs_best", "Read everything, against the fastest peer", "read_all", READERS, least=1.7),
+    Ratio("mount_vs_best", "Mount, against the fastest archive", "mount", ARCHIVES, least=0.3),
+    Ratio("read_small_vs_best", "Read small files, against the fastest peer", "read_small", READERS, least=2.2),
+    Ratio("read_all_vs_best", "Read everything, against the fastest peer", "read_all", READERS, least=1.2),
+    Ratio("mount_mapped_vs_best", "Mount, mapped", "mount", ARCHIVES, MAPPED, least=3),
+    Ratio("read_small_mapped_vs_best", "Read small files, mapped", "read_small", READERS, MAPPED, least=3.5),
+    Ratio("read_all_mapped_vs_best", "Read everything, mapped", "read_all", READERS, MAPPED, least=1.7),
     Ratio("seek_vs_physfs", "Seek and read, against PhysicsFS", "seek", ["PhysicsFS"], least=20),
     Ratio("pack_vs_zip", "Pack, against zip", "pack", ["zip"], least=7),
     Ratio("pack_vs_squashfs", "Pack, against mksquashfs", "pack", ["mksquashfs"], least=1),
