@@ -43,7 +43,8 @@ larder_status larder_os_list(const char *path, larder_entry_fn add, void *sink,
 
 typedef struct larder_os_file {
     intptr_t handle;
-    uint64_t size; /* when it was opened */
+    uint64_t size;    /* when it was opened */
+    int64_t modified; /* likewise, by larder_os_open and larder_os_adopt */
 } larder_os_file;
 
 /* Opens a regular file, which others may still replace or remove. A directory is not found. */
@@ -57,6 +58,8 @@ larder_status larder_os_share(const larder_os_file *file, const char *label, int
 /* Reads all `size` bytes, from any thread. A file that ends sooner is LARDER_TRUNCATED. */
 larder_status larder_os_read(const larder_os_file *file, const char *label, uint64_t offset,
                              void *buffer, size_t size, larder_error *error);
+/* Whether its time says that it has been written to since it was opened. */
+bool larder_os_was_written(const larder_os_file *file);
 void larder_os_read_ahead(const larder_os_file *file, uint64_t offset, uint64_t size);
 void larder_os_close(const larder_os_file *file);
 

@@ -15,6 +15,11 @@
 #define MAX_MAPPING (UINT64_C(1) << 30)
 #endif
 
+static int64_t modified_time(const struct stat *facts)
+{
+    return larder_os_time(facts->st_mtim.tv_sec, facts->st_mtim.tv_nsec);
+}
+
 /* Takes the descriptor over, and closes it on a failure. */
 static larder_status take_file(int descriptor, const char *label, larder_os_file *file,
                                larder_error *error)
@@ -31,7 +36,8 @@ static larder_status take_file(int descriptor, const char *label, larder_os_file
         (void)close(descriptor);
         return status;
     }
-    *file = (larder_os_file){.handle = descriptor, .size = (uint64_t)facts.st_size};
+    *file = (larder_os_file){
+        .handle = descriptor, .size = (uint64_t)facts.st_size, .modified = modified_time(&facts)};
     return LARDER_OK;
 }
 
@@ -90,6 +96,13 @@ larder_status larder_os_read(const larder_os_file *file, const char *label, uint
         }
     }
     return LARDER_OK;
+}
+
+bool larder_os_was_written(const larder_os_file *file)
+{
+    struct stat facts;
+    return fstat(larder_posix_descriptor(file), &facts) == 0 &&
+           modified_time(&facts) != file->modified;
 }
 
 void larder_os_read_ahead(const larder_os_file *file, uint64_t offset, uint64_t size)

@@ -26,7 +26,8 @@ static larder_status take_file(HANDLE handle, const char *label, larder_os_file 
         return code != 0 ? larder_win_fail(error, code, label, "open it")
                          : refuse_directory(label, error);
     }
-    *file = (larder_os_file){.handle = (intptr_t)handle, .size = info.size};
+    *file =
+        (larder_os_file){.handle = (intptr_t)handle, .size = info.size, .modified = info.modified};
     return LARDER_OK;
 }
 
@@ -104,6 +105,13 @@ larder_status larder_os_read(const larder_os_file *file, const char *label, uint
         done += count;
     }
     return LARDER_OK;
+}
+
+bool larder_os_was_written(const larder_os_file *file)
+{
+    BY_HANDLE_FILE_INFORMATION facts = {0};
+    return larder_win_examine(larder_win_handle(file), &facts) == 0 &&
+           larder_win_info(&facts).modified != file->modified;
 }
 
 /* Windows takes this hint only for memory. The pages stay cached after the view has gone. */

@@ -47,8 +47,11 @@ larder_status larder_block_damaged(const larder_block_ref *ref, larder_error *er
 {
     larder_source_mark_damaged(&ref->pack->source);
     return LARDER_FAIL(error, LARDER_DAMAGED, ref->pack->label,
-                       "the data of %s is damaged, at offset %llu", ref->path,
-                       (unsigned long long)ref->block.offset);
+                       "the data of %s is damaged, at offset %llu%s", ref->path,
+                       (unsigned long long)ref->block.offset,
+                       larder_source_was_written(&ref->pack->source)
+                           ? "; the file has been written over, so mount it again"
+                           : "");
 }
 
 bool larder_block_lies_in_pack(const larder_block_ref *ref)

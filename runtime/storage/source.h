@@ -59,6 +59,11 @@ static inline void larder_source_mark_damaged(const larder_source *source)
     larder_word_store((larder_word *)&source->is_damaged, 1);
 }
 
+static inline bool larder_source_was_written(const larder_source *source)
+{
+    return source->has_file && larder_os_was_written(&source->file);
+}
+
 larder_source larder_source_of_memory(const void *data, size_t size);
 larder_source larder_source_of_reader(const larder_reader *reader);
 larder_status larder_source_open(larder_source *source, const char *path, larder_error *error);

@@ -2,8 +2,9 @@
  * them again.
  *
  * Players overwrite their mods while a game runs. The CRC tells that only at a member's end, so a
- * read of a part also looks at the two records that lie before and after the member's bytes. A new
- * zip that has reached those bytes has changed the first, or has cut off or changed the second. */
+ * read of a part also looks at the file's time. For a coarse clock or a game's reader, it looks at
+ * the records before and after the member's bytes too: a new zip that has reached those bytes has
+ * changed the first, or has cut off or changed the second. */
 #include "member.h"
 
 #include "../../common/bytes.h"
@@ -58,10 +59,13 @@ static larder_status expect_in_zip(const zip_member *member, uint64_t offset,
                : status;
 }
 
-static larder_status check_records(const zip_member *member, larder_error *error)
+static larder_status check_unchanged(const zip_member *member, larder_error *error)
 {
     const larder_zip *const zip = member->zip;
     const larder_zip_entry *const entry = &member->entry;
+    if (larder_source_was_written(&zip->source)) {
+        return member_damaged(member, "the zip's time has changed", error);
+    }
     const larder_status status =
         expect_in_zip(member, entry->header_start, member->header, MEMBER_HEADER_SIZE, error);
     return status == LARDER_OK
@@ -198,7 +202,7 @@ static larder_status read_member(void *user, uint64_t offset, void *buffer, size
                                ? read_stored(member, offset, buffer, size, error)
                                : read_deflated(member, offset, buffer, size, error);
     if (status == LARDER_OK && size < member->entry.size) {
-        status = check_records(member, error);
+        status = check_unchanged(member, error);
     }
     if (status != LARDER_OK && member->entry.method == LARDER_ZIP_STORED) {
         member->position = position; /* so that another try meets the CRC again */
