@@ -6,6 +6,7 @@ Each NAME.lpak has its source beside it as NAME/, for tests to compare with.
 """
 
 import sys
+import zipfile
 from pathlib import Path
 
 from fixtures import aliases_option, empty_directory, labelled, larder, noise, pack, prose
@@ -83,6 +84,27 @@ def make_loose(directory: Path) -> None:
            "--root", directory / "loose" / "longer", "-o", directory / "loose" / "patch.lpak")
 
 
+def make_overwrites(directory: Path, seed: int) -> None:
+    """A pack, its patch and a zip, whose sizes are the same for every seed; "all" is their sum."""
+    small = b"version %d" % seed
+    base = {"noise.bin": noise(200 * KIB, seed), "text.txt": prose(300 * KIB, 1),
+            "kept.raw": noise(100 * KIB, seed + 10), "small.txt": small,
+            "patched.bin": noise(200 * KIB, 20)}
+    patched = base | {"patched.bin": base["patched.bin"] + noise(50 * KIB, seed + 30),
+                      "added.txt": small + b"!"}
+    zipped = {"zip/stored.bin": noise(150 * KIB, seed + 40), "zip/text.txt": prose(150 * KIB, 2),
+              "zip/small.txt": small}
+    old = pack(directory / "base", base, "--store", "*.raw")
+    new = pack(directory / "all", patched, "--store", "*.raw")
+    larder("patch", old, new, "-o", directory / "patch.lpak")
+    (directory / "all" / "zip").mkdir()
+    with zipfile.ZipFile(directory / "mod.zip", "w") as archive:
+        for name, data in zipped.items():
+            (directory / "all" / name).write_bytes(data)
+            method = zipfile.ZIP_DEFLATED if name == "zip/text.txt" else zipfile.ZIP_STORED
+            archive.writestr(name, data, method)
+
+
 def main(directory: Path) -> None:
     make_packs(directory / "small", lines=40)
     larder("keygen", "-o", directory / "stranger")
@@ -91,6 +113,8 @@ def main(directory: Path) -> None:
     make_names(directory)
     make_versions(directory)
     make_loose(directory)
+    make_overwrites(directory / "overwrites" / "first", 1)
+    make_overwrites(directory / "overwrites" / "second", 2)
     samples = PROJECT / "samples"
     larder("pack", samples / "Resources", f"@{samples / 'resources.options'}",
            "-o", directory / "sample.lpak")

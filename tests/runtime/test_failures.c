@@ -268,13 +268,11 @@ TEST(any_allocation_of_a_read)
 TEST(any_read_of_the_disk)
 {
     put_live_files();
-    seam.cannot_map = true;
     assert_true(sweep_change(disk_read, with_nothing, mount_pack) > 2);
     assert_true(sweep_change(disk_read, with_a_pack, mount_patch) > 2);
     assert_true(sweep_change(disk_read, with_a_pack, mount_mod) > 0);
     assert_true(sweep_change(disk_read, with_an_old_save, extract) > 0);
     assert_true(sweep_reads(disk_read, with_a_patch) > 0);
-    seam.cannot_map = false;
     assert_true(sweep_reads(disk_read, with_live_files) > 0);
 }
 
@@ -328,7 +326,6 @@ static void with_a_patch_under_a_path(void)
 
 TEST(any_allocation_or_read_of_a_mount_with_options)
 {
-    seam.cannot_map = true;
     const fault_kind kinds[] = {allocation, disk_read};
     for (size_t i = 0; i < LARDER_COUNT(kinds); i++) {
         assert_true(sweep_change(kinds[i], with_nothing, mount_verified_pack) > 2);
@@ -338,7 +335,6 @@ TEST(any_allocation_or_read_of_a_mount_with_options)
     }
     assert_true(sweep_change(disk_read, with_nothing, mount_under_a_path) > 2);
     assert_true(sweep_change(disk_read, with_a_patch, replace_base) > 2);
-    seam.cannot_map = false;
 }
 
 #ifdef LARDER_HAS_ZIP

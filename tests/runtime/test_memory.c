@@ -56,6 +56,24 @@ TEST(mounting_takes_little_memory_and_no_decoder)
     expect_finds("art/19999.png", "pack:art/19999.png");
 }
 
+TEST(a_file_takes_the_size_of_its_index_unless_it_is_mapped)
+{
+    enum { COUNT = 20000 };
+    const larder_index_plan plan = {.files = numbered_files(COUNT), .file_count = COUNT};
+    larder_bytes pack;
+    expect_ok(build_pack_from_plan(&plan, (larder_bytes){"", 0}, &pack, &game.error));
+    put_bytes("index.lpak", scratch_adopt(pack.data), pack.size);
+    game.heap.cap = game.heap.bytes + pack.size + 64 * 1024;
+    mount_path(scratch_path("index.lpak"));
+    assert_true(larder_exists(game.context, "0019999", &game.error));
+#ifndef __EMSCRIPTEN__
+    reopen_game();
+    game.heap.cap = game.heap.bytes + 64 * 1024;
+    expect_ok(larder_mount(game.context, scratch_path("index.lpak"),
+                           &(larder_mount_options){.map = true}, NULL, &game.error));
+#endif
+}
+
 TEST(setting_what_is_set_costs_nothing)
 {
     size_t settled = 0;

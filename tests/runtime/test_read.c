@@ -158,6 +158,18 @@ TEST(an_extracted_file_that_was_cut_short_is_made_again)
     expect_same_as("text.txt", real_path_of("text.txt"));
 }
 
+TEST(a_pack_that_cannot_be_mapped_is_read_and_has_no_view)
+{
+    seam.cannot_map = true;
+    expect_ok(larder_mount(game.context, fixture_path("game.lpak"),
+                           &(larder_mount_options){.map = true}, NULL, &game.error));
+    const larder_asset asset = asset_named("kept.raw");
+    const void *data;
+    expect_status(larder_view(game.context, &asset, &data, &game.error), LARDER_NOT_RAW);
+    seam.cannot_map = false;
+    expect_same_as("kept.raw", fixture_path("game/kept.raw"));
+}
+
 static const void *view_of(const char *name)
 {
     const larder_asset asset = asset_named(name);
@@ -209,9 +221,8 @@ TEST(a_raw_or_loose_asset_is_a_range_of_a_descriptor)
 {
     mount_game();
     for_each_game_file(check_range);
-    seam.cannot_map = true;
-    mount_game();
-    seam.cannot_map = false;
+    expect_ok(larder_mount(game.context, fixture_path("game.lpak"),
+                           &(larder_mount_options){.map = true}, NULL, &game.error));
     for_each_game_file(check_range);
     set_live(LARDER_LIVE_FIRST);
     for_each_game_file(check_range);

@@ -2,6 +2,7 @@
 #include "counting_heap.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef union header {
     size_t size;
@@ -31,6 +32,9 @@ static void release(void *user, void *memory)
     header *block = (header *)memory - 1;
     atomic_fetch_sub_explicit(&heap->blocks, 1, memory_order_relaxed);
     atomic_fetch_sub_explicit(&heap->bytes, block->size, memory_order_relaxed);
+    /* So that a use after this shows without a sanitizer. A plain call would be optimised away. */
+    void *(*volatile const scribble)(void *, int, size_t) = memset;
+    scribble(memory, 0xDD, block->size < 65536 ? block->size : 65536);
     free(block);
 }
 
