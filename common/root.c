@@ -1,21 +1,12 @@
 /* Telling what is absolute, and what lies inside the root. */
 #include "root.h"
 
-static bool is_virtual(const larder_roots *roots, larder_name name)
-{
-    return roots->virtual_name.length > 0 && larder_name_starts_with(name, roots->virtual_name);
-}
-
-bool larder_roots_absolute(const larder_roots *roots, larder_name name)
-{
-    return larder_anchor_length(name) > 0 || is_virtual(roots, name);
-}
-
 /* Collapsing takes the final '/' from the virtual root itself, which needs it to be absolute. */
 static bool keep_absolute(const larder_roots *roots, larder_path *path)
 {
     return larder_roots_absolute(roots, larder_name_of_path(path)) ||
-           (larder_path_end_directory(path) && is_virtual(roots, larder_name_of_path(path)));
+           (larder_path_end_directory(path) &&
+            larder_roots_virtual(roots, larder_name_of_path(path)));
 }
 
 bool larder_roots_clean(const larder_roots *roots, larder_name name, larder_path *path)

@@ -15,7 +15,6 @@ bool larder_front_open(larder_front *front, const larder_base *base,
 {
     front->index = *base->layer->catalog.index;
     front->lone_shape = base->own_rank < rank_limit ? SHAPE_LONE_FILE : UINT32_MAX;
-    front->unrivalled_shape = front->filter.words == NULL ? front->lone_shape : UINT32_MAX;
     front->layer = base->layer->id;
     front->mounted = base->layer;
     front->winners = larder_allocate(allocator, front->index.shape_count * sizeof(larder_winner));

@@ -14,10 +14,9 @@ typedef struct larder_winner {
 } larder_winner;
 
 typedef struct larder_front {
-    larder_filter filter;      /* the overlay's: the base alone can answer for any other name */
-    larder_winner *winners;    /* for each of the index's shapes */
-    uint32_t lone_shape;       /* SHAPE_LONE_FILE if such a file wins, or else no shape at all */
-    uint32_t unrivalled_shape; /* the same if there is no filter to ask, or else no shape */
+    larder_filter filter;   /* the overlay's: the base alone can answer for any other name */
+    larder_winner *winners; /* for each of the index's shapes */
+    uint32_t lone_shape;    /* SHAPE_LONE_FILE if such a file wins, or else no shape at all */
     larder_layer layer;
     bool takes_aliases; /* the game has not set its own */
     bool guesses;       /* at a name's entry, to fetch it early */
@@ -29,7 +28,7 @@ typedef struct larder_front {
 
 /* Makes a zeroed front send every name on. */
 void larder_front_close(larder_front *front);
-/* For a ranked base, once the filter is set. Only candidates before `rank_limit` can win. False if
+/* For a ranked base. Only candidates before `rank_limit` can win. False if
  * memory ran out. */
 bool larder_front_open(larder_front *front, const larder_base *base,
                        const larder_strings rules[LARDER_RULE_KINDS], uint32_t rank_limit,

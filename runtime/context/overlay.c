@@ -5,21 +5,29 @@
 
 #include "../../common/hash.h"
 #include "../../common/reach.h"
+#include "base.h"
 
 /* Without a table, it only counts. */
 typedef struct table_filler {
     const larder_strings *rules;
     larder_record_table *table;
-    uint64_t count;
+    larder_record_space space;
     uint64_t weight;
 } table_filler;
 
 static void add_record(table_filler *filler, larder_name name, larder_name_record record)
 {
     if (filler->table != NULL) {
-        larder_table_add(filler->table, larder_hash64(name.text, name.length), record);
+        larder_table_add(filler->table, name, record);
     }
-    filler->count++;
+    larder_count_record(&filler->space, name);
+}
+
+static void set_record_path(larder_name_record *record, larder_name path)
+{
+    record->path = path.text;
+    record->path_length = (uint16_t)path.length;
+    record->key = larder_hash64(path.text, path.length);
 }
 
 static void add_file_records(table_filler *filler, const larder_index *index,
@@ -31,7 +39,10 @@ static void add_file_records(table_filler *filler, const larder_index *index,
         if (file.entry.head == NULL) {
             continue;
         }
-        record.entry = (uint32_t)(file.entry.head - index->entries);
+        set_record_path(&record, larder_listed_path(file));
+        record.size = larder_get64(larder_entry_facts(file.entry) + FACTS_FILE_SIZE);
+        record.origin = larder_entry_has(file.entry, LARDER_FILE_LOOSE) ? LARDER_ORIGIN_LOOSE
+                                                                        : LARDER_ORIGIN_PACKED;
         larder_reach reach = larder_reach_of(filler->rules, larder_listed_path(file));
         while (larder_next_reach(&reach)) {
             record.search_path = (uint16_t)reach.search_path;
@@ -41,7 +52,7 @@ static void add_file_records(table_filler *filler, const larder_index *index,
     }
 }
 
-/* `record` has the layer, if there is one, and the kind for the index's files. */
+/* `record` has the layer, and the kind for the index's files. */
 static void add_index(table_filler *filler, const larder_index *index, larder_name_record record)
 {
     if (index == NULL) {
@@ -52,7 +63,8 @@ static void add_index(table_filler *filler, const larder_index *index, larder_na
     record.kind = LARDER_RECORD_ALIAS;
     larder_alias alias;
     for (uint32_t i = 0; i < index->map_sizes[LARDER_ALIASES]; i++) {
-        if (larder_index_pair(index, LARDER_ALIASES, i, &alias)) {
+        if (larder_index_pair(index, LARDER_ALIASES, i, &alias) &&
+            strlen(alias.name) <= LARDER_MAX_NAME) {
             add_record(filler, larder_name_of(alias.name), record);
         }
     }
@@ -72,12 +84,43 @@ static void add_layer(table_filler *filler, const larder_overlay_plan *plan,
     }
 }
 
-/* The dictionary's records belong to no layer. They are there for their bits in the filter. */
+static void find_target_in_base(const larder_mounted *base, larder_name_record *record)
+{
+    const larder_name target = {record->path, record->path_length};
+    const larder_index_entry found = larder_index_probe(base->catalog.index, target, record->key);
+    if (found.head != NULL) {
+        record->entry = (uint32_t)(found.head - base->catalog.index->entries);
+        record->shape = larder_get16(found.head + ENTRY_SHAPE);
+        record->size = larder_get64(larder_entry_facts(found) + FACTS_FILE_SIZE);
+    }
+}
+
+static void add_dictionary(table_filler *filler, const larder_overlay_plan *plan,
+                           const larder_index *dictionary)
+{
+    if (dictionary == NULL) {
+        return;
+    }
+    filler->weight += larder_index_weight(dictionary);
+    const larder_mounted *const base = plan->stack->census.largest;
+    const uint32_t serial = filler->table != NULL ? ++filler->table->dictionaries : 0;
+    larder_alias alias;
+    for (uint32_t i = 0; larder_index_pair(dictionary, LARDER_ALIASES, i, &alias); i++) {
+        larder_name_record record = {
+            .serial = serial, .shape = SHAPE_NONE, .kind = LARDER_RECORD_SET_ALIAS};
+        set_record_path(&record, larder_name_of(alias.target));
+        if (filler->table != NULL && base != NULL) {
+            find_target_in_base(base, &record);
+        }
+        add_record(filler, larder_name_of(alias.name), record);
+    }
+}
+
 static void add_what_is_new(table_filler *filler, const larder_overlay_plan *plan)
 {
     add_layer(filler, plan, plan->former_base);
     add_layer(filler, plan, plan->new_layer);
-    add_index(filler, plan->new_dictionary, (larder_name_record){0});
+    add_dictionary(filler, plan, plan->new_dictionary);
 }
 
 static void add_everything(table_filler *filler, const larder_overlay_plan *plan)
@@ -85,7 +128,7 @@ static void add_everything(table_filler *filler, const larder_overlay_plan *plan
     for (size_t i = plan->stack->count; i-- > 0;) {
         add_layer(filler, plan, plan->stack->layers[i]);
     }
-    add_index(filler, plan->dictionary, (larder_name_record){0});
+    add_dictionary(filler, plan, plan->dictionary);
 }
 
 static uint64_t weight_of_plan(const larder_overlay_plan *plan)
@@ -128,7 +171,7 @@ static bool extend_table(larder_record_table *table, const larder_overlay_plan *
 {
     table_filler needs = {.rules = table->rules};
     add_what_is_new(&needs, plan);
-    if (table->count + needs.count > table->capacity ||
+    if (!larder_table_has_room(table, needs.space) ||
         table->weight + needs.weight > 2 * live_weight) {
         return false;
     }
@@ -166,7 +209,7 @@ static larder_record_table *make_table(const larder_overlay_plan *plan,
                            &rules[LARDER_SEARCH_PATHS]) &&
         choose_table_rules(plan, last, LARDER_RESOLUTIONS, allocator, &rules[LARDER_RESOLUTIONS])) {
         add_everything(&needs, plan);
-        table = larder_table_new(needs.count + needs.count / 2, rules, allocator);
+        table = larder_table_new(needs.space, rules, allocator);
     }
     if (table == NULL) {
         larder_rules_release(allocator, rules[LARDER_SEARCH_PATHS]);
@@ -178,31 +221,35 @@ static larder_record_table *make_table(const larder_overlay_plan *plan,
     return table;
 }
 
-bool larder_overlay_build(larder_overlay *overlay, larder_record_table *last,
+bool larder_overlay_build(larder_overlay *overlay, const larder_overlay *last,
                           const larder_overlay_plan *plan, const larder_allocator *allocator)
 {
     const uint64_t weight = weight_of_plan(plan);
     if (weight == 0) {
         return true;
     }
-    if (last == NULL || !knows_rules(last, plan)) {
-        overlay->table = make_table(plan, last, allocator);
+    larder_record_table *const old = last != NULL ? last->table : NULL;
+    if (old == NULL || !knows_rules(old, plan)) {
+        overlay->table = make_table(plan, old, allocator);
     } else {
-        overlay->table =
-            extend_table(last, plan, weight) ? last : make_table(plan, NULL, allocator);
+        overlay->table = extend_table(old, plan, weight) ? old : make_table(plan, NULL, allocator);
     }
     if (overlay->table == NULL) {
         return false;
     }
+    overlay->dictionary = overlay->table == old && plan->new_dictionary == NULL
+                              ? last->dictionary
+                              : overlay->table->dictionaries;
     const larder_strings paths = overlay->table->rules[LARDER_SEARCH_PATHS];
     for (size_t i = 0; i < paths.count; i++) {
-        overlay->search_paths[i] =
-            (uint16_t)larder_rules_find(plan->rules[LARDER_SEARCH_PATHS], paths.items[i]);
+        const size_t place = larder_rules_find(plan->rules[LARDER_SEARCH_PATHS], paths.items[i]);
+        overlay->search_path_ranks[i] = (uint16_t)larder_rank_at(plan->rules, place, 0);
     }
     const larder_strings resolutions = overlay->table->rules[LARDER_RESOLUTIONS];
     for (size_t i = 0; i < resolutions.count; i++) {
-        overlay->resolutions[i] =
-            (uint8_t)larder_rules_find(plan->rules[LARDER_RESOLUTIONS], resolutions.items[i]);
+        const size_t place =
+            larder_rules_find(plan->rules[LARDER_RESOLUTIONS], resolutions.items[i]);
+        overlay->resolution_ranks[i] = (uint16_t)larder_rank_at(plan->rules, 0, place);
     }
     return true;
 }

@@ -9,9 +9,10 @@
 
 typedef struct larder_overlay {
     larder_record_table *table; /* NULL if it is empty. States may share it */
-    /* The position of each of the table's rules among those in force. */
-    uint16_t search_paths[LARDER_MOST_RULES];
-    uint8_t resolutions[LARDER_MAX_RESOLUTIONS + 1];
+    uint32_t dictionary;        /* the serial of the records of the game's aliases */
+    /* Each of the table's rules has its bits of a rank here, or all bits if it is not in force. */
+    uint16_t search_path_ranks[LARDER_MOST_RULES];
+    uint16_t resolution_ranks[LARDER_MAX_RESOLUTIONS + 1];
 } larder_overlay;
 
 /* What an overlay is made of. */
@@ -24,12 +25,12 @@ typedef struct larder_overlay_plan {
     /* What the last state's table lacks. Each may be NULL. */
     const larder_mounted *new_layer;
     const larder_mounted *former_base;
-    const larder_index *new_dictionary;
+    const larder_index *new_dictionary; /* also the old one, if its targets have a new base */
 } larder_overlay_plan;
 
 /* Adds to the last state's table if it can, and otherwise makes another. False if memory ran out.
  */
-bool larder_overlay_build(larder_overlay *overlay, larder_record_table *last,
+bool larder_overlay_build(larder_overlay *overlay, const larder_overlay *last,
                           const larder_overlay_plan *plan, const larder_allocator *allocator);
 
 #endif

@@ -56,6 +56,8 @@ static bool prepare_overlay(larder_state *state, const larder_state *last, larde
                             const larder_allocator *allocator)
 {
     const larder_mounted *const former = last != NULL ? last->base.layer : NULL;
+    const bool keeps_targets =
+        dictionary_of(state) == dictionary_of(last) && former == state->base.layer;
     const larder_overlay_plan plan = {
         .stack = &state->stack,
         .dictionary = dictionary_of(state),
@@ -63,9 +65,8 @@ static bool prepare_overlay(larder_state *state, const larder_state *last, larde
         .roots = &state->roots,
         .new_layer = edit.add,
         .former_base = former != state->base.layer && former != edit.remove ? former : NULL,
-        .new_dictionary =
-            dictionary_of(state) != dictionary_of(last) ? dictionary_of(state) : NULL};
-    return larder_overlay_build(&state->overlay, last != NULL ? last->overlay.table : NULL, &plan,
+        .new_dictionary = keeps_targets ? NULL : dictionary_of(state)};
+    return larder_overlay_build(&state->overlay, last != NULL ? &last->overlay : NULL, &plan,
                                 allocator);
 }
 

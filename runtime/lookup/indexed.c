@@ -4,28 +4,24 @@
 #include "../../common/hash.h"
 #include "../context/context.h"
 
-static const larder_mounted *layer_of_record(const larder_state *state,
-                                             const larder_name_record *record)
+/* A run of mounts gives its layers successive orders, so most need no search. */
+LARDER_INLINE const larder_mounted *layer_of_record(const larder_stack *stack,
+                                                    const larder_name_record *record)
 {
-    const larder_mounted *const layer = larder_stack_at_order(&state->stack, record->order);
+    if (stack->count == 0) {
+        return NULL;
+    }
+    const uint32_t guess = (uint32_t)stack->layers[0]->order - (uint32_t)record->order;
+    if (LARDER_LIKELY(guess < stack->count && stack->layers[guess]->serial == record->serial)) {
+        return stack->layers[guess];
+    }
+    const larder_mounted *const layer = larder_stack_at_order(stack, record->order);
     return layer != NULL && layer->serial == record->serial ? layer : NULL;
 }
 
-static size_t bytes_taken(const char *rule)
+LARDER_INLINE larder_index_entry file_of_record(const larder_name_record *record)
 {
-    return rule[0] != '\0' ? strlen(rule) + 1 : 0;
-}
-
-/* Whether the name is the path, less `front` bytes at its start and `gap` before its base. */
-static bool reaches(larder_name name, larder_index_entry file, size_t front, size_t gap)
-{
-    if (file.head == NULL || file.length != front + name.length + gap) {
-        return false;
-    }
-    const char *const rest = larder_entry_name(file) + front;
-    const size_t base = gap > 0 ? larder_base_start(name) : name.length;
-    return memcmp(rest, name.text, base) == 0 &&
-           memcmp(rest + base + gap, name.text + base, name.length - base) == 0;
+    return (larder_index_entry){(const uint8_t *)record->path - ENTRY_NAME, record->path_length};
 }
 
 static bool counts(const larder_question *question, uint32_t rank)
@@ -33,81 +29,100 @@ static bool counts(const larder_question *question, uint32_t rank)
     return rank >= question->first_rank && rank < question->end_rank;
 }
 
-static bool is_hidden_by_patch(const larder_mounted *layer, larder_index_entry file)
+/* The newest record of the name, or NULL. */
+LARDER_INLINE const larder_name_record *first_record(const larder_state *state, larder_name name,
+                                                     uint64_t hash)
 {
-    const larder_name path = {larder_entry_name(file), file.length};
-    return layer->catalog.changes != NULL &&
-           larder_index_find_file(layer->catalog.changes, path).head != NULL;
+    const uint32_t place = larder_find_record(state->overlay.table, name, hash);
+    return place != 0 ? larder_record_at(state->overlay.table, place) : NULL;
 }
 
-static void weigh_record(const larder_state *state, const larder_question *question,
-                         const larder_name_record *record, larder_hits *hits)
+LARDER_INLINE const larder_name_record *next_record(const larder_state *state,
+                                                    const larder_name_record *record)
 {
-    const larder_overlay *const overlay = &state->overlay;
-    const size_t front =
-        bytes_taken(overlay->table->rules[LARDER_SEARCH_PATHS].items[record->search_path]);
-    const size_t gap =
-        bytes_taken(overlay->table->rules[LARDER_RESOLUTIONS].items[record->resolution]);
-    const uint32_t rank =
-        larder_rank_at(state->settings.rules, overlay->search_paths[record->search_path],
-                       overlay->resolutions[record->resolution]);
-    const bool is_change = record->kind == LARDER_RECORD_CHANGE;
-    const bool in_base = state->base.layer != NULL && record->order == state->base.layer->order;
-    larder_hit *const best = in_base ? &hits->patch : &hits->other;
-    if ((question->is_path ? front + gap > 0 : !counts(question, rank)) ||
-        (in_base && !is_change) ||
-        (best->layer != NULL &&
-         (record->order == best->layer->order ? rank >= best->rank
-                                              : record->order < best->layer->order))) {
-        return;
-    }
-    const larder_mounted *const layer = layer_of_record(state, record);
-    if (layer == NULL) {
-        return;
-    }
-    const larder_index_entry file = larder_index_entry_at(
-        is_change ? layer->catalog.changes : layer->catalog.index, record->entry);
-    if (reaches(question->name, file, front, gap) &&
-        (in_base || !larder_entry_has(file, LARDER_FILE_REMOVED)) &&
-        (is_change || !is_hidden_by_patch(layer, file))) {
-        *best = (larder_hit){layer, file, rank};
-    }
+    return record->rival != 0 ? larder_record_at(state->overlay.table, record->rival) : NULL;
 }
 
-larder_hits larder_ask_overlay(const larder_state *state, const larder_question *question)
+LARDER_INLINE bool is_candidate(const larder_question *question, const larder_name_record *record,
+                                uint32_t rank)
 {
-    larder_hits hits = {{NULL, {NULL, 0}, 0}, {NULL, {NULL, 0}, 0}};
-    const larder_name_record *record = NULL;
-    if (larder_filter_may_hold(&state->front.filter, question->hash)) {
-        while ((record = larder_table_next(state->overlay.table, question->hash, record)) != NULL) {
-            if (record->kind != LARDER_RECORD_ALIAS) {
-                weigh_record(state, question, record, &hits);
-            }
+    return question->is_path ? record->path_length == record->name_length : counts(question, rank);
+}
+
+LARDER_INLINE uint32_t rank_of_record(const larder_state *state, const larder_name_record *record)
+{
+    return state->overlay.search_path_ranks[record->search_path] |
+           state->overlay.resolution_ranks[record->resolution];
+}
+
+/* Unless its layer's patch has removed or replaced it. */
+LARDER_INLINE bool is_in_force(const larder_mounted *layer, const larder_name_record *record)
+{
+    if (LARDER_LIKELY(layer->catalog.changes == NULL)) {
+        return true;
+    }
+    const larder_name path = {record->path, record->path_length};
+    return record->kind == LARDER_RECORD_CHANGE
+               ? !larder_entry_has(file_of_record(record), LARDER_FILE_REMOVED)
+               : larder_index_find_file(layer->catalog.changes, path).head == NULL;
+}
+
+larder_hit larder_ask_overlay(const larder_state *state, const larder_question *question)
+{
+    larder_hit best = {NULL, NULL};
+    uint64_t best_merit = 0;
+    for (const larder_name_record *record = first_record(state, question->name, question->hash);
+         record != NULL; record = next_record(state, record)) {
+        if (record->kind > LARDER_RECORD_CHANGE) {
+            continue;
+        }
+        /* The layer further in front wins, and within a layer the lower rank. */
+        const uint32_t rank = rank_of_record(state, record);
+        const uint64_t merit = (uint64_t)((int64_t)record->order - INT32_MIN) << 32 | ~rank;
+        if (merit <= best_merit || !is_candidate(question, record, rank)) {
+            continue;
+        }
+        const larder_mounted *const layer = layer_of_record(&state->stack, record);
+        if (layer != NULL && layer != state->base.layer && is_in_force(layer, record)) {
+            best = (larder_hit){layer, record};
+            best_merit = merit;
         }
     }
-    return hits;
+    return best;
 }
 
-larder_asset larder_asset_of_hit(const larder_state *state, const larder_question *question,
-                                 const larder_hit *hit)
+larder_asset larder_asset_of_hit(const larder_state *state, const larder_hit *hit)
 {
-    const bool is_name = hit->file.length == question->name.length;
-    return larder_asset_with_key(
-        hit->layer, hit->file,
-        is_name ? "" : larder_resolution_at(state->settings.rules, hit->rank),
-        is_name ? question->hash : larder_hash64(larder_entry_name(hit->file), hit->file.length));
+    const larder_name_record *const record = hit->record;
+    return (larder_asset){
+        .path = record->path,
+        .resolution = state->overlay.table->rules[LARDER_RESOLUTIONS].items[record->resolution],
+        .key = record->key,
+        .size = record->size,
+        .path_length = record->path_length,
+        .layer = hit->layer->id,
+        .origin = (larder_origin)record->origin,
+        .private_place = hit->layer,
+    };
 }
+
+/* ---- The base -------------------------------------------------------------------------------- */
+
+typedef struct ranked_file {
+    larder_index_entry file;
+    uint32_t rank;
+} ranked_file;
 
 /* False for a damaged entry. */
 static bool pick_variant(const larder_base *base, const larder_question *question,
-                         larder_index_entry entry, larder_hit *best)
+                         larder_index_entry entry, ranked_file *best)
 {
     const larder_index *const index = base->layer->catalog.index;
     const size_t count = question->is_path ? 0 : larder_entry_variant_count(entry);
     if (count == 0) {
         if (larder_entry_has(entry, ENTRY_IS_FILE) &&
             (question->is_path || counts(question, base->own_rank))) {
-            *best = (larder_hit){base->layer, entry, base->own_rank};
+            *best = (ranked_file){entry, base->own_rank};
         }
         return true;
     }
@@ -124,58 +139,66 @@ static bool pick_variant(const larder_base *base, const larder_question *questio
         }
     }
     if (winner != NULL) {
-        best->layer = base->layer;
         best->file = larder_index_entry_at(index, larder_get32(winner + VARIANT_ENTRY));
     }
     return winner == NULL || larder_entry_has(best->file, ENTRY_IS_FILE);
 }
 
-larder_outcome larder_ask_base(const larder_state *state, const larder_question *question,
-                               const larder_hit *patch, larder_asset *asset)
+/* The base's patch may have a better file, or a removal. At one rank, the two have one path. */
+static void weigh_patch(const larder_state *state, const larder_question *question,
+                        ranked_file *best)
 {
+    for (const larder_name_record *record = first_record(state, question->name, question->hash);
+         record != NULL; record = next_record(state, record)) {
+        if (record->kind == LARDER_RECORD_CHANGE && record->serial == state->base.layer->serial) {
+            const uint32_t rank = rank_of_record(state, record);
+            if (rank <= best->rank && is_candidate(question, record, rank)) {
+                *best = (ranked_file){file_of_record(record), rank};
+            }
+        }
+    }
+}
+
+LARDER_NOINLINE larder_outcome larder_ask_base(const larder_state *state,
+                                               const larder_question *question, larder_asset *asset)
+{
+    larder_guess_ahead(&state->front, question->hash);
     const larder_index_entry entry =
         larder_index_probe(state->base.layer->catalog.index, question->name, question->hash);
-    larder_hit best = {.rank = LARDER_UNRANKED};
+    ranked_file best = {.rank = LARDER_UNRANKED};
     if (!pick_variant(&state->base, question, entry, &best)) {
         return LARDER_UNSURE;
     }
-    /* At one rank, the two have one path. */
-    if (patch->layer != NULL && patch->rank <= best.rank) {
-        best = *patch;
+    if (state->base.layer->catalog.changes != NULL) {
+        weigh_patch(state, question, &best);
     }
-    if (best.layer == NULL) {
+    if (best.file.head == NULL) {
         return LARDER_MISSED;
     }
     if (larder_entry_has(best.file, LARDER_FILE_REMOVED)) {
         return LARDER_UNSURE;
     }
-    *asset = larder_asset_of_hit(state, question, &best);
+    const bool is_name = best.file.length == question->name.length;
+    *asset = larder_asset_with_key(
+        state->base.layer, best.file,
+        is_name ? "" : larder_resolution_at(state->settings.rules, best.rank),
+        is_name ? question->hash : larder_hash64(larder_entry_name(best.file), best.file.length));
     return LARDER_FOUND;
 }
 
 /* ---- Aliases --------------------------------------------------------------------------------- */
 
-const char *larder_find_alias(const larder_state *state, larder_name name, uint64_t hash)
+static LARDER_NOINLINE const char *find_layers_alias(const larder_state *state, larder_name name,
+                                                     uint64_t hash)
 {
-    if (!state->census.has_aliases) {
-        return NULL;
-    }
-    if (state->settings.dictionary != NULL) {
-        const larder_catalog dictionary = {&state->settings.dictionary->index, NULL};
-        larder_prefetch_guess(dictionary.index, hash);
-        return larder_catalog_value(&dictionary, LARDER_ALIASES, name, hash);
-    }
     const larder_mounted *best = state->base.layer;
     const char *target =
         best != NULL ? larder_catalog_value(&best->catalog, LARDER_ALIASES, name, hash) : NULL;
-    const larder_name_record *record = NULL;
-    if (!larder_filter_may_hold(&state->front.filter, hash)) {
-        return target;
-    }
-    while ((record = larder_table_next(state->overlay.table, hash, record)) != NULL) {
+    for (const larder_name_record *record = first_record(state, name, hash); record != NULL;
+         record = next_record(state, record)) {
         const larder_mounted *const layer =
             record->kind == LARDER_RECORD_ALIAS && (target == NULL || record->order > best->order)
-                ? layer_of_record(state, record)
+                ? layer_of_record(&state->stack, record)
                 : NULL;
         const char *const its =
             layer != NULL ? larder_catalog_value(&layer->catalog, LARDER_ALIASES, name, hash)
@@ -188,10 +211,35 @@ const char *larder_find_alias(const larder_state *state, larder_name name, uint6
     return target;
 }
 
+LARDER_INLINE const larder_name_record *find_set_alias(const larder_state *state, larder_name name,
+                                                       uint64_t hash)
+{
+    const larder_name_record *record = first_record(state, name, hash);
+    while (record != NULL && (record->kind != LARDER_RECORD_SET_ALIAS ||
+                              record->serial != state->overlay.dictionary)) {
+        record = next_record(state, record);
+    }
+    return record;
+}
+
+const char *larder_find_alias(const larder_state *state, larder_name name, uint64_t hash)
+{
+    if (state->settings.dictionary == NULL) {
+        return state->census.has_aliases ? find_layers_alias(state, name, hash) : NULL;
+    }
+    const larder_name_record *const record = find_set_alias(state, name, hash);
+    return record != NULL ? record->path : NULL;
+}
+
+static const char *target_of(const larder_state *state, const char *text)
+{
+    const larder_name name = larder_name_of(text);
+    return larder_find_alias(state, name, larder_hash64(name.text, name.length));
+}
+
 const char *larder_alias_target(const larder_context *context, const char *name)
 {
-    const larder_name key = larder_name_of(name != NULL ? name : "");
-    return larder_find_alias(larder_current(context), key, larder_hash64(key.text, key.length));
+    return target_of(larder_current(context), name != NULL ? name : "");
 }
 
 static void visit_aliases(const larder_state *state, const larder_catalog *catalog,
@@ -199,9 +247,8 @@ static void visit_aliases(const larder_state *state, const larder_catalog *catal
 {
     larder_alias alias;
     for (size_t position = 0; larder_catalog_next_alias(catalog, &position, &alias);) {
-        const larder_name name = larder_name_of(alias.name);
         /* The same address, unless a layer further in front has an alias of this name. */
-        if (alias.target == larder_find_alias(state, name, larder_hash64(name.text, name.length))) {
+        if (alias.target == target_of(state, alias.name)) {
             visit(user, &alias);
         }
     }
@@ -219,4 +266,98 @@ void larder_each_alias(const larder_context *context, larder_alias_fn visit, voi
         visit_aliases(state, &state->stack.layers[i]->catalog, visit, user);
     }
     larder_unpin(context, ticket);
+}
+
+/* ---- All together ---------------------------------------------------------------------------- */
+
+LARDER_INLINE larder_outcome ask_base_and_overlay(const larder_state *state, larder_name name,
+                                                  uint64_t hash, bool is_path, larder_asset *asset)
+{
+    const larder_hit hit =
+        larder_ask_overlay(state, &(larder_question){name, hash, is_path, 0, state->rank_limit});
+    const larder_mounted *const base = state->base.layer;
+    if (base != NULL && (hit.layer == NULL || base->order > hit.layer->order)) {
+        if (base->order < state->live_order) {
+            return LARDER_UNSURE;
+        }
+        const larder_outcome outcome = larder_ask_base(
+            state, &(larder_question){name, hash, is_path, 0, state->rank_limit}, asset);
+        if (outcome != LARDER_MISSED) {
+            return outcome;
+        }
+    }
+    if (hit.layer == NULL) {
+        return LARDER_MISSED;
+    }
+    *asset = larder_asset_of_hit(state, &hit);
+    /* The base's names are in NFC, which is what any other layer would make of them. */
+    const bool may_be_respelled = state->census.has_spellings && !larder_name_is_ascii(name);
+    return hit.layer->order > state->live_order && !may_be_respelled ? LARDER_FOUND : LARDER_UNSURE;
+}
+
+/* For a name or a path that stands for what was typed. */
+static LARDER_NOINLINE larder_outcome ask_instead(const larder_state *state, larder_name name,
+                                                  bool is_path, larder_asset *asset)
+{
+    const uint64_t hash = larder_hash64(name.text, name.length);
+    return ask_base_and_overlay(state, name, hash, is_path, asset) == LARDER_FOUND ? LARDER_FOUND
+                                                                                   : LARDER_UNSURE;
+}
+
+static LARDER_NOINLINE larder_outcome ask_for_full_path(const larder_state *state,
+                                                        larder_name full_path, larder_asset *asset)
+{
+    larder_name path;
+    return larder_lies_within(full_path, state->saves, &path) ||
+                   !larder_lies_within(full_path, state->roots.root, &path)
+               ? LARDER_UNSURE
+               : ask_instead(state, path, true, asset);
+}
+
+static LARDER_NOINLINE LARDER_FLATTEN larder_outcome ask_for_name(const larder_state *state,
+                                                                  larder_name name, uint64_t hash,
+                                                                  larder_asset *asset)
+{
+    return larder_is_dotted(name) ? ask_instead(state, larder_name_from(name, 2), false, asset)
+                                  : ask_base_and_overlay(state, name, hash, false, asset);
+}
+
+static LARDER_NOINLINE larder_outcome ask_with_set_aliases(const larder_state *state,
+                                                           larder_name name, uint64_t hash,
+                                                           larder_asset *asset)
+{
+    const larder_name_record *const alias = find_set_alias(state, name, hash);
+    if (alias == NULL) {
+        return ask_for_name(state, name, hash, asset);
+    }
+    const larder_known_name target = {alias->entry, alias->path_length, alias->shape, alias->key,
+                                      alias->size};
+    return larder_take_target(&state->front, target, asset) == LARDER_FOUND
+               ? LARDER_FOUND
+               : ask_instead(state, (larder_name){alias->path, alias->path_length}, false, asset);
+}
+
+static LARDER_NOINLINE larder_outcome ask_with_layers_aliases(const larder_state *state,
+                                                              larder_name name, uint64_t hash,
+                                                              larder_asset *asset)
+{
+    const char *const target = find_layers_alias(state, name, hash);
+    return target != NULL ? ask_instead(state, larder_name_of(target), false, asset)
+                          : ask_for_name(state, name, hash, asset);
+}
+
+larder_outcome larder_ask_indexes(const larder_state *state, larder_name name, uint64_t hash,
+                                  larder_asset *asset)
+{
+    if (!state->indexes_settle || name.length == 0) {
+        return LARDER_UNSURE;
+    }
+    if (larder_roots_absolute(&state->roots, name)) {
+        return ask_for_full_path(state, name, asset);
+    }
+    if (state->settings.dictionary != NULL) {
+        return ask_with_set_aliases(state, name, hash, asset);
+    }
+    return state->census.has_aliases ? ask_with_layers_aliases(state, name, hash, asset)
+                                     : ask_for_name(state, name, hash, asset);
 }

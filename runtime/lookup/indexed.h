@@ -3,6 +3,7 @@
 #define LARDER_RUNTIME_LOOKUP_INDEXED_H
 
 #include "../context/state.h"
+#include "glance.h"
 
 typedef struct larder_question {
     larder_name name; /* after any alias. One that is not collapsed finds nothing */
@@ -14,30 +15,27 @@ typedef struct larder_question {
 
 typedef struct larder_hit {
     const larder_mounted *layer; /* NULL for none */
-    larder_index_entry file;
-    uint32_t rank;
+    const larder_name_record *record;
 } larder_hit;
 
-typedef struct larder_hits {
-    larder_hit other; /* the best file of any layer but the base */
-    larder_hit patch; /* the best of the base's patch, which may be a removal */
-} larder_hits;
+/* The best file of any layer but the base. */
+larder_hit larder_ask_overlay(const larder_state *state, const larder_question *question);
+larder_asset larder_asset_of_hit(const larder_state *state, const larder_hit *hit);
 
-larder_hits larder_ask_overlay(const larder_state *state, const larder_question *question);
-larder_asset larder_asset_of_hit(const larder_state *state, const larder_question *question,
-                                 const larder_hit *hit);
-
-typedef enum larder_outcome {
-    LARDER_FOUND,
-    LARDER_MISSED,
-    LARDER_UNSURE /* the candidates must be tried one by one */
-} larder_outcome;
-
-/* For a ranked base. `patch` is what the overlay gave. */
+/* For a ranked base, with its patch. */
 larder_outcome larder_ask_base(const larder_state *state, const larder_question *question,
-                               const larder_hit *patch, larder_asset *asset);
+                               larder_asset *asset);
 
 /* The target of an alias, or NULL. */
 const char *larder_find_alias(const larder_state *state, larder_name name, uint64_t hash);
+
+LARDER_INLINE bool larder_is_dotted(larder_name name)
+{
+    return name.length > 2 && name.text[0] == '.' && name.text[1] == '/';
+}
+
+/* The second step of a lookup, for a name as it was typed. A miss is one of that very name. */
+larder_outcome larder_ask_indexes(const larder_state *state, larder_name name, uint64_t hash,
+                                  larder_asset *asset);
 
 #endif

@@ -1,6 +1,6 @@
-/* Looking names up, in three steps. Most end at the first: one hash, a look at the overlay's
- * filter, and one probe of the base. The second asks the overlay and the base in full. What needs a
- * disk or a cleaned name goes to search.c. */
+/* Looking names up, in three steps. Most end at the first, glance.h: one hash, a look at the
+ * overlay's filter, and one probe of the base. The second, indexed.c, asks the overlay and the base
+ * in full. What needs a disk or a cleaned name goes to search.c. */
 #include "../../common/hash.h"
 #include "indexed.h"
 #include "plain_name.h"
@@ -11,139 +11,6 @@
 #include <xxhash.h>
 
 enum { BATCH = 32 }; /* enough lookups in flight to keep the memory system busy */
-
-LARDER_INLINE void prefetch_guessed_entry(const larder_front *front, uint64_t hash)
-{
-    if (LARDER_LIKELY(front->guesses)) {
-        larder_prefetch_guess(&front->index, hash);
-    }
-}
-
-/* The fields that every answer from the base fills alike. */
-LARDER_INLINE larder_outcome found_in_base(const larder_front *front, uint64_t file, size_t length,
-                                           larder_asset *asset)
-{
-    asset->path = (const char *)front->index.entries + file + ENTRY_NAME;
-    asset->path_length = (uint32_t)length;
-    asset->layer = front->layer;
-    asset->origin = LARDER_ORIGIN_PACKED;
-    asset->private_place = front->mounted;
-    return LARDER_FOUND;
-}
-
-LARDER_INLINE larder_outcome take_variant(const larder_front *front, const larder_winner *winner,
-                                          uint64_t entry_and_length, larder_asset *asset)
-{
-    const uint64_t start = entry_and_length + winner->distance;
-    if (!LARDER_LIKELY(start + VARIANT_SIZE <= front->index.entries_size)) {
-        return LARDER_UNSURE;
-    }
-    const uint8_t *const variant = front->index.entries + start;
-    const uint32_t file = larder_get32(variant + VARIANT_ENTRY);
-    const size_t length = larder_get16(variant + VARIANT_PATH_LENGTH);
-    if (!LARDER_LIKELY(larder_entry_fits(&front->index, file, length))) {
-        return LARDER_UNSURE;
-    }
-    const uint64_t key = larder_get64(variant + VARIANT_KEY);
-    const uint64_t size = larder_get64(variant + VARIANT_FILE_SIZE);
-    asset->key = key;
-    asset->size = size;
-    asset->resolution = winner->resolution;
-    return found_in_base(front, file, length, asset);
-}
-
-/* A name whose entry fits in the index. */
-typedef struct known_name {
-    uint32_t entry;
-    size_t length;
-    uint32_t shape;
-    uint64_t hash;
-    const uint8_t *size; /* of its file, if it is a path */
-} known_name;
-
-LARDER_INLINE larder_outcome take_lone_file(const larder_front *front, known_name name,
-                                            larder_asset *asset)
-{
-    asset->key = name.hash;
-    asset->size = larder_get64(name.size);
-    asset->resolution = "";
-    return found_in_base(front, name.entry, name.length, asset);
-}
-
-LARDER_INLINE larder_outcome take_by_shape(const larder_front *front, known_name name,
-                                           larder_asset *asset)
-{
-    if (name.shape == front->lone_shape) {
-        return take_lone_file(front, name, asset);
-    }
-    if (!LARDER_LIKELY(name.shape < front->index.shape_count)) {
-        return LARDER_UNSURE;
-    }
-    return take_variant(front, &front->winners[name.shape], (uint64_t)name.entry + name.length,
-                        asset);
-}
-
-LARDER_INLINE larder_outcome take_shortcut(const larder_front *front, larder_index_entry alias,
-                                           larder_asset *asset)
-{
-    const uint64_t start = (uint64_t)(alias.head - front->index.entries) + ENTRY_NAME +
-                           alias.length + 1 + TEXT_REFERENCE_SIZE;
-    if (!larder_entry_has(alias, ENTRY_HAS_SHORTCUT) || !front->takes_aliases ||
-        start + VARIANT_SIZE > front->index.entries_size) {
-        return LARDER_UNSURE;
-    }
-    const uint8_t *const shortcut = front->index.entries + start;
-    const known_name target = {larder_get32(shortcut + VARIANT_ENTRY),
-                               larder_get16(shortcut + VARIANT_PATH_LENGTH),
-                               larder_get16(shortcut + SHORTCUT_SHAPE),
-                               larder_get64(shortcut + VARIANT_KEY), shortcut + VARIANT_FILE_SIZE};
-    return larder_entry_fits(&front->index, target.entry, target.length) &&
-                   !larder_filter_may_hold(&front->filter, target.hash)
-               ? take_by_shape(front, target, asset)
-               : LARDER_UNSURE;
-}
-
-LARDER_INLINE bool may_be_among_others(const larder_index *index, uint64_t hash)
-{
-    if (index->others.bucket_count == 0) {
-        return false;
-    }
-    const uint8_t *const bucket = larder_table_home(&index->others, hash);
-    return larder_bucket_matches(bucket, hash) != 0 || larder_may_have_spilled(bucket, hash);
-}
-
-/* Looks at one bucket and one entry, which settles nearly every name. It comes before any look at
- * the name's form, because the index holds only collapsed names: a hit has proved it. */
-LARDER_INLINE larder_outcome glance_at(const larder_front *front, larder_name name, uint64_t hash,
-                                       bool as_typed, larder_asset *asset)
-{
-    const larder_index *const index = &front->index;
-    const uint8_t *const bucket = larder_table_home(&index->shortest, hash);
-    const uint64_t matches = larder_bucket_matches(bucket, hash);
-    if (!LARDER_LIKELY(matches != 0)) {
-        return larder_filter_may_hold(&front->filter, hash) ||
-                       larder_may_have_spilled(bucket, hash) || may_be_among_others(index, hash)
-                   ? LARDER_UNSURE
-                   : LARDER_MISSED;
-    }
-    const uint32_t offset = larder_bucket_first_entry(bucket, matches);
-    const larder_index_entry entry = larder_index_confirm(index, offset, name);
-    if (!LARDER_LIKELY(entry.head != NULL)) {
-        return LARDER_UNSURE;
-    }
-    const known_name known = {offset, name.length, larder_get16(entry.head + ENTRY_SHAPE), hash,
-                              larder_entry_facts(entry) + FACTS_FILE_SIZE};
-    if (LARDER_LIKELY(known.shape == front->unrivalled_shape)) {
-        return take_lone_file(front, known, asset);
-    }
-    if (!LARDER_LIKELY(!larder_filter_may_hold(&front->filter, hash))) {
-        return LARDER_UNSURE;
-    }
-    if (!LARDER_LIKELY(known.shape != SHAPE_NONE)) {
-        return as_typed ? take_shortcut(front, entry, asset) : LARDER_UNSURE;
-    }
-    return take_by_shape(front, known, asset);
-}
 
 static LARDER_NOINLINE larder_status describe_miss(larder_name name, larder_error *error)
 {
@@ -185,63 +52,6 @@ static LARDER_NOINLINE larder_status resolve_absent(larder_context *context, lar
     return error != NULL ? describe_miss(name, error) : LARDER_NOT_FOUND;
 }
 
-LARDER_INLINE bool is_dotted(larder_name name)
-{
-    return name.length > 2 && name.text[0] == '.' && name.text[1] == '/';
-}
-
-/* Asks for the path in a full path, or for an alias's target. False if it is not that simple. */
-static bool pose_question(const larder_state *state, larder_question *question)
-{
-    const larder_name typed = question->name;
-    larder_name rest;
-    if (typed.length == 0) {
-        return false;
-    }
-    if (larder_roots_absolute(&state->roots, typed)) {
-        if (larder_lies_within(typed, state->saves, &rest) ||
-            !larder_lies_within(typed, state->roots.root, &rest)) {
-            return false;
-        }
-        question->is_path = true;
-    } else {
-        const char *const target = larder_find_alias(state, typed, question->hash);
-        if (target == NULL && !is_dotted(typed)) {
-            return true;
-        }
-        rest = target != NULL ? larder_name_of(target) : larder_name_from(typed, 2);
-    }
-    question->name = rest;
-    question->hash = larder_hash64(rest.text, rest.length);
-    prefetch_guessed_entry(&state->front, question->hash);
-    return true;
-}
-
-static larder_outcome ask_base_and_overlay(const larder_state *state,
-                                           const larder_question *question, larder_asset *asset)
-{
-    const larder_hits hits = larder_ask_overlay(state, question);
-    const larder_mounted *const base = state->base.layer;
-    const larder_mounted *const other = hits.other.layer;
-    const larder_mounted *winner = base;
-    larder_outcome outcome = LARDER_MISSED;
-    if (base != NULL && (other == NULL || base->order > other->order)) {
-        outcome = larder_ask_base(state, question, &hits.patch, asset);
-    }
-    if (outcome == LARDER_MISSED && other != NULL) {
-        *asset = larder_asset_of_hit(state, question, &hits.other);
-        outcome = LARDER_FOUND;
-        winner = other;
-    }
-    if (outcome != LARDER_FOUND) {
-        return outcome;
-    }
-    /* The base's names are in NFC, which is what any other layer would make of them. */
-    const bool may_be_respelled =
-        winner != base && state->census.has_spellings && !larder_name_is_ascii(question->name);
-    return winner->order > state->live_order && !may_be_respelled ? LARDER_FOUND : LARDER_UNSURE;
-}
-
 /* For a name that another layer may have, that is an alias or is not its file's shortest, or that
  * shares its tag or has spilled. */
 static LARDER_NOINLINE larder_status resolve_by_probing(larder_context *context, larder_name name,
@@ -249,14 +59,11 @@ static LARDER_NOINLINE larder_status resolve_by_probing(larder_context *context,
                                                         larder_error *error)
 {
     const larder_state *const state = larder_current(context);
-    larder_question question = {.name = name, .hash = hash, .end_rank = state->rank_limit};
-    const larder_outcome outcome = state->indexes_settle && pose_question(state, &question)
-                                       ? ask_base_and_overlay(state, &question, asset)
-                                       : LARDER_UNSURE;
+    const larder_outcome outcome = larder_ask_indexes(state, name, hash, asset);
     if (outcome == LARDER_FOUND) {
         return LARDER_OK;
     }
-    return outcome == LARDER_MISSED && state->indexes_are_all && question.name.text == name.text
+    return outcome == LARDER_MISSED && state->indexes_are_all
                ? resolve_absent(context, name, hash, asset, error)
                : resolve_fully(context, name, hash, asset, error);
 }
@@ -272,9 +79,8 @@ LARDER_INLINE bool finds_name(const larder_front *front, larder_name name, larde
     if (!is_quick(name)) {
         return false;
     }
-    const uint64_t hash = XXH3_64bits(name.text, name.length);
-    prefetch_guessed_entry(front, hash);
-    return glance_at(front, name, hash, false, asset) == LARDER_FOUND;
+    return larder_glance(front, name, XXH3_64bits(name.text, name.length), false, asset) ==
+           LARDER_FOUND;
 }
 
 /* The name is not empty. Every call that this makes is its last act, so it keeps all that it has in
@@ -283,7 +89,7 @@ LARDER_INLINE larder_status resolve(larder_context *context, const larder_state 
                                     larder_name name, uint64_t hash, larder_asset *asset,
                                     larder_error *error)
 {
-    const larder_outcome seen = glance_at(&state->front, name, hash, true, asset);
+    const larder_outcome seen = larder_glance(&state->front, name, hash, true, asset);
     if (LARDER_LIKELY(seen == LARDER_FOUND)) {
         return LARDER_OK;
     }
@@ -309,7 +115,7 @@ LARDER_INLINE bool finds_path(const larder_state *state, larder_name full_path, 
         return false;
     }
     const uint64_t hash = XXH3_64bits(path.text, path.length);
-    prefetch_guessed_entry(front, hash);
+    larder_guess_ahead(front, hash);
     const larder_index_entry file = larder_index_probe(&front->index, path, hash);
     if (!larder_entry_has(file, ENTRY_IS_FILE) || larder_filter_may_hold(&front->filter, hash)) {
         return false;
@@ -325,9 +131,9 @@ static LARDER_NOINLINE larder_status resolve_spelt(larder_context *context, lard
 {
     const larder_state *const state = larder_current(context);
     name.text = name.length > 0 ? name.text : "";
-    if (is_dotted(name) ? !state->census.has_dotted_alias &&
-                              finds_name(&state->front, larder_name_from(name, 2), asset)
-                        : finds_path(state, name, asset)) {
+    if (larder_is_dotted(name) ? !state->census.has_dotted_alias &&
+                                     finds_name(&state->front, larder_name_from(name, 2), asset)
+                               : finds_path(state, name, asset)) {
         return LARDER_OK;
     }
     return resolve_by_probing(context, name, larder_hash64(name.text, name.length), asset, error);
@@ -342,9 +148,7 @@ LARDER_FLATTEN larder_status larder_resolve_n(larder_context *context, const cha
         return resolve_spelt(context, typed, asset, error);
     }
     const uint64_t hash = XXH3_64bits(name, length);
-    const larder_state *const state = larder_current(context);
-    prefetch_guessed_entry(&state->front, hash);
-    return resolve(context, state, typed, hash, asset, error);
+    return resolve(context, larder_current(context), typed, hash, asset, error);
 }
 
 larder_status larder_resolve(larder_context *context, const char *name, larder_asset *asset,

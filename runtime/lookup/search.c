@@ -135,8 +135,7 @@ static larder_status try_candidates(search *work, const larder_mounted *layer,
 }
 
 /* What the indexes say of a layer, so that its candidates need not be tried. */
-static larder_outcome ask_indexes(search *work, const larder_mounted *layer,
-                                  const larder_hits *hits)
+static larder_outcome ask_indexes(search *work, const larder_mounted *layer, const larder_hit *hit)
 {
     const larder_state *const state = work->state;
     const larder_question *const question = &work->question;
@@ -146,14 +145,13 @@ static larder_outcome ask_indexes(search *work, const larder_mounted *layer,
         return LARDER_UNSURE;
     }
     if (layer == state->base.layer) {
-        return state->base.ranks == NULL
-                   ? LARDER_UNSURE
-                   : larder_ask_base(state, question, &hits->patch, work->asset);
+        return state->base.ranks == NULL ? LARDER_UNSURE
+                                         : larder_ask_base(state, question, work->asset);
     }
-    if (layer != hits->other.layer) {
+    if (layer != hit->layer) {
         return LARDER_MISSED;
     }
-    *work->asset = larder_asset_of_hit(state, question, &hits->other);
+    *work->asset = larder_asset_of_hit(state, hit);
     return LARDER_FOUND;
 }
 
@@ -165,14 +163,14 @@ static larder_status try_layers(search *work, size_t first, size_t end)
                               work->query->visit == NULL && !larder_climbs_out(work->question.name);
     work->question.first_rank = (uint32_t)first << LARDER_RANK_SHIFT;
     work->question.end_rank = (uint32_t)end << LARDER_RANK_SHIFT;
-    const larder_hits hits = larder_ask_overlay(state, &work->question);
+    const larder_hit hit = larder_ask_overlay(state, &work->question);
 
     larder_status status = LARDER_NOT_FOUND;
     for (size_t i = 0; status == LARDER_NOT_FOUND && i < larder_state_depth(state, work->live);
          i++) {
         const larder_mounted *const layer = larder_state_layer(state, work->live, i);
         const larder_outcome outcome =
-            uses_indexes ? ask_indexes(work, layer, &hits) : LARDER_UNSURE;
+            uses_indexes ? ask_indexes(work, layer, &hit) : LARDER_UNSURE;
         if (outcome == LARDER_FOUND) {
             return LARDER_OK;
         }

@@ -33,6 +33,8 @@ static void measure_spellings(const Corpus &corpus)
     race_flat("hit_flat", larder, questions);
     race_flat("hit_dotted", larder, spelled(questions, "./"));
     race_flat("hit_full_path", larder, spelled(questions, larder_root(larder.context)));
+    Larder behind(corpus, LARDER_LIVE_FIRST);
+    race_flat("hit_behind_live_again", behind, questions);
 }
 
 static void measure_aliases(const Corpus &corpus)

@@ -31,14 +31,12 @@ static void measure_live_lookups(const Corpus &corpus)
     Larder larder(corpus);
     race("miss_live", 5, {misses(larder, absent)});
 
-    Larder behind(corpus, LARDER_LIVE_FIRST);
     const Answers answers = checked_answers(larder, questions);
     const auto first_time = [&] {
         Larder fresh(corpus, LARDER_LIVE_FIRST);
         return time_lookups(fresh, questions.names, answers);
     };
     race("hit_behind_live_first", 5, {{Larder::label, first_time}});
-    race("hit_behind_live_again", 9, {hits(behind, questions)});
 }
 
 static void measure_reordered_rules(const Corpus &corpus)

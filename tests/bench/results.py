@@ -111,7 +111,6 @@ TABLES = {
 LARDER_ALONE = {
     "miss_live": "Miss, live fallback on",
     "hit_behind_live_first": "Hit behind a live directory, the first time",
-    "hit_behind_live_again": "Hit behind a live directory, again",
     "mount_1m": "Mount a million names",
     "mount_memory_1m": "Private memory of that",
     "hit_threads": "Time per hit",
