@@ -7,9 +7,10 @@
 
 enum {
     /* Raise it whenever a picture comes to be stored otherwise, or a repack would keep the old. */
-    IMAGES_REVISION = 1,
+    IMAGES_REVISION = 2,
 
-    MOST_PERCENT_OF_SOURCE = 112
+    PERCENT_ALLOWED = 5, /* by which a picture may grow */
+    ENTRY_SIZE = 100     /* about what any file takes in the index */
 };
 
 typedef struct image_job {
@@ -18,34 +19,55 @@ typedef struct image_job {
     uint64_t room; /* the most that the picture may take in the pack */
 } image_job;
 
-/* Makes the file, or tells why the picture cannot have this form. */
+/* Makes the file, or tells why not. Only the reason of the last form tried is told to the user. */
 typedef image_obstacle (*form_maker)(const image_job *job, image_file *file);
 
-/* Frees a file that does not. */
-static bool fits(const image_job *job, image_file file)
+static uint64_t with_allowance(uint64_t size)
 {
-    if (estimate_packed_size(file.bytes, file.size) <= job->room) {
+    return size * (100 + PERCENT_ALLOWED) / 100;
+}
+
+static uint64_t estimate_png(const image_job *job, const image_pixels *pixels, image_filter filter)
+{
+    const image_file file = image_write_png(&job->source, pixels, filter, job->mark);
+    const uint64_t size = estimate_packed_size(file.bytes, file.size);
+    free(file.bytes);
+    return size;
+}
+
+/* Between the two quickest, the pixels decide, since zstd takes longer over more bytes. So a
+ * picture that another tool has saved mostly keeps its filter, and its patch stays small. */
+static bool choose_filter(const image_job *job, const image_pixels *pixels, image_filter *filter)
+{
+    static const image_filter slower[] = {IMAGE_FILTER_SUB, IMAGE_FILTER_ANY_BUT_PAETH,
+                                          IMAGE_FILTER_ANY};
+    const uint64_t plain = estimate_png(job, pixels, IMAGE_FILTER_NONE);
+    uint64_t size = estimate_png(job, pixels, IMAGE_FILTER_UP);
+    *filter = IMAGE_FILTER_UP;
+    if (plain <= job->room && plain <= with_allowance(size)) {
+        *filter = IMAGE_FILTER_NONE;
         return true;
     }
-    free(file.bytes);
-    return false;
+    for (size_t i = 0; size > job->room && i < LARDER_COUNT(slower); i++) {
+        *filter = slower[i];
+        size = estimate_png(job, pixels, *filter);
+    }
+    return size <= job->room;
 }
 
 static image_obstacle make_png(const image_job *job, image_file *file)
 {
-    static const image_filter quickest_first[] = {IMAGE_FILTER_NONE, IMAGE_FILTER_SUB,
-                                                  IMAGE_FILTER_UP, IMAGE_FILTER_BY_ROW};
     image_pixels pixels;
     if (!image_decode(&job->source, IMAGE_AS_STORED, &pixels)) {
         return IMAGE_DAMAGED;
     }
-    bool is_made = false;
-    for (size_t i = 0; !is_made && i < LARDER_COUNT(quickest_first); i++) {
-        *file = image_write_png(&job->source, &pixels, quickest_first[i], job->mark);
-        is_made = fits(job, *file);
+    image_filter filter;
+    const bool fits = choose_filter(job, &pixels, &filter);
+    if (fits) {
+        *file = image_write_png(&job->source, &pixels, filter, job->mark);
     }
     free(pixels.rows);
-    return is_made ? IMAGE_NO_OBSTACLE : IMAGE_WOULD_GROW;
+    return fits ? IMAGE_NO_OBSTACLE : IMAGE_WOULD_GROW;
 }
 
 static image_obstacle make_pvr(const image_job *job, image_file *file)
@@ -60,7 +82,11 @@ static image_obstacle make_pvr(const image_job *job, image_file *file)
     }
     *file = image_write_pvr(&pixels, job->mark);
     free(pixels.rows);
-    return fits(job, *file) ? IMAGE_NO_OBSTACLE : IMAGE_WOULD_GROW;
+    if (estimate_packed_size(file->bytes, file->size) > job->room) {
+        free(file->bytes);
+        return IMAGE_WOULD_GROW;
+    }
+    return IMAGE_NO_OBSTACLE;
 }
 
 static const struct {
@@ -115,7 +141,7 @@ image_choice image_choose(const uint8_t *bytes, size_t size, const larder_image_
     if (choice.obstacle != IMAGE_NO_OBSTACLE) {
         return choice;
     }
-    job.room = estimate_packed_size(bytes, size) * MOST_PERCENT_OF_SOURCE / 100;
+    job.room = with_allowance(estimate_packed_size(bytes, size) + ENTRY_SIZE) - ENTRY_SIZE;
     for (image_form form = (image_form)mark->asked_form; form != IMAGE_KEEP;
          form = forms[form].fallback) {
         image_file file;

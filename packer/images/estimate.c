@@ -7,15 +7,23 @@
 #include "../write/cut.h"
 
 enum {
-    BIT = 256, /* prices are in fractions of a bit */
-    SHORTEST = 4,
-    MOST_HASH_BITS = 15,
-    RECENT_DISTANCES = 3,
-    MATCH_PRICE = 9 * BIT,  /* beside the bits of its distance */
-    SURELY_WORTH_IT = 32,   /* a length */
-    BLOCK_PRICE = 32 + 20,  /* bytes: its record in the index, and the headers of its frame */
+    BIT = 256,              /* prices are in fractions of a bit */
+    MATCH_PRICE = 8 * BIT,  /* beside the bits of its distance */
+    REPEAT_PRICE = 6 * BIT, /* of a match at a recent distance */
     SYMBOL_PRICE = 3 * BIT, /* in the description of a code */
-    SYMBOLS = 256
+    FRAME_SIZE = 28,        /* of a frame's headers, in bytes */
+    RECORD_SIZE = 32,       /* of a block, in the index */
+    SYMBOLS = 256,
+
+    SHORTEST = 3,
+    RECENT_DISTANCES = 3,
+    MOST_HASH_BITS = 15,
+    TABLES = 4,
+    LOOK_AHEAD = 16,
+    PRICED_LENGTH = 32,   /* of a match; what lies beyond would cost about a bit a byte */
+    REMEMBERED_TAIL = 24, /* of a match, as places where later ones may start */
+    LITERALS_TO_HURRY = 512,
+    MANY_MATCHES = 1024
 };
 
 typedef struct histogram {
@@ -30,7 +38,8 @@ typedef struct block_model {
     uint32_t literal_prices[SYMBOLS]; /* a first guess, by which matches are taken or left */
     histogram literals, runs, lengths, distances;
     uint64_t plain_bits;
-    uint32_t latest[1 << MOST_HASH_BITS][2]; /* positions, by the hash of their first bytes */
+    uint32_t unseen; /* the first position that has not been searched from */
+    uint32_t latest[TABLES][1 << MOST_HASH_BITS];
 } block_model;
 
 typedef struct model_match {
@@ -96,30 +105,53 @@ static void guess_literal_prices(block_model *self)
     }
     const uint32_t of_total = fine_log2(total_of(&seen) + SYMBOLS);
     for (size_t i = 0; i < SYMBOLS; i++) {
-        self->literal_prices[i] = of_total - fine_log2(seen.counts[i] + 1);
+        const uint32_t price = of_total - fine_log2(seen.counts[i] + 1);
+        self->literal_prices[i] = price > BIT ? price : BIT;
     }
 }
 
 /* ---- Matches --------------------------------------------------------------------------------- */
 
-static uint32_t *latest_like(block_model *self, uint32_t at)
+/* Where the latest positions are noted that start like this one for 3, 4, 8 and 16 bytes. */
+LARDER_INLINE void find_slots(block_model *self, uint32_t at, uint32_t *slots[TABLES])
 {
-    const uint32_t hash = larder_get32(self->bytes + at) * UINT32_C(0x9E3779B1);
-    return self->latest[hash >> (32 - self->hash_bits)];
+    const uint64_t odd = UINT64_C(0x9E3779B97F4A7C15);
+    const uint64_t start = larder_get64(self->bytes + at);
+    const uint64_t keys[TABLES] = {start << 40, start << 32, start,
+                                   start * odd + larder_get64(self->bytes + at + 8)};
+    for (size_t i = 0; i < TABLES; i++) {
+        slots[i] = &self->latest[i][keys[i] * odd >> (64 - self->hash_bits)];
+    }
 }
 
-static void remember(uint32_t *latest, uint32_t at)
+static void remember(block_model *self, uint32_t at)
 {
-    latest[1] = latest[0];
-    latest[0] = at;
+    uint32_t *slots[TABLES];
+    find_slots(self, at, slots);
+    for (size_t i = 0; i < TABLES; i++) {
+        *slots[i] = at;
+    }
 }
 
-static void consider(const block_model *self, uint32_t at, uint32_t distance, bool is_recent,
-                     model_match *best)
+static int32_t gain_of(const block_model *self, uint32_t at, uint32_t length, uint32_t price)
+{
+    uint32_t saved = length > PRICED_LENGTH ? (length - PRICED_LENGTH) * BIT : 0;
+    for (uint32_t i = 0; i < length && i < PRICED_LENGTH; i++) {
+        saved += self->literal_prices[self->bytes[at + i]];
+    }
+    return (int32_t)saved - (int32_t)price;
+}
+
+LARDER_INLINE void consider(const block_model *self, uint32_t at, uint32_t distance, bool is_recent,
+                            model_match *best)
 {
     const uint8_t *const here = self->bytes + at;
     const uint8_t *const there = here - distance;
     const uint32_t most = self->size - at;
+    if ((larder_get32(here) ^ larder_get32(there)) << 8 != 0 || best->length == most ||
+        here[best->length] != there[best->length]) {
+        return;
+    }
     uint32_t length = SHORTEST;
     while (length + 8 <= most && larder_get64(here + length) == larder_get64(there + length)) {
         length += 8;
@@ -127,14 +159,8 @@ static void consider(const block_model *self, uint32_t at, uint32_t distance, bo
     while (length < most && here[length] == there[length]) {
         length++;
     }
-    if (length <= best->length) {
-        return;
-    }
-    int32_t gain = -(int32_t)(MATCH_PRICE + (is_recent ? 0 : whole_log2(distance) * BIT));
-    for (uint32_t i = 0; i < length && i < SURELY_WORTH_IT; i++) {
-        gain += (int32_t)self->literal_prices[here[i]];
-    }
-    gain += length > SURELY_WORTH_IT ? (int32_t)(length - SURELY_WORTH_IT) * BIT : 0;
+    const int32_t gain = gain_of(
+        self, at, length, is_recent ? REPEAT_PRICE : MATCH_PRICE + whole_log2(distance) * BIT);
     if (gain > best->gain) {
         *best = (model_match){length, distance, gain};
     }
@@ -142,21 +168,39 @@ static void consider(const block_model *self, uint32_t at, uint32_t distance, bo
 
 static model_match best_match(block_model *self, uint32_t at)
 {
-    const uint32_t start = larder_get32(self->bytes + at);
-    uint32_t *const latest = latest_like(self, at);
     model_match best = {0};
     for (size_t i = 0; i < RECENT_DISTANCES; i++) {
-        if (self->recent[i] <= at && larder_get32(self->bytes + at - self->recent[i]) == start) {
+        if (self->recent[i] <= at) {
             consider(self, at, self->recent[i], true, &best);
         }
     }
-    for (size_t i = 0; i < 2; i++) {
-        if (latest[i] < at && larder_get32(self->bytes + latest[i]) == start) {
-            consider(self, at, at - latest[i], false, &best);
-        }
+    uint32_t *slots[TABLES];
+    find_slots(self, at, slots);
+    for (size_t i = 0; i < TABLES; i++) {
+        consider(self, at, at - *slots[i], false, &best);
+        *slots[i] = at;
     }
-    remember(latest, at);
+    self->unseen = at + 1;
     return best;
+}
+
+/* Moves a match's start: on while that finds a better one, and back while the bytes allow it. */
+static uint32_t settle(block_model *self, uint32_t at, uint32_t covered, model_match *found)
+{
+    while (found->length < 2 * PRICED_LENGTH && at + 1 + LOOK_AHEAD <= self->size) {
+        const model_match later = best_match(self, at + 1);
+        if (later.gain <= found->gain) {
+            break;
+        }
+        *found = later;
+        at++;
+    }
+    for (; at > covered && at > found->distance &&
+           self->bytes[at - 1] == self->bytes[at - 1 - found->distance];
+         at--) {
+        found->length++;
+    }
+    return at;
 }
 
 /* A small number is a symbol. Of a larger one, the bits below the first are written plainly. */
@@ -184,35 +228,32 @@ static void count_match(block_model *self, uint32_t run, model_match found)
     self->recent[0] = found.distance;
 }
 
+static void count_literals(block_model *self, uint32_t from, uint32_t to)
+{
+    for (uint32_t at = from; at < to; at++) {
+        self->literals.counts[self->bytes[at]]++;
+    }
+}
+
 static void split(block_model *self)
 {
     uint32_t covered = 0;
-    uint32_t at = 1;
-    while (at + SHORTEST <= self->size) {
+    for (uint32_t at = 1; at + LOOK_AHEAD <= self->size;) {
         model_match found = best_match(self, at);
         if (found.length == 0) {
-            at++;
+            at += 1 + (at - covered) / LITERALS_TO_HURRY;
             continue;
         }
-        for (; at > covered && at > found.distance &&
-               self->bytes[at - 1] == self->bytes[at - 1 - found.distance];
-             at--) {
-            found.length++;
-        }
+        at = settle(self, at, covered, &found);
+        count_literals(self, covered, at);
         count_match(self, at - covered, found);
-        for (; covered < at; covered++) {
-            self->literals.counts[self->bytes[covered]]++;
-        }
-        covered += found.length;
-        for (at = found.length > 12 ? covered - 12 : at + 1; at < covered; at++) {
-            if (at + SHORTEST <= self->size) {
-                remember(latest_like(self, at), at);
-            }
+        covered = at + found.length;
+        at = covered > self->unseen + REMEMBERED_TAIL ? covered - REMEMBERED_TAIL : self->unseen;
+        for (; at < covered && at + LOOK_AHEAD <= self->size; at++) {
+            remember(self, at);
         }
     }
-    for (; covered < self->size; covered++) {
-        self->literals.counts[self->bytes[covered]]++;
-    }
+    count_literals(self, covered, self->size);
 }
 
 static uint64_t estimate_block(block_model *self, const uint8_t *bytes, uint32_t size)
@@ -222,17 +263,21 @@ static uint64_t estimate_block(block_model *self, const uint8_t *bytes, uint32_t
     self->bytes = bytes;
     self->size = size;
     self->hash_bits = size_bits < MOST_HASH_BITS ? size_bits : MOST_HASH_BITS;
-    memset(self->latest, 0, sizeof self->latest[0] << self->hash_bits);
+    for (size_t i = 0; i < TABLES; i++) {
+        memset(self->latest[i], 0, sizeof(uint32_t) << self->hash_bits);
+    }
     memcpy(self->recent, (const uint32_t[]){1, 4, 8}, sizeof self->recent);
     guess_literal_prices(self);
     split(self);
 
-    const uint64_t price = price_of(&self->literals, BIT, 8 * BIT) +
-                           price_of(&self->runs, 0, 4 * BIT) +
-                           price_of(&self->lengths, 0, 5 * BIT) +
-                           price_of(&self->distances, 0, 5 * BIT) + self->plain_bits * BIT;
-    const uint64_t packed = price / BIT / 8;
-    return BLOCK_PRICE + (packed < size ? packed : size);
+    uint64_t price = price_of(&self->runs, 0, 5 * BIT) + price_of(&self->lengths, 0, 6 * BIT) +
+                     price_of(&self->distances, 0, 5 * BIT) + self->plain_bits * BIT;
+    if (total_of(&self->runs) >= MANY_MATCHES) {
+        price -= price / 16; /* what zstd's fuller search is measured to save */
+    }
+    price += price_of(&self->literals, BIT, 8 * BIT);
+    const uint64_t packed = FRAME_SIZE + price / BIT / 8;
+    return RECORD_SIZE + (packed * 100 <= (uint64_t)size * 97 ? packed : size);
 }
 
 uint64_t estimate_packed_size(const uint8_t *bytes, size_t size)

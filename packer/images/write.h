@@ -17,7 +17,8 @@ typedef enum image_filter {
     IMAGE_FILTER_UP,
     IMAGE_FILTER_AVERAGE,
     IMAGE_FILTER_PAETH,
-    IMAGE_FILTER_BY_ROW /* whichever leaves the least in each */
+    IMAGE_FILTER_ANY,          /* for each row, whichever leaves the least */
+    IMAGE_FILTER_ANY_BUT_PAETH /* which takes three times as long to undo as any other */
 } image_filter;
 
 /* The source with other IDAT, from its pixels IMAGE_AS_STORED. */

@@ -53,12 +53,12 @@ static void apply_filter(row_pair rows, image_filter filter, uint8_t *restrict o
     }
 }
 
-/* As the PNG specification advises. */
-static image_filter filter_that_leaves_least(row_pair rows, uint8_t *scratch)
+/* By the sum of what is left, as the PNG specification advises. */
+static image_filter filter_that_leaves_least(row_pair rows, image_filter last, uint8_t *scratch)
 {
     image_filter best = IMAGE_FILTER_NONE;
     uint32_t least = UINT32_MAX;
-    for (image_filter filter = IMAGE_FILTER_NONE; filter <= IMAGE_FILTER_PAETH; filter++) {
+    for (image_filter filter = IMAGE_FILTER_NONE; filter <= last && least > 0; filter++) {
         apply_filter(rows, filter, scratch);
         uint32_t sum = 0;
         for (size_t i = 1; i <= rows.size; i++) {
@@ -72,6 +72,18 @@ static image_filter filter_that_leaves_least(row_pair rows, uint8_t *scratch)
     return best;
 }
 
+static image_filter filter_for_row(row_pair rows, image_filter filter, uint8_t *scratch)
+{
+    if (memcmp(rows.row, rows.row - 1, rows.size) == 0) {
+        return IMAGE_FILTER_NONE; /* all zeroes, as around a sprite */
+    }
+    if (filter == IMAGE_FILTER_ANY_BUT_PAETH) {
+        return filter_that_leaves_least(rows, IMAGE_FILTER_AVERAGE, scratch);
+    }
+    return filter == IMAGE_FILTER_ANY ? filter_that_leaves_least(rows, IMAGE_FILTER_PAETH, scratch)
+                                      : filter;
+}
+
 static void filter_rows(const image_pixels *pixels, image_filter filter, uint8_t *out)
 {
     const size_t size = pixels->shape.row_size;
@@ -81,9 +93,7 @@ static void filter_rows(const image_pixels *pixels, image_filter filter, uint8_t
         uint8_t *const row = padded + y % 2 * (step + size) + step;
         const row_pair rows = {row, padded + (y + 1) % 2 * (step + size) + step, size, step};
         memcpy(row, pixels->rows + y * size, size);
-        apply_filter(rows,
-                     filter == IMAGE_FILTER_BY_ROW ? filter_that_leaves_least(rows, out) : filter,
-                     out);
+        apply_filter(rows, filter_for_row(rows, filter, out), out);
     }
     free(padded);
 }
