@@ -13,7 +13,7 @@ LIBRARIES = {
     "crypto": ("sodium", "libsodium/[^1.0.18]"),
     "http": ("curl", "libcurl/[>=7.88 <9]"),
     "plist": ("plist", "libplist/[^2.2]"),
-    "zip": ("zip", "libzip/[^1.7]"),
+    "zip": ("zlib", "zlib/[^1.2.11]"),
 }
 COMMAND_NEEDS = [
     "expat/[^2.5]",
@@ -22,7 +22,6 @@ COMMAND_NEEDS = [
     "libiconv/[^1.17]",
     "libpng/[^1.6]",
     "utf8proc/[^2.6]",
-    "zlib/[^1.2.11]",
 ]
 
 
@@ -42,9 +41,9 @@ class Larder(ConanFile):
         self.version = re.findall(r"project\(larder VERSION (\S+)", text)[0]
 
     def has(self, option: str) -> bool:
-        """The command is built on two of the libraries."""
+        """The command is built on three of the libraries."""
         chosen = getattr(self.options, option)
-        return bool(chosen or (option in ("crypto", "plist") and self.has("command")))
+        return bool(chosen or (option in ("crypto", "plist", "zip") and self.has("command")))
 
     def validate(self) -> None:
         if self.has("plist") and self.settings.compiler == "msvc":  # type: ignore[attr-defined]

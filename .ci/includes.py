@@ -34,7 +34,7 @@ ORDER = """
     packer/write
     packer/images
     packer/references
-    packer/pack packer/patch packer/check
+    packer/pack packer/patch packer/check packer/mods
     packer/report packer/publish
     packer/cli
     packer/commands

@@ -2,9 +2,9 @@
 
 set(LARDER_HOST_COMMAND "" CACHE FILEPATH "A larder that runs on this machine, for cross builds")
 
-option(LARDER_DOWNLOAD "Download xxHash and zstd where they are missing or too old" ON)
+option(LARDER_DOWNLOAD "Download xxHash, zlib and zstd where they are missing or too old" ON)
 set(LARDER_SOURCES "${PROJECT_BINARY_DIR}/sources" CACHE PATH
-  "Where those two are unpacked, as xxhash/ and zstd/")
+  "Where those are unpacked, as xxhash/, zlib/ and zstd/")
 set(LARDER_WITHOUT "" CACHE STRING "Libraries to take for missing, such as curl,png")
 option(LARDER_PREFER_STATIC "Link a dependency's static library where it has both kinds" OFF)
 

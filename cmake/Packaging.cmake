@@ -31,7 +31,16 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 if(NOT BUILD_SHARED_LIBS)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libzstd-dev)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libplist-dev, libsodium-dev, libzip-dev, libcurl4-openssl-dev | libcurl-dev")
+    "libplist-dev, libsodium-dev, zlib1g-dev, libcurl4-openssl-dev | libcurl-dev")
+endif()
+
+if(NOT LARDER_BUILD_TWO_FILES)
+  set(CPACK_INSTALL_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/PackageTwoFiles.cmake")
+  set(CPACK_LARDER_SOURCES "${LARDER_SOURCES}")
+  set(CPACK_LARDER_DATA_DIRECTORY "${CMAKE_INSTALL_DATADIR}/larder")
+  foreach(name SOURCES DOWNLOAD XXHASH_URL XXHASH_SHA256 ZLIB_URL ZLIB_SHA256 ZSTD_URL ZSTD_SHA256)
+    list(APPEND CPACK_LARDER_SOURCE_OPTIONS "-DLARDER_${name}=${LARDER_${name}}")
+  endforeach()
 endif()
 
 include(CPack)

@@ -7,6 +7,7 @@ their symbols nor their macros can meet a game's own copies.
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from pathlib import Path
@@ -74,7 +75,7 @@ class Joiner:
         if Path(name).name == "xxhash.h":  # zstd shares ours
             return self.xxhash
         if quoted:
-            return (includer.parent / name).resolve()
+            return Path(os.path.normpath(includer.parent / name))
         if name.startswith("larder/"):
             return PUBLIC / name
         return self.zstd / name if name in ("zstd.h", "zstd_errors.h") else None

@@ -7,14 +7,14 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034
 build_packages=(gcc libc6-dev make cmake ninja-build libarchive-dev libcurl4-openssl-dev
     libexpat1-dev libjansson-dev libplist-dev libpng-dev libsodium-dev libutf8proc-dev libxxhash-dev
-    libzip-dev libzstd-dev zlib1g-dev)
+    libzstd-dev zlib1g-dev)
 # And those that the tests need as well.
 # shellcheck disable=SC2034
 test_packages=(g++ git python3 libcmocka-dev pkg-config dpkg-dev file zip unzip libphysfs-dev
     liblua5.4-dev nginx-light openssl)
 # shellcheck disable=SC2034
 bench_packages=(g++ python3 time zip zstd xdelta3 squashfs-tools libphysfs-dev libabsl-dev android-libbase-dev
-    android-libziparchive-dev)
+    android-libziparchive-dev libzip-dev)
 
 die() {
     echo "${0##*/}: $*" >&2

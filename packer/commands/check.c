@@ -4,6 +4,7 @@
 #include "../../common/error.h"
 #include "../check/merge_output.h"
 #include "../check/output.h"
+#include "../mods/review.h"
 #include "../support/json.h"
 #include "commands.h"
 
@@ -39,19 +40,24 @@ static larder_status choose_format(const cli_arguments *arguments, output_format
                        "no format is called \"%s\"; there are text, json, sarif and github", name);
 }
 
-/* `merge` is NULL without --merge-copies. */
-static void print(output_format format, check_result *result, const merge_plan *merge)
+/* `merge` is NULL without --merge-copies, and `mods` without --mount. */
+static void print(output_format format, check_result *result, const merge_plan *merge, json_t *mods)
 {
+    mods_warn(mods);
     if (format == AS_JSON) {
         json_t *all = check_json(result);
         if (merge) {
             json_object_set_new(all, "merged", merge_json(result, merge));
+        }
+        if (mods) {
+            json_object_set(all, "mods", mods);
         }
         cli_print_json(all);
         return;
     }
     if (format == AS_TEXT) {
         check_print_text(result);
+        mods_print(mods);
     } else if (format == AS_SARIF) {
         check_print_sarif(result);
     } else {
@@ -82,9 +88,14 @@ cli_exit command_check(const cli_arguments *arguments)
         merge = plan_merge(&result);
         status = merge_write(&result, &merge, &error);
     }
-    if (status == LARDER_OK) {
-        print(format, &result, options.merge_copies ? &merge : NULL);
+    json_t *mods = NULL;
+    if (status == LARDER_OK && options.input.mounts.count > 0) {
+        status = mods_review(&options.input, options.path, &mods, &error);
     }
+    if (status == LARDER_OK) {
+        print(format, &result, options.merge_copies ? &merge : NULL, mods);
+    }
+    json_decref(mods);
     const cli_exit outcome = status == LARDER_OK ? check_exit(&result) : cli_fail(&error);
     merge_plan_release(&merge);
     check_release(&result);

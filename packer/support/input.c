@@ -2,13 +2,12 @@
 #include "input.h"
 
 #include <larder/delta.h>
+#include <larder/zip.h>
 
 #include "../../common/error.h"
+#include "../../runtime/mods/fitted_layer.h"
+#include "../../runtime/mount/mount.h"
 #include "files.h"
-
-#if defined(LARDER_HAS_ZIP)
-#include <larder/zip.h>
-#endif
 
 larder_status cli_read_key(const char *path, larder_key_kind kind, larder_key *key,
                            larder_error *error)
@@ -68,7 +67,9 @@ larder_status cli_keyring_open(const key_options *keys, larder_keyring **keyring
 
 /* ---- A context ------------------------------------------------------------------------------- */
 
-static larder_status mount(cli_input *input, const char *path, larder_error *error)
+/* With `fit`, a zip or a directory is taken as a player's mod would be. */
+static larder_status mount(cli_input *input, const char *path, larder_fit_fn fit,
+                           larder_error *error)
 {
     larder_context *const context = input->context;
     if (cli_is_url(path)) {
@@ -83,8 +84,14 @@ static larder_status mount(cli_input *input, const char *path, larder_error *err
     const larder_mount_options options = {.struct_size = sizeof options,
                                           .allow_unsigned_directory = true,
                                           .allow_unsigned_zip = true};
-    return status == LARDER_OK ? larder_mount(context, absolute.text, &options, NULL, error)
+    return status == LARDER_OK ? larder_mount_mod(context, absolute.text, &options,
+                                                  &(larder_mod_terms){.fit = fit}, NULL, error)
                                : status;
+}
+
+larder_status cli_input_mount(cli_input *input, const char *path, larder_error *error)
+{
+    return mount(input, path, larder_fit_layer, error);
 }
 
 static larder_status open_layers(const input_options *options, const char *path, cli_input *input,
@@ -112,7 +119,7 @@ static larder_status open_layers(const input_options *options, const char *path,
         larder_accept_deltas(input->context);
     }
     if (status == LARDER_OK && is_layer) {
-        status = mount(input, path, error);
+        status = mount(input, path, NULL, error);
     }
     if (status == LARDER_WRONG_BASE) {
         char *const shown = cli_shown_input(path);
@@ -120,13 +127,8 @@ static larder_status open_layers(const input_options *options, const char *path,
                         "is a patch; give its base pack in its place, and add --mount %s", shown);
         free(shown);
     }
-#if defined(LARDER_HAS_ZIP)
     if (status == LARDER_OK) {
         larder_accept_zips(input->context);
-    }
-#endif
-    for (size_t i = 0; status == LARDER_OK && i < options->mounts.count; i++) {
-        status = mount(input, options->mounts.items[i], error);
     }
     return status;
 }
@@ -178,6 +180,9 @@ larder_status cli_input_open(const input_options *options, const char *path, cli
     }
     if (status == LARDER_OK) {
         status = apply_rules(&options->rules, input->context, error);
+    }
+    for (size_t i = 0; status == LARDER_OK && i < options->mounts.count; i++) {
+        status = cli_input_mount(input, options->mounts.items[i], error);
     }
     if (status != LARDER_OK) {
         cli_input_close(input);

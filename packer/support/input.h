@@ -52,6 +52,8 @@ typedef struct cli_input {
 /* After a failure there is nothing to close. */
 larder_status cli_input_open(const input_options *options, const char *path, cli_input *input,
                              larder_error *error);
+/* One more --mount. */
+larder_status cli_input_mount(cli_input *input, const char *path, larder_error *error);
 void cli_input_close(cli_input *input);
 
 /* One pack or patch on its own, with --trust and --key applied. */

@@ -5,7 +5,7 @@
 
 #include "../../common/compiler.h"
 #include "../../common/names.h"
-#include "../../common/platform/platform.h"
+#include "../../runtime/mods/junk.h"
 
 /* Steps over one character, or over one byte that is not UTF-8. */
 static int32_t take_character(const char **text)
@@ -135,27 +135,7 @@ bool cli_any_glob_matches(larder_strings globs, const char *path)
     return false;
 }
 
-static bool is_junk_part(larder_name part)
-{
-    static const char *const names[] = {".git",      ".svn",      ".hg",        "__MACOSX",
-                                        ".DS_Store", "Thumbs.db", "desktop.ini"};
-    for (size_t i = 0; i < LARDER_COUNT(names); i++) {
-        /* Windows writes both "desktop.ini" and "Desktop.ini". */
-        if (larder_name_equal_folded(part, larder_name_of(names[i]))) {
-            return true;
-        }
-    }
-    const larder_name suffix = larder_name_of(LARDER_DRAFT_SUFFIX);
-    return part.length >= suffix.length &&
-           larder_name_starts_with(larder_name_from(part, part.length - suffix.length), suffix);
-}
-
 bool cli_is_junk(const char *path)
 {
-    for (; *path != '\0'; path = next_part(path)) {
-        if (is_junk_part((larder_name){path, (size_t)(part_end(path) - path)})) {
-            return true;
-        }
-    }
-    return false;
+    return larder_is_junk(larder_name_of(path));
 }

@@ -142,6 +142,31 @@ static void say_idle_rules(const larder_state *state, larder_buffer *text)
     }
 }
 
+/* larder_mount takes a zip as it is, with the folder that was zipped. */
+static LARDER_NOINLINE void say_wrapped_files(const larder_state *state, const char *name,
+                                              larder_buffer *text)
+{
+    for (size_t i = 0; i < state->stack.count; i++) {
+        const larder_mounted *const layer = state->stack.layers[i];
+        larder_cursor cursor = {.catalog = layer->catalog};
+        const larder_listed first = larder_cursor_next(&cursor);
+        if (first.entry.head == NULL || larder_layer_packs(layer).base != NULL ||
+            layer->place.mod.fit != NULL || layer->place.mount_point[0] != '\0') {
+            continue;
+        }
+        const larder_name folder = larder_part_at(larder_listed_path(first), 0);
+        larder_path path;
+        const larder_strings search_paths = state->settings.rules[LARDER_SEARCH_PATHS];
+        if (larder_path_set(&path, folder) &&
+            larder_rules_find(search_paths, path.text) == search_paths.count &&
+            larder_path_descend(&path, larder_name_of(name)) &&
+            larder_catalog_find(&layer->catalog, &path, false).entry.head != NULL) {
+            say(text, "  ", layer->place.label, " has ");
+            say(text, "", path.text, "; larder_mount_mods looks inside such a folder\n");
+        }
+    }
+}
+
 larder_status larder_explain(larder_context *context, const char *name, larder_bytes *text,
                              larder_error *error)
 {
@@ -157,6 +182,7 @@ larder_status larder_explain(larder_context *context, const char *name, larder_b
         status = say_miss(context, sought, &out.outcome, error);
     }
     say_idle_rules(larder_current(context), &out.text);
+    say_wrapped_files(larder_current(context), sought, &out.text);
     larder_unpin(context, ticket);
     larder_buffer_append(&out.text, out.outcome.data, out.outcome.size);
     larder_buffer_append(&out.text, "", 1);

@@ -59,13 +59,14 @@ static bool respell_at(larder_path *path, size_t start, larder_name spelled)
     return is_alike;
 }
 
-static LARDER_NOINLINE bool take_case_of_file(const larder_state *state, larder_path *path)
+static LARDER_NOINLINE bool take_case_of_file(larder_game_query *game, larder_path *path)
 {
     const larder_query query = {.name = larder_name_of_path(path),
                                 .hash = larder_hash64(path->text, path->length)};
     larder_finding finding;
     larder_answer answer;
-    if (larder_search_state(state, &query, &finding, &answer, NULL) != LARDER_OK) {
+    if (!larder_game_said_yes(game,
+                              larder_search_state(game->state, &query, &finding, &answer, NULL))) {
         return false;
     }
     /* The path that was found is: search path, directory, resolution, base. */
@@ -79,11 +80,12 @@ static LARDER_NOINLINE bool take_case_of_file(const larder_state *state, larder_
            respell_at(path, directory, (larder_name){end - base, base});
 }
 
-static bool any_layer_has_folder(const larder_state *state, larder_path *folder, bool fold_case)
+static bool any_layer_has_folder(larder_game_query *game, larder_path *folder, bool fold_case)
 {
+    const larder_state *const state = game->state;
     const larder_live live = state->settings.live;
     for (size_t i = larder_state_depth(state, live); i-- > 0;) {
-        if (larder_layer_has_folder(state, larder_state_layer(state, live, i), folder, fold_case)) {
+        if (larder_layer_has_folder(game, larder_state_layer(state, live, i), folder, fold_case)) {
             return true;
         }
     }
@@ -91,13 +93,13 @@ static bool any_layer_has_folder(const larder_state *state, larder_path *folder,
 }
 
 /* Those of a new file, so that a listing has it. */
-static LARDER_NOINLINE void take_case_of_folders(const larder_state *state, larder_path *path)
+static LARDER_NOINLINE void take_case_of_folders(larder_game_query *game, larder_path *path)
 {
     larder_path folder;
     for (size_t end = larder_base_start(larder_name_of_path(path)); end > 0;) {
         (void)larder_path_set(&folder, (larder_name){path->text, end - 1});
-        if (any_layer_has_folder(state, &folder, false) ||
-            any_layer_has_folder(state, &folder, true)) {
+        if (any_layer_has_folder(game, &folder, false) ||
+            any_layer_has_folder(game, &folder, true)) {
             (void)respell_at(path, 0, larder_name_of_path(&folder));
             return;
         }
@@ -107,7 +109,7 @@ static LARDER_NOINLINE void take_case_of_folders(const larder_state *state, lard
 
 /* ---- Paths ----------------------------------------------------------------------------------- */
 
-static LARDER_NOINLINE void place_mod_file(const larder_state *state, const larder_mounted *layer,
+static LARDER_NOINLINE void place_mod_file(larder_game_query *game, const larder_mounted *layer,
                                            larder_fit *fit, larder_mod_file *file)
 {
     const larder_name own = larder_name_of(file->own);
@@ -127,8 +129,8 @@ static LARDER_NOINLINE void place_mod_file(const larder_state *state, const lard
         file->fate = LARDER_MOD_UNREADABLE;
         return;
     }
-    if (state->settings.ignore_case && !take_case_of_file(state, &path)) {
-        take_case_of_folders(state, &path);
+    if (game->state->settings.ignore_case && !take_case_of_file(game, &path)) {
+        take_case_of_folders(game, &path);
     }
     memcpy(path.text, mount_point.text, mount_point.length);
     if (strcmp(path.text, file->own + fit->wrapping.length) == 0) {
@@ -255,17 +257,18 @@ larder_status larder_plan_fit(const larder_state *state, const larder_mounted *l
         return LARDER_OUT_OF_MEMORY(error, layer->place.label);
     }
     take_mod_files(fit);
+    larder_game_query game = {.state = state};
     larder_wrapping wrapping = {.folder = fit->wrapping, .likeness = LARDER_LIKE_FOLDER};
     if (layer->place.mod.fit != NULL && layer->place.mount_point[0] == '\0') {
-        wrapping = larder_find_wrapping(state, layer, fit->listing);
+        wrapping = larder_find_wrapping(&game, layer, fit->listing);
     }
     fit->wrapping = wrapping.folder;
     for (size_t i = 0; i < fit->count; i++) {
         if (fit->files[i].fate == LARDER_MOD_USED) {
-            place_mod_file(state, layer, fit, &fit->files[i]);
+            place_mod_file(&game, layer, fit, &fit->files[i]);
         }
     }
-    if (fit->paths.failed) {
+    if (fit->paths.failed || game.lacked_memory) {
         return LARDER_OUT_OF_MEMORY(error, layer->place.label);
     }
     hand_out_paths(fit);

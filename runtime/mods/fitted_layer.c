@@ -354,7 +354,7 @@ static bool fits_as_it_is(const larder_mounted *layer, const larder_fit *fit)
         return false; /* junk may yet come */
     }
     const bool is_pack = larder_layer_packs(layer).base != NULL;
-    bool fits = fit->warning == NULL;
+    bool fits = is_pack || fit->warning == NULL; /* a pack was laid out on purpose */
     for (size_t i = 0; fits && i < fit->count; i++) {
         const larder_mod_file *const file = &fit->files[i];
         fits = file->path == file->own && (is_pack || !needs_spelling(fit, file));

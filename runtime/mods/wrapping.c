@@ -14,7 +14,7 @@ typedef struct mod_folder {
 } mod_folder;
 
 typedef struct wrapping_search {
-    const larder_state *state;
+    larder_game_query *game;
     const larder_mounted *mod;
 } wrapping_search;
 
@@ -59,9 +59,10 @@ static bool leads_into_layers(const larder_state *state, larder_name search_path
     return !larder_roots_absolute(&state->roots, search_path) && !larder_climbs_out(search_path);
 }
 
-bool larder_layer_has_folder(const larder_state *state, const larder_mounted *layer,
+bool larder_layer_has_folder(larder_game_query *game, const larder_mounted *layer,
                              larder_path *folder, bool fold_case)
 {
+    const larder_state *const state = game->state;
     const larder_strings search_paths = state->settings.rules[LARDER_SEARCH_PATHS];
     for (size_t s = 0; s < search_paths.count; s++) {
         const larder_name search_path = larder_name_of(search_paths.items[s]);
@@ -72,7 +73,7 @@ bool larder_layer_has_folder(const larder_state *state, const larder_mounted *la
         survey.entries = (larder_entries){.allocator = layer->place.allocator};
         if (leads_into_layers(state, search_path) && larder_path_set(&survey.path, search_path) &&
             larder_path_descend(&survey.path, larder_name_of_path(folder)) &&
-            layer->kind->list(layer, &survey, NULL) == LARDER_OK && survey.found) {
+            larder_game_said_yes(game, layer->kind->list(layer, &survey, NULL)) && survey.found) {
             /* The path now ends in the folder as the layer spells it, with or without a '/'. */
             const size_t end =
                 survey.path.length - (survey.path.text[survey.path.length - 1] == '/');
@@ -87,8 +88,9 @@ bool larder_layer_has_folder(const larder_state *state, const larder_mounted *la
     return false;
 }
 
-static bool layer_has_file(const larder_state *state, const larder_mounted *layer, larder_name name)
+static bool layer_has_file(larder_game_query *game, const larder_mounted *layer, larder_name name)
 {
+    const larder_state *const state = game->state;
     const larder_strings search_paths = state->settings.rules[LARDER_SEARCH_PATHS];
     const larder_strings resolutions = state->settings.rules[LARDER_RESOLUTIONS];
     larder_finding finding;
@@ -100,7 +102,7 @@ static bool layer_has_file(const larder_state *state, const larder_mounted *laye
             larder_candidate_path(&finding.path, search_path, name,
                                   larder_name_of(resolutions.items[i % resolutions.count])) &&
             !larder_climbs_out(larder_name_of_path(&finding.path)) &&
-            layer->kind->find(layer, &finding, &asset, NULL) == LARDER_OK) {
+            larder_game_said_yes(game, layer->kind->find(layer, &finding, &asset, NULL))) {
             return true;
         }
     }
@@ -125,8 +127,8 @@ static bool starts_a_rule(const larder_state *state, larder_name folder)
 static bool leads_to_the_mod(const wrapping_search *search, larder_name name)
 {
     larder_name within;
-    return larder_lies_within(larder_name_of(search->mod->place.path), search->state->roots.root,
-                              &within) &&
+    return larder_lies_within(larder_name_of(search->mod->place.path),
+                              search->game->state->roots.root, &within) &&
            larder_name_equal_folded(larder_part_at(within, 0), larder_part_at(name, 0));
 }
 
@@ -134,7 +136,7 @@ static bool leads_to_the_mod(const wrapping_search *search, larder_name name)
 static LARDER_NOINLINE bool game_has(const wrapping_search *search, larder_name name,
                                      larder_kind kind)
 {
-    const larder_state *const state = search->state;
+    const larder_state *const state = search->game->state;
     if (name.length > LARDER_MAX_NAME || !larder_is_utf8(name)) {
         return false;
     }
@@ -146,8 +148,8 @@ static LARDER_NOINLINE bool game_has(const wrapping_search *search, larder_name 
     for (size_t i = 0; i < larder_state_depth(state, live); i++) {
         const larder_mounted *const layer = larder_state_layer(state, live, i);
         if (!larder_layer_is_mod(layer) &&
-            (kind == LARDER_FILE ? layer_has_file(state, layer, larder_name_of_path(&path))
-                                 : larder_layer_has_folder(state, layer, &path, true))) {
+            (kind == LARDER_FILE ? layer_has_file(search->game, layer, larder_name_of_path(&path))
+                                 : larder_layer_has_folder(search->game, layer, &path, true))) {
             return true;
         }
     }
@@ -244,10 +246,10 @@ static larder_wrapping wrapping_within(const wrapping_search *search, mod_folder
     return found;
 }
 
-larder_wrapping larder_find_wrapping(const larder_state *state, const larder_mounted *layer,
+larder_wrapping larder_find_wrapping(larder_game_query *game, const larder_mounted *layer,
                                      larder_listing paths)
 {
-    const wrapping_search search = {state, layer};
+    const wrapping_search search = {game, layer};
     const mod_folder top = {paths.entries, paths.count, 0};
     const larder_wrapping found = wrapping_within(&search, top, 0);
     if (found.folder.length > 0 || found.likeness != LARDER_LIKE_FOLDER) {

@@ -55,18 +55,35 @@ static bool reads_as_cp437(larder_name name)
     return true;
 }
 
+/* One Chinese or Korean letter in eight is UTF-8 by chance, for one from Latin to Arabic. This
+ * seeks what no such letter has: a low second byte, a third byte, or an ASCII letter beside it. */
+static bool shows_utf8(larder_name name)
+{
+    const uint8_t *const bytes = (const uint8_t *)name.text;
+    for (size_t i = 0; i < name.length; i++) {
+        if (bytes[i] >= 0x80 &&
+            (bytes[i] <= 0xA0 || bytes[i] >= 0xE0 || (i > 0 && is_ascii_letter(bytes[i - 1])) ||
+             (i + 1 < name.length && is_ascii_letter(bytes[i + 1])))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 larder_code_page larder_zip_code_page(const larder_zip *zip)
 {
     bool are_utf8 = true;
     bool are_cp437 = true;
+    bool is_shown = false;
     larder_zip_entry entry;
     for (uint32_t at = 0; larder_zip_entry_at(zip, at, &entry); at = entry.next) {
         if (!entry.says_utf8 && !larder_name_is_ascii(entry.name)) {
             are_utf8 = are_utf8 && larder_is_utf8(entry.name);
+            is_shown = is_shown || !entry.is_from_windows || shows_utf8(entry.name);
             are_cp437 = are_cp437 && reads_as_cp437(entry.name);
         }
     }
-    if (are_utf8) {
+    if (are_utf8 && is_shown) {
         return LARDER_PAGE_UTF8;
     }
     return are_cp437 ? LARDER_PAGE_CP437 : LARDER_PAGE_UNKNOWN;
@@ -85,6 +102,9 @@ void larder_zip_decode_name(const larder_zip_entry *entry, larder_code_page page
         } else if (page == LARDER_PAGE_UNKNOWN) {
             const bool is_trail = is_lead;
             is_lead = !is_trail && byte >= 0x80;
+            if (is_trail && (byte & 0xC0) == 0x80) {
+                name->text[length++] = (char)0xFF; /* or it could pass for UTF-8 */
+            }
             byte = is_trail && byte == '\\' ? 0xFF : byte; /* half a letter, and no separator */
         }
         name->text[length++] = (char)byte;

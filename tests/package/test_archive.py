@@ -12,7 +12,7 @@ from pathlib import Path
 
 ARCHIVE, *WINE = sys.argv[1:]
 SAMPLES = Path(__file__).resolve().parents[2] / "samples"
-LIBRARIES = "archive expat jansson plist png sodium utf8proc xxhash zip zlib zstd".split()
+LIBRARIES = "archive expat jansson plist png sodium utf8proc xxhash zlib zstd".split()
 LIBC = r"(libc|libm|ld-linux-x86-64)\.so\.\d"
 # Wine also has a vcruntime140.dll of its own, so a run alone would not show that one is missing.
 WINDOWS = (

@@ -71,7 +71,10 @@ class Installed(outside.OutsideProject):
 
     def test_cpack_makes_a_tarball(self):
         with tarfile.open(self.cpack("TGZ", "larder-*.tar.gz")) as tarball:
-            self.assert_holds_the_essentials(tarball.getnames())
+            names = tarball.getnames()
+        self.assert_holds_the_essentials(names)
+        if os.path.isdir(os.path.join(os.environ["LARDER_SOURCES"], "zlib")):
+            self.assertTrue(any(name.endswith("share/larder/larder.c") for name in names))
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "dpkg-dev is not installed")
     def test_cpack_makes_a_deb(self):

@@ -51,7 +51,7 @@ function(run_on_two_files name)
 endfunction()
 
 run_on_two_files(runtime huge_asset many_files) # Each takes seconds, most of them the disk's.
-foreach(name conformance packs platform loading watch)
+foreach(name conformance packs platform loading watch zip mods)
   if(TARGET test_${name})
     run_on_two_files(${name})
   endif()

@@ -56,14 +56,20 @@ class TwoFiles(unittest.TestCase):
             self.assertEqual(output, f"{self.home}/\n{TEXT}\n")
 
     def test_it_takes_nothing_from_a_games_own_libraries_and_gives_them_nothing(self):
-        theirs = ["-DXXH_NAMESPACE=game_", "-DXXH_NO_XXH3", "-DZSTD_MULTITHREAD"]
+        theirs = ["-DXXH_NAMESPACE=game_", "-DXXH_NO_XXH3", "-DZSTD_MULTITHREAD", "-DZ_PREFIX"]
         headers = self.compile("-c", "larder.c", "-o", "plain.o", *theirs, "-MD", "-MF", "-")
-        self.assertNotRegex(headers, "zstd|xxhash|larder/")
+        self.assertNotRegex(headers, "zstd|xxhash|zlib|zconf|larder/")
         defined = self.symbols("plain.o", "--defined-only", "--extern-only")
         self.assertIn("larder_ZSTD_decompressDCtx", defined)
         self.assertEqual({name for name in defined if not name.startswith("larder_")}, set())
         needed = self.symbols("plain.o", "--undefined-only")
-        self.assertEqual({name for name in needed if re.search("ZSTD|XXH|larder", name)}, set())
+        self.assertNotRegex(" ".join(needed), "ZSTD|XXH|inflate|crc|larder")
+
+    def test_a_game_without_zips_has_none_of_their_code(self):
+        self.compile("-c", "larder.c", "-o", "bare.o", "-DLARDER_WITHOUT_ZIP")
+        defined = self.symbols("bare.o", "--defined-only")
+        self.assertIn("larder_mount_mods", defined)
+        self.assertEqual({name for name in defined if re.match("larder_z(ip)?_", name)}, set())
 
     def test_it_calls_nothing_that_android_16_lacks(self):
         self.compile("-c", "larder.c", "-o", "android.o", "-D__ANDROID__", "-D__ANDROID_API__=16")
@@ -78,7 +84,7 @@ class TwoFiles(unittest.TestCase):
     def test_the_notices_are_kept(self):
         words = " ".join((self.home / "larder.c").read_text("utf-8").replace(" * ", " ").split())
         sources = Path(os.environ["LARDER_SOURCES"])
-        for folder in ROOT, sources / "xxhash", sources / "zstd":
+        for folder in ROOT, sources / "xxhash", sources / "zlib", sources / "zstd":
             for line in (folder / "LICENSE").read_text("utf-8").splitlines():
                 self.assertTrue(" ".join(line.replace(" * ", " ").split()) in words, line)
 

@@ -2,9 +2,11 @@
 
 import stat
 import struct
+import subprocess
 import sys
 import warnings
 import zipfile
+import zlib
 from pathlib import Path
 
 from fixtures import empty_directory, labelled, noise, pack, prose, write_tree
@@ -58,11 +60,55 @@ with zipfile.ZipFile(home / "wide.zip", "w") as wide:
         member.write(b"zip:last.txt")
 zipfile.ZIP64_LIMIT = limit
 
-CRC, SIZE = 16, 24
+FLAGS, CRC, SIZE = 8, 16, 24
 alter(make("bad-crc.zip", [("large.txt", LARGE["large.txt"])]), CRC, 1)
 alter(make("bad-stored.zip", [("stored.bin", LARGE["stored.bin"])]), CRC, 1)
 alter(make("absurd.zip", small.items()), SIZE, 0xF0000000)
 alter(make("longer.zip", [("large.txt", LARGE["large.txt"])]), SIZE, 1000)
 alter(make("shorter.zip", [("large.txt", LARGE["large.txt"])]), SIZE, 800_000)
 make("bzip2.zip", small.items(), zipfile.ZIP_BZIP2)
+make("lzma.zip", small.items(), zipfile.ZIP_LZMA)
+alter(make("deflate64.zip", small.items()), FLAGS, 9 << 16)
+alter(make("password.zip", small.items()), FLAGS, 8 << 16 | 1)
+
+# Behind a program, with offsets that count it or do not; and with more after its end.
+PROGRAM = b"MZ PK\3\4 PK\5\6" + noise(70_000, 3)
+newer = (home / "newer.zip").read_bytes()
+(home / "joined.exe").write_bytes(PROGRAM + newer)
+(home / "joined-wide.exe").write_bytes(PROGRAM + (home / "wide.zip").read_bytes())
+(home / "adjusted.exe").write_bytes(PROGRAM + newer)
+subprocess.run(["zip", "-qA", home / "adjusted.exe"], check=True)
+(home / "padded.zip").write_bytes(newer + bytes(3000))
+with zipfile.ZipFile(make("comment.zip", [("a.png", b"new:a.png")]), "a") as commented:
+    commented.comment = b"PK\5\6" + bytes(30)
+piped = subprocess.check_output(["zip", "-q", "-", "large.txt", "stored.bin"], cwd=home / "plain")
+(home / "piped.zip").write_bytes(piped)
+
+# Two zips whose entries lie in the same places. Their bytes differ only in the middle.
+for name, middle in ("first.zip", b"1"), ("second.zip", b"2"):
+    contents = LARGE["stored.bin"][:40_000] + middle * 200_000 + LARGE["stored.bin"][:40_000]
+    with zipfile.ZipFile(home / name, "w", zipfile.ZIP_DEFLATED, compresslevel=0) as twin:
+        twin.writestr("stored", contents, zipfile.ZIP_STORED)
+        twin.writestr("deflated", contents)
+
+# Names as Windows writes them in each country, without the flag for UTF-8.
+for code_page, names in {
+    "cp437": ["Müll.png", "größe.png", "été.png", "château/niño.png", "ÉCRAN.png"],
+    "gbk": ["菜单.png", "地图/关卡.tmx", "bg_山.png"],
+    "cp932": ["表.png", "テスト.png", "bg_ソ.png", "あい.png", "海.png"],
+    "big5": ["功能.png"],
+    "cp866": ["да.png", "еда.png", "меню.png"],
+    "cp949": ["메뉴.png"],
+}.items():
+    for number, name in enumerate(names):
+        raw = name.encode(code_page)
+        entry = zipfile.ZipInfo("#" * len(raw))
+        entry.create_system = 0
+        path = make(f"{code_page}-{number}.zip", [(entry, name.encode())])
+        path.write_bytes(path.read_bytes().replace(b"#" * len(raw), raw))
+named = zipfile.ZipInfo("####.png")
+raw = "菜单.png".encode("gbk")
+named.extra = struct.pack("<HHBI", 0x7075, 15, 1, zlib.crc32(raw)) + "菜单.png".encode()
+path = make("both-names.zip", [(named, b"menu")])
+path.write_bytes(path.read_bytes().replace(b"####.png", raw))
 pack(home / "game", labelled("game", ["a.png"]))

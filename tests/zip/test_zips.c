@@ -7,6 +7,8 @@
 
 #include <larder/zip.h>
 
+#include <stdio.h>
+
 static larder_status try_zip(const char *name, larder_mount_options options)
 {
     options.struct_size = sizeof options;
@@ -60,6 +62,90 @@ TEST(names_from_dos_and_zip64_are_read)
     expect_text("65999", "");
 }
 
+TEST(a_name_is_read_right_or_its_encoding_is_blamed)
+{
+    for (int i = 0; i < 5; i++) {
+        const larder_layer layer = mount_zip(text_of("cp437-%d.zip", i));
+        const char *const walked = listed(larder_walk, "");
+        const char *const name = strchr(walked, '|') != NULL ? strchr(walked, '|') + 1 : walked;
+        expect_text(name, name);
+        unmount(layer);
+    }
+    const larder_strings unknown =
+        LIST("gbk-0", "gbk-1", "gbk-2", "cp932-0", "cp932-1", "cp932-2", "cp932-3", "cp932-4",
+             "big5-0", "cp866-0", "cp866-1", "cp866-2", "cp949-0");
+    for (size_t i = 0; i < unknown.count; i++) {
+        expect_status(try_zip(text_of("%s.zip", unknown.items[i]), (larder_mount_options){0}),
+                      LARDER_BAD_ENCODING);
+        expect_message("encoding");
+    }
+    mount_zip("both-names.zip");
+    expect_text("\xE8\x8F\x9C\xE5\x8D\x95.png", "menu");
+}
+
+TEST(what_cannot_be_read_is_refused_at_the_mount)
+{
+    const char *const cases[][2] = {{"bzip2.zip", "bzip2"},
+                                    {"lzma.zip", "with LZMA"},
+                                    {"deflate64.zip", "with Deflate64"},
+                                    {"password.zip", "has a password"}};
+    for (size_t i = 0; i < LARDER_COUNT(cases); i++) {
+        expect_status(try_zip(cases[i][0], (larder_mount_options){0}), LARDER_UNSUPPORTED);
+        expect_message(cases[i][1]);
+    }
+    expect_status(try_zip("bad-stored.zip", (larder_mount_options){.verify = true}),
+                  LARDER_DAMAGED);
+    expect_ok(try_zip("mod.pk3", (larder_mount_options){.verify = true}));
+}
+
+TEST(a_zip_is_found_among_other_bytes)
+{
+    const larder_strings names = LIST("joined.exe", "adjusted.exe", "padded.zip", "comment.zip");
+    for (size_t i = 0; i < names.count; i++) {
+        const larder_layer layer = mount_zip(names.items[i]);
+        expect_text("a.png", "new:a.png");
+        unmount(layer);
+    }
+    mount_zip("joined-wide.exe");
+    expect_finds("last.txt", "zip:last.txt");
+    mount_zip("piped.zip");
+    expect_same_as("large.txt", fixture_path("plain/large.txt"));
+}
+
+/* As `cp` does it, or in place; the copy has come `size` bytes far. */
+static void overwrite(const char *mode, larder_bytes bytes, size_t size)
+{
+    FILE *const file = fopen(scratch_path("mod.zip"), mode);
+    assert_non_null(file);
+    assert_int_equal(fwrite(bytes.data, 1, size, file), size);
+    assert_int_equal(fclose(file), 0);
+}
+
+TEST(a_stream_never_gives_the_bytes_of_a_zip_that_overwrites_its_own)
+{
+    const larder_bytes second = file_bytes(fixture_path("second.zip"));
+    for (size_t i = 0; i < 16; i++) {
+        const char *const name = i % 2 ? "stored" : "deflated";
+        reopen_game();
+        put_fixture("mod.zip", "first.zip");
+        larder_accept_zips(game.context);
+        mount_path(scratch_path("mod.zip"));
+        larder_stream *const stream = stream_named(name);
+        char byte;
+        expect_ok(larder_stream_read(stream, &byte, 1, NULL, &game.error));
+        overwrite(i / 2 % 2 ? "wb" : "r+b", second, second.size * (i / 4 + 1) / 4);
+
+        expect_ok(larder_stream_seek(stream, 100000, LARDER_SEEK_SET, &game.error));
+        const larder_status status = larder_stream_read(stream, &byte, 1, NULL, &game.error);
+        assert_true(status != LARDER_OK || byte == '1');
+        larder_stream_close(stream);
+        larder_bytes whole;
+        assert_true(larder_load(game.context, name, &whole, NULL) != LARDER_OK ||
+                    whole.data[100000] == '1');
+        larder_free(game.context, whole.data);
+    }
+}
+
 static bool streams_at(const char *name, larder_bytes whole, size_t seed)
 {
     const larder_ticket ticket = larder_pin(game.context);
@@ -98,6 +184,7 @@ TEST(streams_seek_both_ways_on_several_threads)
 {
     mount_zip("mod.pk3");
     listener listeners[4];
+    bool is_started[4];
     for (size_t i = 0; i < LARDER_COUNT(listeners); i++) {
         const char *const name = i % 2 ? "large.txt" : "stored.bin";
         listeners[i] = (listener){{.run = listen_to, .user = &listeners[i]},
@@ -105,10 +192,14 @@ TEST(streams_seek_both_ways_on_several_threads)
                                   file_bytes(fixture_path(text_of("plain/%s", name))),
                                   i,
                                   false};
-        assert_true(larder_os_thread_start(&listeners[i].thread));
+        is_started[i] = larder_os_thread_start(&listeners[i].thread);
     }
     for (size_t i = 0; i < LARDER_COUNT(listeners); i++) {
-        larder_os_thread_join(&listeners[i].thread);
+        if (is_started[i]) {
+            larder_os_thread_join(&listeners[i].thread);
+        } else {
+            listen_to(&listeners[i]); /* as on the web */
+        }
         assert_true(listeners[i].right);
     }
 }

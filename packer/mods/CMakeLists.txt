@@ -1,0 +1,1 @@
+target_sources(larder_packer PRIVATE review.c)
