@@ -29,6 +29,9 @@ static const char *path_on_disk(check_result *result, const finding_place *place
     for (size_t i = input->mounts.count; !path && i-- > 0;) {
         path = path_in(&result->game, input->mounts.items[i], place->file);
     }
+    for (size_t i = input->later_sources.count; !path && i-- > 0;) {
+        path = path_in(&result->game, input->later_sources.items[i], place->file);
+    }
     path = path ? path : path_in(&result->game, result->options->path, place->file);
     return path || !input->root ? path : path_in(&result->game, input->root, place->file);
 }

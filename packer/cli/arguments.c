@@ -236,10 +236,8 @@ static larder_status check_complete(const cli_arguments *arguments, larder_error
 {
     const cli_command *const command = arguments->command;
     if (arguments->operands.count > command->most_operands) {
-        return WRONG_USAGE(
-            error, NULL, "unexpected '%s'%s", arguments->operands.items[command->most_operands],
-            command->groups & CLI_EXCLUDE ? "; if the shell expanded a glob, put it in quotes"
-                                          : "");
+        return WRONG_USAGE(error, NULL, "unexpected '%s'",
+                           arguments->operands.items[command->most_operands]);
     }
     if (arguments->operands.count < command->least_operands ||
         ((command->groups & CLI_OUTPUT) && arguments->output == NULL && !arguments->list_inputs)) {
@@ -301,6 +299,10 @@ larder_status cli_parse_arguments(const cli_command *command, larder_strings wor
         }
     }
     gather_inputs(arguments);
+    if ((command->groups & CLI_CHECKING) && arguments->operands.count > 1) {
+        arguments->input.later_sources =
+            (larder_strings){arguments->operands.items + 1, arguments->operands.count - 1};
+    }
     return status != LARDER_OK || arguments->help ? status : check_complete(arguments, error);
 }
 

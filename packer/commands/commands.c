@@ -21,12 +21,12 @@ const cli_command cli_commands[] = {
     {"unpack", "PACK -o DIR", "Write a pack's stored files into a directory",
      command_unpack, 1, 1, CLI_OUTPUT | CLI_TRUST | CLI_KEY | CLI_JSON | CLI_STRICT | CLI_QUIET |
                            CLI_OVERWRITE},
-    {"check", "INPUT", "Find duplicate keys, wasted copies and broken references",
-     command_check, 1, 1, CLI_INPUT | CLI_EXCLUDE | CLI_CHECKING | CLI_FINDINGS | CLI_JOBS |
-                          CLI_JSON | CLI_STRICT | CLI_OVERWRITE},
-    {"report", "INPUT -o FILE.html", "Write the check and a map of sizes as one HTML page",
-     command_report, 1, 1, CLI_OUTPUT | CLI_INPUT | CLI_EXCLUDE | CLI_CHECKING | CLI_JOBS |
-                           CLI_JSON | CLI_STRICT | CLI_QUIET | CLI_OVERWRITE},
+    {"check", "INPUT...", "Find duplicate keys, wasted copies and broken references",
+     command_check, 1, ANY, CLI_INPUT | CLI_EXCLUDE | CLI_CHECKING | CLI_FINDINGS | CLI_JOBS |
+                            CLI_JSON | CLI_STRICT | CLI_OVERWRITE},
+    {"report", "INPUT... -o FILE.html", "Write the check and a map of sizes as one HTML page",
+     command_report, 1, ANY, CLI_OUTPUT | CLI_INPUT | CLI_EXCLUDE | CLI_CHECKING | CLI_JOBS |
+                             CLI_JSON | CLI_STRICT | CLI_QUIET | CLI_OVERWRITE},
     {"diff", "OLD NEW", "List the files and rules that differ between two packs",
      command_diff, 2, 2, CLI_TRUST | CLI_KEY | CLI_JSON},
     {"patch", "OLD NEW -o PATCH", "Make the update that turns one pack into another",

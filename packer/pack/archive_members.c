@@ -10,12 +10,16 @@
 #include "../support/files.h"
 #include "../support/interrupt.h"
 #include "../support/message.h"
+#include "../support/text.h"
+#include "../support/unicode.h"
 #include "file_limit.h"
 #include "zip_names.h"
 
 typedef struct extractor {
     archive_reader *reader;
     const char *charset;
+    zip_names zip;
+    size_t header_count; /* before the one in hand */
     larder_os_draft *scratch;
     archive_members *members;
     uint64_t room; /* on the scratch file's disk */
@@ -25,7 +29,7 @@ typedef struct extractor {
 } extractor;
 
 /* Not "all": that takes an empty file for an archive, and many a text file for an mtree listing. */
-static void enable_formats(struct archive *archive)
+static void enable_formats(struct archive *archive, const char *charset)
 {
     static const int formats[] = {ARCHIVE_FORMAT_7ZIP, ARCHIVE_FORMAT_AR,      ARCHIVE_FORMAT_CAB,
                                   ARCHIVE_FORMAT_CPIO, ARCHIVE_FORMAT_ISO9660, ARCHIVE_FORMAT_LHA,
@@ -36,9 +40,15 @@ static void enable_formats(struct archive *archive)
     }
     (void)archive_read_support_format_warc(archive);
     (void)archive_read_support_filter_all(archive);
+    /* On macOS it would fold "._" members into others, and the zip's entries would be out of step.
+     */
+    (void)archive_read_set_format_option(archive, "zip", "mac-ext", NULL);
 #if defined(_WIN32)
-    /* Names of no stated encoding would be read in the OEM code page, and differ from Linux's. */
-    (void)archive_read_set_format_option(archive, NULL, "hdrcharset", "UTF-8");
+    /* Here libarchive gives no name as bare bytes, but converts with the system's code pages. Left
+     * alone it would take the OEM one, and differ from Linux. */
+    (void)archive_read_set_format_option(archive, NULL, "hdrcharset", charset ? charset : "UTF-8");
+#else
+    (void)charset;
 #endif
 }
 
@@ -96,10 +106,53 @@ static larder_status copy_data(extractor *self, struct archive_entry *entry, arc
     }
 }
 
-/* libarchive gives no UTF-8 for a name that is not; the walk refuses its bytes by name. */
-static const char *prefer(const char *utf8, const char *bytes)
+/* From --charset, into NFC as libarchive gives other names. Release the text with free(). */
+static larder_status decode_name(const extractor *self, larder_name bytes, char **text,
+                                 larder_error *error)
 {
-    return utf8 != NULL ? utf8 : bytes;
+    larder_bytes decoded;
+    if (cli_decode_text(bytes, self->charset, "", &decoded, NULL) != LARDER_OK) {
+        return LARDER_FAIL(error, LARDER_BAD_ENCODING, self->reader->label,
+                           "the name '%.*s' does not fit --charset %s",
+                           (int)larder_least(bytes.length, 100), bytes.text, self->charset);
+    }
+    *text = cli_nfc(decoded.data);
+    free(decoded.data);
+    return LARDER_OK;
+}
+
+/* Of a name or a link, in the two forms that libarchive has; NULL if it has neither. Without
+ * --charset, bytes that are not UTF-8 pass, for the walk to refuse by name. */
+static larder_status text_of(const extractor *self, const char *utf8, const char *bytes,
+                             char **text, larder_error *error)
+{
+    const int format = archive_format(self->reader->archive);
+    const int family = format & ARCHIVE_FORMAT_BASE_MASK;
+    const bool states_none =
+        family == ARCHIVE_FORMAT_CPIO ||
+        (family == ARCHIVE_FORMAT_TAR && format != ARCHIVE_FORMAT_TAR_PAX_INTERCHANGE);
+    const bool is_bare = !LARDER_OS_HAS_DRIVES && bytes != NULL && (utf8 == NULL || states_none);
+    if (self->charset != NULL && is_bare) {
+        return decode_name(self, larder_name_of(bytes), text, error);
+    }
+    const char *const given = utf8 != NULL ? utf8 : bytes;
+    *text = given != NULL ? cli_copy(given) : NULL;
+    return LARDER_OK;
+}
+
+static larder_status name_of(const extractor *self, struct archive_entry *entry, char **name,
+                             larder_error *error)
+{
+    const larder_zip_entry *const unmarked = zip_names_unmarked(&self->zip, self->header_count);
+    if (unmarked == NULL) {
+        return text_of(self, archive_entry_pathname_utf8(entry), archive_entry_pathname(entry),
+                       name, error);
+    }
+    const larder_status status = decode_name(self, unmarked->name, name, error);
+    for (char *at = *name; status == LARDER_OK && unmarked->is_from_windows && *at != '\0'; at++) {
+        *at = *at == '\\' ? '/' : *at;
+    }
+    return status;
 }
 
 /* Collapses a name as text. */
@@ -129,34 +182,29 @@ static larder_status clean_name(const extractor *self, const char *name, larder_
 static larder_status read_link(extractor *self, struct archive_entry *entry, archive_member *member,
                                larder_error *error)
 {
-    const char *link = prefer(archive_entry_hardlink_utf8(entry), archive_entry_hardlink(entry));
-    larder_path path;
+    char *link = NULL;
+    larder_status status = text_of(self, archive_entry_hardlink_utf8(entry),
+                                   archive_entry_hardlink(entry), &link, error);
+    cli_arena *const strings = &self->members->strings;
     member->is_hard_link = link != NULL;
     if (member->is_hard_link) {
-        const larder_status status = clean_name(self, link, &path, error);
-        if (status != LARDER_OK) {
-            return status;
-        }
-        link = path.text;
-    } else if (archive_entry_filetype(entry) == AE_IFLNK) {
-        link = prefer(prefer(archive_entry_symlink_utf8(entry), archive_entry_symlink(entry)), "");
+        larder_path path;
+        status = clean_name(self, link, &path, error);
+        member->link = status == LARDER_OK ? cli_arena_copy(strings, path.text, path.length) : "";
+    } else if (status == LARDER_OK && archive_entry_filetype(entry) == AE_IFLNK) {
+        status = text_of(self, archive_entry_symlink_utf8(entry), archive_entry_symlink(entry),
+                         &link, error);
+        member->link = link != NULL ? cli_arena_copy(strings, link, strlen(link)) : "";
     }
-    if (link != NULL) {
-        member->link = cli_arena_copy(&self->members->strings, link, strlen(link));
-    }
-    return LARDER_OK;
+    free(link);
+    return status;
 }
 
-static larder_status read_member(extractor *self, struct archive_entry *entry, larder_error *error)
+static larder_status add_member(extractor *self, struct archive_entry *entry, const char *name,
+                                larder_error *error)
 {
-    const char *const name =
-        prefer(archive_entry_pathname_utf8(entry), archive_entry_pathname(entry));
-    if (name == NULL) {
-        return archive_reader_fail(self->reader, LARDER_BAD_ENCODING,
-                                   "a member's name is not UTF-8; give its encoding with --charset",
-                                   error);
-    }
-    const unsigned type = archive_entry_filetype(entry);
+    const bool ends_as_folder = *name != '\0' && name[strlen(name) - 1] == '/';
+    const unsigned type = ends_as_folder ? AE_IFDIR : archive_entry_filetype(entry);
     if (type == AE_IFDIR && strcmp(name, "/") == 0) {
         return LARDER_OK; /* the top, as Dropbox names it */
     }
@@ -183,56 +231,68 @@ static larder_status read_member(extractor *self, struct archive_entry *entry, l
     return status;
 }
 
-/* After a header has been read, since only that shows what kind of archive it is. */
-static larder_status check_encoding(const extractor *self, int result, bool is_first,
-                                    larder_error *error)
+static larder_status read_member(extractor *self, struct archive_entry *entry, larder_error *error)
 {
     const archive_reader *const reader = self->reader;
-    if (self->charset == NULL) {
-        const int format = archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK;
-        return is_first && format == ARCHIVE_FORMAT_ZIP
-                   ? zip_names_check(reader->source, reader->label, error)
-                   : LARDER_OK;
+    /* Only a header shows what kind of archive it is. */
+    const bool starts_zip =
+        self->header_count == 0 &&
+        (archive_format(reader->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP;
+    larder_status status = starts_zip ? zip_names_open(&self->zip, reader->source, reader->label,
+                                                       self->charset != NULL, error)
+                                      : LARDER_OK;
+    char *name = NULL;
+    if (status == LARDER_OK) {
+        status = name_of(self, entry, &name, error);
     }
-    /* libarchive goes on with a question mark in the name, and has no code for this warning. */
-    const char *const warning =
-        result == ARCHIVE_WARN ? archive_error_string(reader->archive) : NULL;
-    return warning != NULL && strstr(warning, "be converted") != NULL
-               ? archive_reader_fail(reader, LARDER_BAD_ENCODING,
-                                     "a member's name does not fit --charset", error)
-               : LARDER_OK;
+    if (status == LARDER_OK) {
+        status = name != NULL ? add_member(self, entry, name, error)
+                              : archive_reader_fail(reader, LARDER_BAD_ENCODING,
+                                                    "a member's name is not UTF-8; give its "
+                                                    "encoding with --charset",
+                                                    error);
+    }
+    free(name);
+    self->header_count++;
+    return status;
+}
+
+static larder_status finish(extractor *self, larder_error *error)
+{
+    const size_t listed = self->zip.entries.count;
+    return listed == 0 || listed == self->header_count
+               ? flush(self, error)
+               : LARDER_FAIL(error, LARDER_IO_ERROR, self->reader->label,
+                             "the archive is damaged: its directory does not match its members");
 }
 
 static larder_status read_members(extractor *self, larder_error *error)
 {
-    enable_formats(self->reader->archive);
-    if (self->charset != NULL &&
-        archive_read_set_format_option(self->reader->archive, NULL, "hdrcharset", self->charset) !=
-            ARCHIVE_OK) {
+    larder_bytes nothing;
+    if (cli_decode_text(larder_name_of(""), self->charset, "", &nothing, NULL) != LARDER_OK) {
         return LARDER_FAIL(
             error, LARDER_INVALID_ARGUMENT, "--charset",
             "'%s' is no encoding that this system knows; try one such as CP437 or GBK",
             self->charset);
     }
+    free(nothing.data);
+    enable_formats(self->reader->archive, self->charset);
     if (!archive_reader_open(self->reader)) {
         return archive_reader_fail(self->reader, LARDER_IO_ERROR,
                                    "is neither a directory nor an archive that can be read", error);
     }
-    for (bool is_first = true;; is_first = false) {
+    for (;;) {
         struct archive_entry *entry = NULL;
         const int result = archive_read_next_header(self->reader->archive, &entry);
         if (result == ARCHIVE_EOF) {
-            return flush(self, error);
+            return finish(self, error);
         }
         /* A warning is about the encoding of a name, or about attributes that a pack drops. */
         if (result != ARCHIVE_OK && result != ARCHIVE_WARN) {
             return archive_reader_fail(self->reader, LARDER_IO_ERROR, "the archive is damaged",
                                        error);
         }
-        larder_status status = check_encoding(self, result, is_first, error);
-        if (status == LARDER_OK) {
-            status = cli_check_interrupt(self->scratch->target, error);
-        }
+        larder_status status = cli_check_interrupt(self->scratch->target, error);
         if (status == LARDER_OK) {
             status = read_member(self, entry, error);
         }
@@ -265,6 +325,7 @@ static larder_status extract_source(extractor *self, const larder_source *source
     }
     self->reader = archive_reader_new(source, path);
     status = read_members(self, error);
+    zip_names_close(&self->zip);
     archive_reader_free(self->reader);
     if (larder_os_examine(&source->file, path, &after, NULL) == LARDER_OK &&
         after.stamp != before.stamp) {

@@ -221,7 +221,7 @@ static void pass_layer(void *user, const larder_layer_info *info)
         inventory_file *file = &assets->files.items[i];
         file->depth = file->asset.layer == info->layer ? assets->layer_count : file->depth;
     }
-    assets->layer_count++;
+    assets->layer_count += !cli_is_later_source(&assets->input, info->layer);
 }
 
 static void parse_file(void *user, size_t file, size_t thread)

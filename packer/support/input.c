@@ -69,12 +69,12 @@ larder_status cli_keyring_open(const key_options *keys, larder_keyring **keyring
 
 /* With `fit`, a zip or a directory is taken as a player's mod would be. */
 static larder_status mount(cli_input *input, const char *path, larder_fit_fn fit,
-                           larder_error *error)
+                           larder_layer *layer, larder_error *error)
 {
     larder_context *const context = input->context;
     if (cli_is_url(path)) {
         const larder_status status = cli_remote_open(context, path, &input->remotes, error);
-        return status == LARDER_OK ? larder_remote_mount(input->remotes->remote, NULL, NULL, error)
+        return status == LARDER_OK ? larder_remote_mount(input->remotes->remote, NULL, layer, error)
                                    : status;
     }
     /* The runtime would take a relative path from the root, but the user typed it from here. */
@@ -85,13 +85,13 @@ static larder_status mount(cli_input *input, const char *path, larder_fit_fn fit
                                           .allow_unsigned_directory = true,
                                           .allow_unsigned_zip = true};
     return status == LARDER_OK ? larder_mount_mod(context, absolute.text, &options,
-                                                  &(larder_mod_terms){.fit = fit}, NULL, error)
+                                                  &(larder_mod_terms){.fit = fit}, layer, error)
                                : status;
 }
 
 larder_status cli_input_mount(cli_input *input, const char *path, larder_error *error)
 {
-    return mount(input, path, larder_fit_layer, error);
+    return mount(input, path, larder_fit_layer, NULL, error);
 }
 
 static larder_status open_layers(const input_options *options, const char *path, cli_input *input,
@@ -119,7 +119,7 @@ static larder_status open_layers(const input_options *options, const char *path,
         larder_accept_deltas(input->context);
     }
     if (status == LARDER_OK && is_layer) {
-        status = mount(input, path, NULL, error);
+        status = mount(input, path, NULL, NULL, error);
     }
     if (status == LARDER_WRONG_BASE) {
         char *const shown = cli_shown_input(path);
@@ -129,6 +129,12 @@ static larder_status open_layers(const input_options *options, const char *path,
     }
     if (status == LARDER_OK) {
         larder_accept_zips(input->context);
+    }
+    const larder_strings later = options->later_sources;
+    input->later_sources = cli_allocate(later.count, sizeof *input->later_sources);
+    input->later_source_count = later.count;
+    for (size_t i = 0; status == LARDER_OK && i < later.count; i++) {
+        status = mount(input, later.items[i], NULL, &input->later_sources[i], error);
     }
     return status;
 }
@@ -195,7 +201,17 @@ void cli_input_close(cli_input *input)
     cli_remotes_close(input->remotes);
     larder_close(input->context);
     larder_keyring_close(input->keyring);
+    free(input->later_sources);
     *input = (cli_input){0};
+}
+
+bool cli_is_later_source(const cli_input *input, larder_layer layer)
+{
+    size_t i = 0;
+    while (i < input->later_source_count && input->later_sources[i] != layer) {
+        i++;
+    }
+    return i < input->later_source_count;
 }
 
 /* ---- A pack on its own ----------------------------------------------------------------------- */

@@ -32,6 +32,7 @@ typedef struct rule_options {
 typedef struct input_options {
     rule_options rules;
     larder_strings mounts;
+    larder_strings later_sources; /* one tree with the INPUT, as in `pack A B` */
     const char *root;
     key_options keys;
 } input_options;
@@ -47,6 +48,8 @@ typedef struct cli_input {
     larder_keyring *keyring; /* NULL without --trust and --key */
     bool is_pack;
     cli_remote *remotes;
+    larder_layer *later_sources;
+    size_t later_source_count;
 } cli_input;
 
 /* After a failure there is nothing to close. */
@@ -55,6 +58,8 @@ larder_status cli_input_open(const input_options *options, const char *path, cli
 /* One more --mount. */
 larder_status cli_input_mount(cli_input *input, const char *path, larder_error *error);
 void cli_input_close(cli_input *input);
+/* Whether a layer is one tree with that behind it, so that the rules choose between their files. */
+bool cli_is_later_source(const cli_input *input, larder_layer layer);
 
 /* One pack or patch on its own, with --trust and --key applied. */
 typedef struct cli_pack {

@@ -35,6 +35,7 @@ class Zips(ArchiveTest):
             ("menü.png", "CP437"),
             ("表.png", "CP932"),  # holds the byte of a backslash
             ("menü.png", "UTF-8"),
+            ("мир/表", "CP932"),
         ]:
             with self.subTest(charset):
                 source = self.unmarked_zip(name.encode(charset), comment=b"hello")
@@ -42,7 +43,7 @@ class Zips(ArchiveTest):
                     self.larder("pack", source, "-o", "x.lpak", status=2).err, source, "--charset"
                 )
                 self.larder("pack", source, "-o", "x.lpak", "--charset", charset, "--strict")
-                self.assertEqual(self.larder("ls", "x.lpak").lines, ["first", name])
+                self.assertEqual(self.larder("ls", "-r", "x.lpak").lines[-1], name)
 
     def test_names_whose_encoding_is_known_need_none(self):
         name, raw = "图.png", "图.png".encode("GBK")
@@ -70,6 +71,25 @@ class Zips(ArchiveTest):
         source = self.tar(member(os.fsdecode(b"caf\xe9")), format=tarfile.GNU_FORMAT)
         self.assertRefused(source, "--charset")
         self.assertEqual(self.unpacked(source, "--charset", "ISO-8859-1"), {"café": b""})
+
+    def test_charset_follows_a_directory_in_another_order(self):
+        with zipfile.ZipFile(self.dir / "game.zip", "w") as archive:
+            for name in "ü", "AA\\CC", "BB":
+                member = zipfile.ZipInfo(name)
+                member.filename, member.create_system = name, WINDOWS
+                archive.writestr(member, name.lower())
+            archive.filelist.reverse()
+        data = self.read("game.zip").replace(b"AA\\", "图\\".encode("GBK"))
+        source = self.write("game.zip", data.replace(b"BB", "茶".encode("GBK")))
+        wanted = {"ü": "ü".encode(), "图/CC": b"aa\\cc", "茶": b"bb"}
+        self.assertEqual(self.unpacked(source, "--charset", "GBK"), wanted)
+
+    def test_what_only_other_programs_read_says_to_extract_it(self):
+        plain = self.read(self.zip({"a": "a"}))
+        for offset, value, cause in (8, 9, "Deflate64"), (6, 1, "password"):
+            data = bytearray(plain)
+            data[offset] = data[data.index(b"PK\1\2") + offset + 2] = value
+            self.assertRefused(self.write("game.zip", bytes(data)), cause, "extract the zip first")
 
     def test_a_first_entry_for_the_top_directory(self):
         self.assertEqual(self.unpacked(self.zip({"/": "", "a": "a"}), "--strict"), {"a": b"a"})
@@ -216,6 +236,22 @@ class SeveralSources(ArchiveTest):
             self.assertMentions(errors, "C/res/hd: ", "A/res/hd/b.png")
         self.write("B/.env", "")
         self.assertIn("B/.env: ", self.larder(*words, status=2).err)
+
+    def test_check_and_report_see_the_one_tree_that_is_packed(self):
+        self.tree("C", {"hd/t.txt": "hd", "m.tmx": "broken", "f.fnt": 'page id=0 file="gone.png"'})
+        self.tree("D", {"t.txt": "sd", "m.tmx": "<map/>", "g.fnt": 'page id=0 file="lost.png"'})
+        self.write("code/a.c", 'load("t.txt");')
+        options = ["--resolution=hd", "--code=code"]
+        self.larder("pack", "C", "D", "-o", "x.lpak", options[0])
+        packed, layered = (
+            self.larder("check", *inputs, *options, "--json", "--unused", status=None).json
+            for inputs in (["x.lpak"], ["C", "D"])
+        )
+        self.assertEqual(*([(one["code"], one["paths"]) for one in result["findings"]]
+                           for result in (packed, layered)))
+        self.assertMentions(self.larder("check", "C", "D", status=None).out, "C/f.fnt", "D/g.fnt")
+        report = self.larder("report", "C", "D", "-o", "r.html", "--json", status=None).json
+        self.assertEqual(report["summary"]["files"], 5)
 
     def test_what_is_no_source_is_refused(self):
         for later, cause in [
