@@ -5,9 +5,9 @@
 #include "../support/json.h"
 #include "commands.h"
 
-static const char *storage_of(const cli_catalog *catalog, const larder_file *file)
+static const char *storage_of(const compared_pack *side, const larder_file *file)
 {
-    return cli_is_loose(file) ? "loose" : cli_is_kept(catalog, file) ? "raw" : "packed";
+    return cli_is_loose(file) ? "loose" : cli_is_kept(side, file) ? "raw" : "packed";
 }
 
 static void print_changed(const cli_versions *versions, const cli_change *change)
@@ -45,8 +45,8 @@ static json_t *rule_json(bool changed, json_t *before, json_t *after)
 
 static json_t *rules_json(const cli_versions *versions, const cli_changes *changes)
 {
-    const cli_catalog *const before = &versions->before;
-    const cli_catalog *const after = &versions->after;
+    const compared_pack *const before = &versions->before;
+    const compared_pack *const after = &versions->after;
     return json_pack("{s:o, s:o, s:o}", "search_paths",
                      rule_json(changes->search_paths, cli_json_texts(before->search_paths),
                                cli_json_texts(after->search_paths)),

@@ -30,7 +30,8 @@ static void skip_loose(sweep *self, const larder_file *file)
 void sweep_files(sweep *self, const larder_pack *pack, const char *activity, sweep_fn visit,
                  void *user)
 {
-    stored_reader reader = {.pack = pack, .activity = activity};
+    file_reader reader = file_reader_open(pack, NULL);
+    reader.activity = activity;
     for (uint32_t i = 0; i < pack->index.file_count && self->worst != CLI_FAILED; i++) {
         larder_file file;
         larder_error error;
@@ -44,7 +45,7 @@ void sweep_files(sweep *self, const larder_pack *pack, const char *activity, swe
             skip_loose(self, &file);
         }
     }
-    stored_reader_release(&reader);
+    file_reader_close(&reader);
 }
 
 json_t *sweep_json(const sweep *self)

@@ -4,9 +4,9 @@
 #define LARDER_PACKER_COMMANDS_SWEEP_H
 
 #include "../cli/arguments.h"
+#include "../patch/file_reader.h"
 #include "../support/json.h"
 #include "../support/message.h"
-#include "../support/stored.h"
 
 typedef struct sweep {
     const cli_arguments *arguments;
@@ -17,7 +17,7 @@ typedef struct sweep {
     cli_exit worst;
 } sweep;
 
-typedef larder_status (*sweep_fn)(void *user, stored_reader *reader, uint32_t number,
+typedef larder_status (*sweep_fn)(void *user, file_reader *reader, uint32_t number,
                                   const larder_file *file, larder_error *error);
 
 sweep sweep_begin(const cli_arguments *arguments);

@@ -30,20 +30,29 @@ static larder_status plan(output_folder *folder, const larder_pack *pack, larder
     return output_folder_approve(folder, error);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the type is file_block_fn
+static larder_status write_block(void *draft, const larder_block_ref *ref, uint8_t *bytes,
+                                 larder_error *error)
+{
+    return larder_os_draft_write(draft, bytes, ref->block.size, error);
+}
+
 /* Not all or none, as loose files are: of a damaged pack, the sound files are worth having. */
-static larder_status unpack_file(void *user, stored_reader *reader, uint32_t number,
+static larder_status unpack_file(void *user, file_reader *reader, uint32_t number,
                                  const larder_file *file, larder_error *error)
 {
     unpacker *const self = user;
     if (self->next == self->folder.files.count ||
         self->folder.files.items[self->next].number != number) {
-        return stored_read(reader, file, NULL, error); /* it is there already */
+        return file_reader_each_block(reader, file, NULL, NULL, error); /* it is there already */
     }
     larder_os_draft draft;
     const larder_status status =
         cli_begin_draft(&draft, self->folder.files.items[self->next++].target, 0, error);
     return status == LARDER_OK
-               ? cli_end_draft(&draft, stored_read(reader, file, &draft, error), error)
+               ? cli_end_draft(&draft,
+                               file_reader_each_block(reader, file, write_block, &draft, error),
+                               error)
                : status;
 }
 

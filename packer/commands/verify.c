@@ -12,12 +12,12 @@ static bool has_same_blocks(const larder_file *a, const larder_file *b)
 
 /* `user` holds, for each block, 1 + the number of a sound file that starts there. Copies share
  * their blocks, which need reading only once. */
-static larder_status verify_file(void *user, stored_reader *reader, uint32_t number,
+static larder_status verify_file(void *user, file_reader *reader, uint32_t number,
                                  const larder_file *file, larder_error *error)
 {
     const larder_index *const index = &reader->pack->index;
     if (file->block_count == 0 || file->first_block >= index->block_count) {
-        return stored_read(reader, file, NULL, error);
+        return file_reader_each_block(reader, file, NULL, NULL, error);
     }
     uint32_t *const sound = (uint32_t *)user + file->first_block;
     larder_file earlier;
@@ -25,7 +25,7 @@ static larder_status verify_file(void *user, stored_reader *reader, uint32_t num
         has_same_blocks(file, &earlier)) {
         return LARDER_OK;
     }
-    const larder_status status = stored_read(reader, file, NULL, error);
+    const larder_status status = file_reader_each_block(reader, file, NULL, NULL, error);
     *sound = status == LARDER_OK ? number + 1 : 0;
     return status;
 }

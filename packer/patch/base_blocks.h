@@ -2,10 +2,10 @@
 #ifndef LARDER_PACKER_PATCH_BASE_BLOCKS_H
 #define LARDER_PACKER_PATCH_BASE_BLOCKS_H
 
-#include "catalog.h"
+#include "compared.h"
 
 typedef struct cli_base_blocks {
-    const cli_catalog *base;
+    const compared_pack *base;
     struct cli_base_block *sorted;
     size_t count;
     larder_decoder decoder;
@@ -13,7 +13,7 @@ typedef struct cli_base_blocks {
 } cli_base_blocks;
 
 /* Close it after a failure too. */
-larder_status cli_base_blocks_open(cli_base_blocks *blocks, const cli_catalog *base,
+larder_status cli_base_blocks_open(cli_base_blocks *blocks, const compared_pack *base,
                                    larder_error *error);
 void cli_base_blocks_close(cli_base_blocks *blocks);
 

@@ -9,9 +9,9 @@ static int compare_next(const char *a, const char *b)
     return a == NULL ? 1 : b == NULL ? -1 : strcmp(a, b);
 }
 
-static const char *path_at(const cli_catalog *catalog, uint32_t number)
+static const char *path_at(const compared_pack *side, uint32_t number)
 {
-    return number < catalog->file_count ? catalog->files[number].path : NULL;
+    return number < side->file_count ? side->files[number].path : NULL;
 }
 
 static bool is_unchanged(const cli_versions *versions, const larder_file *before,
@@ -24,8 +24,8 @@ static bool is_unchanged(const cli_versions *versions, const larder_file *before
 
 static void compare_files(const cli_versions *versions, cli_changes *changes)
 {
-    const cli_catalog *const older = &versions->before;
-    const cli_catalog *const newer = &versions->after;
+    const compared_pack *const older = &versions->before;
+    const compared_pack *const newer = &versions->after;
     changes->files =
         cli_allocate((size_t)older->file_count + newer->file_count, sizeof *changes->files);
     for (uint32_t i = 0, j = 0; i < older->file_count || j < newer->file_count;) {
@@ -94,10 +94,9 @@ static void pair_moves(cli_changes *changes)
     free(added);
 }
 
-static larder_alias pair_at(const cli_catalog *catalog, larder_map map, uint32_t number)
+static larder_alias pair_at(const compared_pack *side, larder_map map, uint32_t number)
 {
-    return number < catalog->pack->index.map_sizes[map] ? catalog->maps[map][number]
-                                                        : (larder_alias){0};
+    return number < side->pack->index.map_sizes[map] ? side->maps[map][number] : (larder_alias){0};
 }
 
 static void compare_maps(const cli_versions *versions, larder_map map, cli_changes *changes)
@@ -134,8 +133,8 @@ static bool lists_differ(larder_strings a, larder_strings b)
 
 cli_changes cli_find_changes(const cli_versions *versions)
 {
-    const cli_catalog *const before = &versions->before;
-    const cli_catalog *const after = &versions->after;
+    const compared_pack *const before = &versions->before;
+    const compared_pack *const after = &versions->after;
     cli_changes changes = {
         .search_paths = lists_differ(before->search_paths, after->search_paths),
         .resolutions = lists_differ(before->resolutions, after->resolutions),

@@ -3,7 +3,7 @@
 #define LARDER_PACKER_PATCH_CHANGES_H
 
 #include "../support/message.h"
-#include "catalog.h"
+#include "compared.h"
 
 typedef enum cli_change_kind {
     CLI_ADDED,
@@ -28,7 +28,7 @@ typedef struct cli_pair_change {
     const char *after;
 } cli_pair_change;
 
-/* Each list is in byte order. It points into the catalogs. */
+/* Each list is in byte order. It points into the compared packs. */
 typedef struct cli_changes {
     cli_change *files;
     size_t file_count;

@@ -58,7 +58,7 @@ static void put_dropped(lister *self)
 
 static void keep_files_before(lister *self, const char *path)
 {
-    const cli_catalog *const older = &self->versions->before;
+    const compared_pack *const older = &self->versions->before;
     const uint32_t first = self->passed;
     while (self->passed < older->file_count && strcmp(older->files[self->passed].path, path) < 0) {
         self->passed++;
@@ -147,7 +147,7 @@ static larder_status put_made(lister *self, const cli_change *change, const lard
 
 static larder_status put_file(lister *self, const cli_change *change, larder_error *error)
 {
-    const cli_catalog *const newer = &self->versions->after;
+    const compared_pack *const newer = &self->versions->after;
     const larder_file *const file = change->after;
     const larder_file *source = find_equal(self, change);
     if (source != NULL && cli_may_share_blocks(self->options, self->versions, source, file)) {
@@ -172,7 +172,8 @@ static larder_status put_changes(lister *self, const cli_changes *changes, larde
     larder_status status = LARDER_OK;
     if (self->options->keys.sign != NULL) {
         uint8_t signature[LARDER_SIGNATURE_SIZE] = {0};
-        status = cli_sign_release(&self->blocks.newer, self->options->keys.sign, signature, error);
+        status = cli_sign_release(&self->versions->after, &self->blocks.newer,
+                                  self->options->keys.sign, signature, error);
         delta_put_bytes(self->parts, signature, sizeof signature);
     }
     put_pairs(self, changes, LARDER_ALIASES);
@@ -202,7 +203,7 @@ static void warn_of_absent(const delta_blocks *blocks)
         cli_warning("%s does not hold %s as %s had them, such as %s, so their new versions are "
                     "carried whole; give --old-root a folder that does",
                     blocks->older.root, cli_count(blocks->absent_count, "loose file").text,
-                    blocks->older.catalog->pack->label, blocks->first_absent);
+                    blocks->older.pack->label, blocks->first_absent);
     }
 }
 

@@ -9,9 +9,9 @@ larder_status delta_blocks_open(delta_blocks *blocks, const patch_options *optio
                                 larder_error *error)
 {
     *blocks = (delta_blocks){.parts = parts,
-                             .older = cli_contents_open(&versions->before, options->old_root),
-                             .newer = cli_contents_open(&versions->after, options->root),
-                             .matcher = {.contents = &blocks->older}};
+                             .older = file_reader_open(versions->before.pack, options->old_root),
+                             .newer = file_reader_open(versions->after.pack, options->root),
+                             .matcher = {.reader = &blocks->older}};
     return cli_base_blocks_open(&blocks->base, &versions->before, error);
 }
 
@@ -19,15 +19,15 @@ void delta_blocks_close(delta_blocks *blocks)
 {
     cli_matcher_release(&blocks->matcher);
     cli_base_blocks_close(&blocks->base);
-    cli_contents_close(&blocks->older);
-    cli_contents_close(&blocks->newer);
+    file_reader_close(&blocks->older);
+    file_reader_close(&blocks->newer);
 }
 
 static void put_copy(delta_blocks *self, const larder_file *from, cli_match match,
                      const larder_block *block)
 {
     const bool switches = from != self->copied;
-    delta_put_number(self->parts, switches ? cli_file_number(self->older.catalog, from) + 1U : 0);
+    delta_put_number(self->parts, switches ? cli_file_number(self->base.base, from) + 1U : 0);
     delta_put_number(self->parts, larder_zigzag(switches ? 0 : self->copied_to, match.offset));
     self->copied = from;
     self->copied_to = match.offset + match.size;
@@ -61,7 +61,7 @@ static larder_status put_matches(delta_blocks *self, const larder_file *from,
 static larder_status find_whole(delta_blocks *self, const larder_block *block, const uint8_t *bytes,
                                 const larder_file **from, uint64_t *offset, larder_error *error)
 {
-    const cli_catalog *const base = self->older.catalog;
+    const compared_pack *const base = self->base.base;
     larder_block found = *block;
     larder_status status = cli_refer_to_base(&self->base, bytes, &found, error);
     if (status != LARDER_OK || found.codec != LARDER_CODEC_BASE) {
@@ -70,12 +70,12 @@ static larder_status find_whole(delta_blocks *self, const larder_block *block, c
     /* Of equal blocks, the one in line is cheapest to name, and keeps the matcher on its track. */
     larder_block_ref ref;
     if (self->source != NULL &&
-        cli_find_block_at(base, self->source, block->start + self->shift, &ref) &&
+        stored_block_at(base->pack, self->source, block->start + self->shift, &ref) &&
         ref.block.hash == block->hash && ref.block.size == block->size) {
         *from = self->source;
     } else {
         *from = &base->files[found.offset >> 32];
-        status = cli_find_block(base, *from, (uint32_t)found.offset, &ref, error);
+        status = stored_block(base->pack, *from, (uint32_t)found.offset, &ref, error);
     }
     *offset = ref.block.start;
     return status;
@@ -116,9 +116,9 @@ larder_status delta_put_blocks(delta_blocks *blocks, const larder_file *file,
     blocks->shift = blocks->copied_to = 0;
     larder_error ignored;
     if (source != NULL && cli_is_loose(source) && !blocks->is_copy &&
-        cli_each_block(&blocks->older, source, NULL, NULL, &ignored) != LARDER_OK) {
+        file_reader_each_block(&blocks->older, source, NULL, NULL, &ignored) != LARDER_OK) {
         blocks->first_absent = blocks->absent_count++ == 0 ? source->path : blocks->first_absent;
         blocks->source = NULL;
     }
-    return cli_each_block(&blocks->newer, file, put_block, blocks, error);
+    return file_reader_each_block(&blocks->newer, file, put_block, blocks, error);
 }

@@ -8,8 +8,8 @@
 
 typedef struct delta_blocks {
     delta_parts *parts;
-    cli_contents older;
-    cli_contents newer;
+    file_reader older;
+    file_reader newer;
     cli_base_blocks base;
     cli_matcher matcher;
     size_t absent_count; /* of older loose files that would have served */

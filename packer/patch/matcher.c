@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "../../common/bytes.h"
+#include "../support/allocate.h"
 
 enum {
     WINDOW_SIZE = 32 * 1024 * 1024,
@@ -43,7 +44,7 @@ static larder_status load_window(cli_matcher *self, const larder_file *older, ui
     self->size = size;
     self->is_indexed = false;
     self->window = cli_grow(self->window, &self->capacity, size, 1);
-    return cli_read_range(self->contents, older, start, self->window, size, error);
+    return file_reader_range(self->reader, older, start, self->window, size, error);
 }
 
 static size_t slot_of(const cli_matcher *self, const uint8_t *sample)

@@ -2,7 +2,7 @@
 #ifndef LARDER_PACKER_PATCH_MATCHER_H
 #define LARDER_PACKER_PATCH_MATCHER_H
 
-#include "contents.h"
+#include "file_reader.h"
 
 typedef struct cli_match {
     uint64_t offset; /* in the older file */
@@ -10,9 +10,9 @@ typedef struct cli_match {
     size_t size;
 } cli_match;
 
-/* Starts as {.contents = ...}, those of the older files. */
+/* Starts as {.reader = ...}, those of the older files. */
 typedef struct cli_matcher {
-    cli_contents *contents;
+    file_reader *reader;
 
     /* A part of one file. */
     const larder_file *file;

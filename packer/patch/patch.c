@@ -2,18 +2,90 @@
  * the base has its contents, or where the patch carries them. */
 #include "patch.h"
 
-#include "carry.h"
+#include "../write/encoder.h"
+#include "base_blocks.h"
 #include "delta.h"
+#include "file_reader.h"
+
+/* ---- Carrying contents ----------------------------------------------------------------------- */
+
+/* Puts NEW's files into a patch, but for the blocks that the base has. A stored file's blocks are
+ * copied as NEW has them. A loose file's are compressed as `pack` would have done. */
+typedef struct file_carrier {
+    const patch_options *options;
+    const compared_pack *newer;
+    file_reader source;
+    cli_writer *writer;
+    cli_base_blocks base;
+    pack_encoder *encoder;
+    bool is_whole; /* of the file that is being carried */
+} file_carrier;
+
+static larder_status carrier_open(file_carrier *carrier, const patch_options *options,
+                                  const cli_versions *versions, cli_writer *writer,
+                                  larder_error *error)
+{
+    const encoder_options as_packed = {.level = versions->after.pack->index.level,
+                                       .jobs = 1,
+                                       .earlier = options->output,
+                                       .keys = options->keys};
+    *carrier = (file_carrier){.options = options,
+                              .newer = &versions->after,
+                              .source = file_reader_open(versions->after.pack, options->root),
+                              .writer = writer,
+                              .encoder = encoder_open(&as_packed)};
+    return cli_base_blocks_open(&carrier->base, &versions->before, error);
+}
+
+static void carrier_close(file_carrier *carrier)
+{
+    cli_base_blocks_close(&carrier->base);
+    file_reader_close(&carrier->source);
+    encoder_close(carrier->encoder);
+}
+
+static larder_status carry_block(void *user, const larder_block_ref *ref, uint8_t *bytes,
+                                 larder_error *error)
+{
+    file_carrier *const carrier = user;
+    larder_block block = ref->block;
+    larder_status status = LARDER_OK;
+    if (!carrier->is_whole) {
+        block.codec = block.codec == LARDER_CODEC_KEPT ? LARDER_CODEC_RAW : block.codec;
+        status = cli_refer_to_base(&carrier->base, bytes, &block, error);
+    }
+    const uint8_t *stored = bytes;
+    size_t size = 0;
+    if (status == LARDER_OK && block.codec != LARDER_CODEC_BASE) {
+        if (ref->pack != NULL) {
+            status = larder_block_fetch(ref, &carrier->source.decoder, &stored, &size, error);
+        } else {
+            bool reused;
+            encoder_encode(carrier->encoder, 0, &block, bytes, &reused);
+            size = block.stored_size;
+        }
+    }
+    return status == LARDER_OK ? cli_writer_append(carrier->writer, &block, stored, size, error)
+                               : status;
+}
+
+static larder_status carry_file(file_carrier *carrier, const larder_file *file, larder_error *error)
+{
+    carrier->is_whole = cli_must_stay_whole(carrier->options, carrier->newer, file);
+    return file_reader_each_block(&carrier->source, file, carry_block, carrier, error);
+}
+
+/* ---- Records --------------------------------------------------------------------------------- */
 
 typedef struct patcher {
     const cli_versions *versions;
-    cli_carrier carrier;
+    file_carrier carrier;
     const larder_file **carried; /* by the number of NEW's first file with those contents */
 } patcher;
 
 static bool take_from_base(const patcher *self, const larder_file *file, larder_file *record)
 {
-    const cli_catalog *const base = &self->versions->before;
+    const compared_pack *const base = &self->versions->before;
     const larder_file *const same = cli_find_content(base, file);
     if (same == NULL || !cli_may_share_blocks(self->carrier.options, self->versions, same, file)) {
         return false;
@@ -26,7 +98,7 @@ static bool take_from_base(const patcher *self, const larder_file *file, larder_
 static larder_status carry_once(patcher *self, const larder_file *file, larder_file *record,
                                 larder_error *error)
 {
-    const cli_catalog *const source = &self->versions->after;
+    const compared_pack *const source = &self->versions->after;
     const larder_file **const earlier =
         &self->carried[cli_file_number(source, cli_find_content(source, file))];
     record->flags |= LARDER_FILE_CARRIED;
@@ -37,7 +109,7 @@ static larder_status carry_once(patcher *self, const larder_file *file, larder_f
     }
     *earlier = record;
     record->first_block = cli_writer_block_count(self->carrier.writer);
-    const larder_status status = cli_carry(&self->carrier, file, error);
+    const larder_status status = carry_file(&self->carrier, file, error);
     record->block_count = cli_writer_block_count(self->carrier.writer) - record->first_block;
     return status;
 }
@@ -64,12 +136,12 @@ static larder_status record_files(const patch_options *options, const cli_versio
 {
     patcher self = {.versions = versions,
                     .carried = cli_allocate(versions->after.file_count, sizeof(larder_file *))};
-    larder_status status = cli_carrier_open(&self.carrier, options, versions, writer, error);
+    larder_status status = carrier_open(&self.carrier, options, versions, writer, error);
     for (size_t i = 0; i < changes->file_count && status == LARDER_OK; i++) {
         cli_progress("patching", i, changes->file_count);
         status = record_change(&self, &changes->files[i], &records[i], error);
     }
-    cli_carrier_close(&self.carrier);
+    carrier_close(&self.carrier);
     free(self.carried);
     return status;
 }

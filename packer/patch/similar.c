@@ -14,13 +14,13 @@ typedef struct cli_feature {
 } cli_feature;
 
 /* A file that cannot be read has no features. Whatever needs its bytes will say why. */
-static void sketch(const cli_similar *self, cli_contents *contents, const larder_file *file,
+static void sketch(const cli_similar *self, file_reader *reader, const larder_file *file,
                    uint64_t features[FEATURES])
 {
     memset(features, 0xFF, FEATURES * sizeof *features);
     const size_t size = larder_least(file->size, HEAD_SIZE);
     larder_error ignored;
-    if (cli_read_range(contents, file, 0, self->head, size, &ignored) != LARDER_OK) {
+    if (file_reader_range(reader, file, 0, self->head, size, &ignored) != LARDER_OK) {
         return;
     }
     uint64_t rolling = 0;

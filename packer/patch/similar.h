@@ -3,12 +3,12 @@
 #define LARDER_PACKER_PATCH_SIMILAR_H
 
 #include "changes.h"
-#include "contents.h"
+#include "file_reader.h"
 
 /* Starts as {.older = ..., .newer = ..., .changes = ...}. */
 typedef struct cli_similar {
-    cli_contents *older;
-    cli_contents *newer;
+    file_reader *older;
+    file_reader *newer;
     const cli_changes *changes;
     uint8_t *head; /* NULL until the older files have been sketched */
     struct cli_feature *features;

@@ -1,11 +1,10 @@
-/* Checking a pack's container, and decoding its files. */
+/* Checking a pack's container, and finding its files and their blocks. */
 #include "stored.h"
 
 #include <archive_entry.h>
 
 #include "../../common/error.h"
 #include "../../common/format/index_probe.h"
-#include "../../common/hash.h"
 #include "../../common/names.h"
 #include "allocate.h"
 #include "archive_reader.h"
@@ -89,8 +88,8 @@ bool stored_read_start(const larder_pack *pack, const larder_file *file, larder_
     size_t done = 0;
     bool is_sound = !larder_pack_has(pack, LARDER_FEATURE_PATCH);
     for (uint32_t i = 0; is_sound && done < size && i < file->block_count; i++) {
-        larder_block_ref ref = {.pack = pack, .number = file->first_block + i, .path = file->path};
-        if (!larder_index_block(&pack->index, ref.number, &ref.block) || ref.block.start != done) {
+        larder_block_ref ref;
+        if (stored_block(pack, file, i, &ref, NULL) != LARDER_OK || ref.block.start != done) {
             return false;
         }
         const size_t wanted = larder_least(ref.block.size, size - done);
@@ -106,63 +105,31 @@ bool stored_read_start(const larder_pack *pack, const larder_file *file, larder_
     return is_sound && done == size;
 }
 
-static larder_status mismatch(const stored_reader *reader, const larder_file *file,
-                              larder_error *error)
+larder_status stored_block(const larder_pack *pack, const larder_file *file, uint32_t nth,
+                           larder_block_ref *ref, larder_error *error)
 {
-    return LARDER_FAIL(error, LARDER_DAMAGED, reader->pack->label,
-                       "%s is damaged: its blocks do not match its size and hash", file->path);
+    *ref = (larder_block_ref){.pack = pack, .number = file->first_block + nth, .path = file->path};
+    if (!larder_index_block(&pack->index, ref->number, &ref->block)) {
+        return larder_pack_damaged(pack, error);
+    }
+    return LARDER_OK;
 }
 
-static larder_status read_block(stored_reader *reader, const larder_block_ref *ref,
-                                larder_hasher *hasher, larder_os_draft *copy, larder_error *error)
+bool stored_block_at(const larder_pack *pack, const larder_file *file, uint64_t position,
+                     larder_block_ref *ref)
 {
-    if (reader->block == NULL) {
-        reader->decoder.allocator = &cli_allocator;
-        reader->block = cli_allocate(LARDER_MAX_BLOCK, 1);
-    }
-    const larder_status status = larder_block_read(ref, &reader->decoder, reader->block, error);
-    if (status != LARDER_OK) {
-        return status;
-    }
-    larder_hasher_add(hasher, reader->block, ref->block.size);
-    return copy != NULL ? larder_os_draft_write(copy, reader->block, ref->block.size, error)
-                        : LARDER_OK;
-}
-
-larder_status stored_read(stored_reader *reader, const larder_file *file, larder_os_draft *copy,
-                          larder_error *error)
-{
-    const larder_pack *const pack = reader->pack;
-    larder_hasher hasher;
-    larder_hasher_begin(&hasher);
-    bool is_whole = true;
-    uint64_t size = 0;
-    for (uint32_t i = 0; i < file->block_count; i++) {
-        larder_block_ref ref = {.pack = pack, .number = file->first_block + i, .path = file->path};
-        if (!larder_index_block(&pack->index, ref.number, &ref.block) || ref.block.start != size) {
-            return mismatch(reader, file, error);
+    for (uint32_t first = 0, end = file->block_count; first < end;) {
+        const uint32_t middle = first + (end - first) / 2;
+        if (stored_block(pack, file, middle, ref, NULL) != LARDER_OK) {
+            break;
         }
-        size += ref.block.size;
-        if (ref.block.codec == LARDER_CODEC_BASE) {
-            is_whole = false;
-            continue;
+        if (position < ref->block.start) {
+            end = middle;
+        } else if (position - ref->block.start >= ref->block.size) {
+            first = middle + 1;
+        } else {
+            return true;
         }
-        const larder_status status = read_block(reader, &ref, &hasher, copy, error);
-        if (status != LARDER_OK) {
-            return status;
-        }
-        cli_progress(reader->activity, ref.number, pack->index.block_count);
     }
-    const larder_hash content = larder_hasher_end(&hasher);
-    const bool matches = is_whole ? larder_hash_equal(&content, &file->content)
-                                  : larder_pack_has(pack, LARDER_FEATURE_PATCH);
-    return matches && size == file->size ? LARDER_OK : mismatch(reader, file, error);
-}
-
-void stored_reader_release(stored_reader *reader)
-{
-    if (reader->block != NULL) {
-        larder_decoder_release(&reader->decoder);
-        free(reader->block);
-    }
+    return false;
 }

@@ -1,4 +1,4 @@
-/* Reading back what one pack or patch stores, with every check there is. */
+/* What one pack or patch stores: its container, its files' records, and their blocks. */
 #ifndef LARDER_PACKER_SUPPORT_STORED_H
 #define LARDER_PACKER_SUPPORT_STORED_H
 
@@ -19,18 +19,16 @@ bool stored_find(const larder_pack *pack, const char *path, larder_file *file);
 bool stored_read_start(const larder_pack *pack, const larder_file *file, larder_decoder *decoder,
                        uint8_t *bytes, size_t size);
 
-/* Starts as {.pack = ..., .activity = ...}. */
-typedef struct stored_reader {
-    const larder_pack *pack;
-    const char *activity; /* for the progress line */
-    larder_decoder decoder;
-    uint8_t *block;
-} stored_reader;
+static inline bool cli_is_loose(const larder_file *file)
+{
+    return (file->flags & LARDER_FILE_LOOSE) != 0;
+}
 
-/* Decodes a file, checks it against its content hash, and writes it to `copy` unless that is NULL.
- * Of a patch's file, only the blocks that the patch carries can be checked. */
-larder_status stored_read(stored_reader *reader, const larder_file *file, larder_os_draft *copy,
-                          larder_error *error);
-void stored_reader_release(stored_reader *reader);
+/* The nth block of a stored file. */
+larder_status stored_block(const larder_pack *pack, const larder_file *file, uint32_t nth,
+                           larder_block_ref *ref, larder_error *error);
+/* The block that holds the byte at `position`. False if there is none. */
+bool stored_block_at(const larder_pack *pack, const larder_file *file, uint64_t position,
+                     larder_block_ref *ref);
 
 #endif
