@@ -159,6 +159,15 @@ class Choosing(PackTest):
         self.assertEqual(self.read_tree("out"), wanted)
 
 
+class Level(PackTest):
+    def test_the_summary_says_that_it_changed_and_how_to_hold_it(self):
+        words = ["pack", self.tree("game", {"zeroes": bytes(32 << 20)}), "-o", "game.lpak"]
+        self.assertNotIn("changed", self.larder(*words).out)
+        self.write("game/one more", "!")
+        self.assertMentions(self.larder(*words).out, "changed from 7 to 3", "--level 7 holds it")
+        self.assertNotIn("changed", self.larder(*words).out)
+
+
 class Loose(PackTest):
     def test_loose_files_are_indexed_and_copied_but_not_stored(self):
         loose = {"hd/a.ogg": noise(1500 * KIB), "empty.ogg": b""}

@@ -288,6 +288,29 @@ class Keywords(outside.OutsideProject):
             self.build()
             self.assertEqual(self.load("atlas.txt"), text)
 
+    def test_a_later_source_lies_over_an_earlier_one(self):
+        self.write("Resources/theme.ogg", "draft")
+        self.write("Resources/font.fnt", 'page id=0 file="font.txt"')
+        for name in "hello.txt", "theme.ogg", "font.txt":
+            self.write(f"made art/{name}", "converted")
+        self.start("LOOSE *.ogg CHECK", 'SOURCE Resources "made art" OUTPUT game.lpak BESIDE game')
+        self.assertEqual(self.load("hello.txt"), "converted")
+        self.assertEqual((self.bin / "theme.ogg").read_text(), "converted")
+        self.assert_idle()
+        for name in "hello.txt", "theme.ogg":
+            self.remove(f"made art/{name}")
+        self.build()
+        self.assertEqual(self.load("hello.txt"), "hello")
+        self.assertEqual((self.bin / "theme.ogg").read_text(), "draft")
+
+    def test_a_credential_stops_the_build_until_ship_names_it(self):
+        self.write("Resources/.env", "TOKEN=1")
+        self.declare("")
+        self.configure()
+        self.assertIn(".env: looks like a credential", self.build(fails=True))
+        self.start("SHIP .env")
+        self.assertEqual(self.load(".env"), "TOKEN=1")
+
     def test_mistakes_are_named(self):
         for head, complaint in [
             ("SOURCE Resources", "needs SOURCE and OUTPUT"),
