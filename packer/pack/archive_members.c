@@ -46,7 +46,10 @@ static void enable_formats(struct archive *archive, const char *charset)
 #if defined(_WIN32)
     /* Here libarchive gives no name as bare bytes, but converts with the system's code pages. Left
      * alone it would take the OEM one, and differ from Linux. */
-    (void)archive_read_set_format_option(archive, NULL, "hdrcharset", charset ? charset : "UTF-8");
+    if (charset == NULL ||
+        archive_read_set_format_option(archive, NULL, "hdrcharset", charset) != ARCHIVE_OK) {
+        (void)archive_read_set_format_option(archive, NULL, "hdrcharset", "UTF-8");
+    }
 #else
     (void)charset;
 #endif
@@ -150,7 +153,9 @@ static larder_status name_of(const extractor *self, struct archive_entry *entry,
     }
     const larder_status status = decode_name(self, unmarked->name, name, error);
     for (char *at = *name; status == LARDER_OK && unmarked->is_from_windows && *at != '\0'; at++) {
-        *at = *at == '\\' ? '/' : *at;
+        if (*at == '\\') {
+            *at = '/';
+        }
     }
     return status;
 }
@@ -257,6 +262,15 @@ static larder_status read_member(extractor *self, struct archive_entry *entry, l
     return status;
 }
 
+/* Where libarchive converts, it goes on with a question mark, and has no code for that warning. */
+static bool has_garbled_name(const extractor *self)
+{
+    struct archive *const archive = self->reader->archive;
+    const char *const warning = archive_error_string(archive);
+    return warning != NULL && strstr(warning, "be converted") != NULL && self->charset != NULL &&
+           (archive_format(archive) & ARCHIVE_FORMAT_BASE_MASK) != ARCHIVE_FORMAT_ZIP;
+}
+
 static larder_status finish(extractor *self, larder_error *error)
 {
     const size_t listed = self->zip.entries.count;
@@ -291,6 +305,10 @@ static larder_status read_members(extractor *self, larder_error *error)
         if (result != ARCHIVE_OK && result != ARCHIVE_WARN) {
             return archive_reader_fail(self->reader, LARDER_IO_ERROR, "the archive is damaged",
                                        error);
+        }
+        if (result == ARCHIVE_WARN && has_garbled_name(self)) {
+            return archive_reader_fail(self->reader, LARDER_BAD_ENCODING,
+                                       "a member's name does not fit --charset", error);
         }
         larder_status status = cli_check_interrupt(self->scratch->target, error);
         if (status == LARDER_OK) {

@@ -255,7 +255,7 @@ static suspect_kind kind_of(const pack_source *source, const source_file *file,
     return by_name > by_contents ? by_name : by_contents;
 }
 
-static void tell(const pack_source *source, const source_file *file, suspect_kind kind)
+static void name_suspect(const pack_source *source, const source_file *file, suspect_kind kind)
 {
     if (kinds[kind].stops_pack) {
         larder_path path;
@@ -277,7 +277,7 @@ larder_status suspects_judge(const pack_options *options, const pack_source *sou
         const suspect_kind kind = kind_of(source, file, (suspect_kind)by_contents[i]);
         if (kind != SUSPECT_NONE && !cli_any_glob_matches(options->ships, file->path) &&
             ++counts[kind] <= MOST_MESSAGES_A_KIND) {
-            tell(source, file, kind);
+            name_suspect(source, file, kind);
         }
     }
     size_t refused = 0;
