@@ -10,19 +10,18 @@ static void report(const cli_arguments *arguments, const publish_result *result)
     const larder_manifest *const manifest = &result->manifest;
     const uint64_t whole = manifest->pack.size + manifest->loose.size;
     if (arguments->json) {
-        cli_print_json(
-            json_pack("{so so sb so so so so}", "release", cli_json_number(manifest->release), "id",
-                      cli_json_hash(&manifest->id), "new", result->is_new, "bytes",
-                      cli_json_number(whole), "patch_bytes", cli_json_number(result->delta.size),
-                      "releases", cli_json_number(manifest->step_count + 1U), "warnings",
-                      cli_json_texts(cli_warnings())));
+        cli_print_json(json_pack(
+            "{so so sb so so so so}", "release", cli_json_number(manifest->release), "id",
+            cli_json_hash(&manifest->id), "new", result->is_new, "bytes", cli_json_number(whole),
+            "patch_bytes", cli_json_number(result->delta.size), "releases",
+            cli_json_number(result->kept_count), "warnings", cli_json_texts(cli_warnings())));
     } else if (!arguments->quiet) {
         const bool has_patch = result->delta.size > 0;
         cli_print_line("%s: %srelease %llu, %s whole%s%s; %s kept", arguments->publish.to,
                        result->is_new ? "" : "still ", (unsigned long long)manifest->release,
                        cli_size(whole).text, has_patch ? ", patch " : "",
                        has_patch ? cli_size(result->delta.size).text : "",
-                       cli_count(manifest->step_count + 1U, "release").text);
+                       cli_count(result->kept_count, "release").text);
     }
 }
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "../../runtime/storage/transport.h"
-#include "../../runtime/update/worker.h"
+#include "../../runtime/update/update.h"
 #include "../patch/apply.h"
 #include "../support/files.h"
 #include "../support/json.h"
@@ -21,6 +21,7 @@ typedef struct game {
     larder_context *context;
     larder_update *update;
     larder_update_progress progress;
+    larder_update_details details;
     uint64_t offered; /* the size of the last way that was on offer */
     bool is_available;
     bool has_changed;
@@ -48,7 +49,7 @@ static larder_status open_game(game *self, larder_error *error)
         return status;
     }
     char *const beside = cli_parent(base.text);
-    char *const cache = cli_join(state.text, "cache");
+    char *const cache = cli_join(state.text, "larder-cache");
     const larder_options options = {.struct_size = sizeof options,
                                     .root = arguments->input.root != NULL ? arguments->input.root
                                                                           : beside,
@@ -59,7 +60,8 @@ static larder_status open_game(game *self, larder_error *error)
                                             .base = base.text,
                                             .state = state.text,
                                             .transport = &self->source,
-                                            .channel = arguments->channel};
+                                            .channel = arguments->channel,
+                                            .allow_unsigned = arguments->update.allow_unsigned};
     status = larder_open(&options, &self->context, error);
     free(beside);
     free(cache);
@@ -92,7 +94,8 @@ static larder_status catch_up(game *self, larder_error *error)
     larder_update_check(self->update);
     while (status == LARDER_OK) {
         const larder_update_phase phase = larder_update_poll(self->update, &self->progress, error);
-        if (larder_is_busy(phase)) {
+        if (phase == LARDER_UPDATE_CHECKING || phase == LARDER_UPDATE_DOWNLOADING ||
+            phase == LARDER_UPDATE_VERIFYING) {
             show_bar(phase == LARDER_UPDATE_CHECKING      ? "checking"
                      : phase == LARDER_UPDATE_DOWNLOADING ? "downloading"
                                                           : "verifying",
@@ -120,20 +123,17 @@ static larder_status go_back(game *self, larder_error *error)
     const larder_status status = larder_update_go_back(self->update, NULL, NULL, error);
     (void)larder_update_poll(self->update, &self->progress, NULL);
     self->has_changed = true;
-    return status == LARDER_OK ? larder_update_save_now(self->update, error) : status;
+    return status == LARDER_OK ? larder_update_finish(self->update, error) : status;
 }
 
-static larder_status write_pack(const game *self, const larder_installed *version,
-                                larder_error *error)
+static larder_status write_pack(const game *self, larder_error *error)
 {
     const cli_arguments *const arguments = self->arguments;
-    larder_path pack;
-    larder_path patch;
-    larder_update_files(self->update, version, &pack, &patch);
-    const char *const patches[] = {patch.text};
+    const larder_path *const pack = &self->details.pack;
+    const char *const patches[] = {self->details.patch.text};
     const apply_options options = {.base =
-                                       pack.length > 0 ? pack.text : arguments->operands.items[0],
-                                   .patches = {patches, patch.length > 0},
+                                       pack->length > 0 ? pack->text : arguments->operands.items[0],
+                                   .patches = {patches, self->details.patch.length > 0},
                                    .output = arguments->output,
                                    .root = arguments->input.root,
                                    .loose_to = arguments->pack.loose_to,
@@ -143,7 +143,7 @@ static larder_status write_pack(const game *self, const larder_installed *versio
     return cli_apply(&options, &written, error);
 }
 
-static void report(const game *self, const larder_installed *version)
+static void report(const game *self)
 {
     const cli_arguments *const arguments = self->arguments;
     const larder_update_progress *const progress = &self->progress;
@@ -156,8 +156,8 @@ static void report(const game *self, const larder_installed *version)
     if (arguments->json) {
         cli_print_json(json_pack(
             "{so so so sb sb so sb so so}", "release", cli_json_number(progress->running), "id",
-            cli_json_hash(&version->id), "newest", cli_json_number(progress->newest), "changed",
-            self->has_changed, "available", self->is_available, "bytes",
+            cli_json_hash(&self->details.id), "newest", cli_json_number(progress->newest),
+            "changed", self->has_changed, "available", self->is_available, "bytes",
             cli_json_number(self->offered), "whole_pack", progress->whole_pack, "received",
             cli_json_number(progress->received), "warnings", cli_json_texts(cli_warnings())));
     } else if (arguments->quiet) {
@@ -170,8 +170,11 @@ static void report(const game *self, const larder_installed *version)
     } else if (self->has_changed) {
         cli_print_line("updated to %s by %s; received %s", running, way,
                        cli_size(progress->received).text);
-    } else if (progress->newest > progress->running) {
+    } else if (self->details.gave_up_newest) {
         cli_print_line("staying on %s, since release %llu was given up", running,
+                       (unsigned long long)progress->newest);
+    } else if (progress->newest != progress->running) {
+        cli_print_line("staying on %s, since release %llu may be older", running,
                        (unsigned long long)progress->newest);
     } else {
         cli_print_line("%s is the newest", running);
@@ -182,12 +185,16 @@ static larder_status play(game *self, larder_error *error)
 {
     const cli_arguments *const arguments = self->arguments;
     larder_status status = arguments->update.go_back ? go_back(self, error) : catch_up(self, error);
-    const larder_installed version = larder_update_mounted(self->update);
+    larder_update_describe(self->update, &self->details);
+    if (status == LARDER_OK && self->details.base_is_unknown) {
+        cli_warning("%s was never published there; if it is older, publish with --replaces",
+                    arguments->operands.items[0]);
+    }
     if (status == LARDER_OK && (arguments->output != NULL || arguments->pack.loose_to != NULL)) {
-        status = write_pack(self, &version, error);
+        status = write_pack(self, error);
     }
     if (status == LARDER_OK) {
-        report(self, &version);
+        report(self);
     }
     return status;
 }

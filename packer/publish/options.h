@@ -10,9 +10,12 @@ typedef struct publish_options {
     const char *to;
     const char *channel; /* NULL for the folder's own */
     key_options keys;
-    int keep;    /* releases; 0 for all */
-    int expires; /* days; 0 for never */
-    int number;  /* 0 for the next */
+    int keep;                /* releases; 0 for all */
+    int expires;             /* days; 0 for never */
+    int number;              /* 0 for the next */
+    larder_strings replaces; /* bases that the folder does not list */
+    const char *bases;       /* "any" or "listed"; NULL for the folder's own choice */
+    bool force;
 } publish_options;
 
 typedef struct update_options {
@@ -21,6 +24,7 @@ typedef struct update_options {
     const char *certificates;
     bool check;
     bool go_back;
+    bool allow_unsigned;
 } update_options;
 
 #endif

@@ -8,6 +8,7 @@
 typedef struct publish_result {
     larder_manifest manifest; /* which counts all the steps, but does not point to them */
     larder_published delta;   /* from the release before, if that is kept */
+    uint32_t kept_count;      /* the releases that deltas lead from, and the newest */
     bool is_new;              /* or else only the manifest's settings can have changed */
 } publish_result;
 

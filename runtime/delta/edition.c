@@ -256,13 +256,28 @@ larder_status larder_edition_blame_loose(const larder_edition *edition, const ch
                        edition->options.root, edition->base->label);
 }
 
+static bool join_path(const char *directory, const char *name, larder_path *path)
+{
+    return larder_path_set(path, larder_name_of(directory)) &&
+           larder_path_append(path, larder_name_of(name));
+}
+
+static bool lies_beside(const larder_edition_options *options, const larder_file *file,
+                        larder_path *path)
+{
+    larder_os_info info;
+    return options->beside != NULL && join_path(options->beside, file->path, path) &&
+           larder_disk_stat(options->disk, path->text, &info, NULL) == LARDER_OK &&
+           info.size == file->size;
+}
+
 static larder_status open_loose(larder_edition *edition, const larder_file *file,
                                 larder_error *error)
 {
     close_loose(edition);
     larder_path path;
-    if (!larder_path_set(&path, larder_name_of(edition->options.root)) ||
-        !larder_path_append(&path, larder_name_of(file->path))) {
+    if (!lies_beside(&edition->options, file, &path) &&
+        !join_path(edition->options.root, file->path, &path)) {
         return LARDER_FAIL(error, LARDER_OVER_LIMIT, file->path, "its full path is too long");
     }
     const larder_status status =

@@ -39,7 +39,9 @@ typedef struct larder_item {
 typedef struct larder_edition_options {
     larder_pack_settings packs;
     const larder_disk *disk;
-    const char *root; /* of the base's loose files; it ends in '/' */
+    /* Where the base's loose files are sought, in this order. Both end in '/'. */
+    const char *beside; /* may be NULL */
+    const char *root;
     bool needs_digests;
 } larder_edition_options;
 

@@ -1,5 +1,5 @@
 /* A fold: the chain over the patches, and then the writing of its edition, cut into steps. */
-#include <larder/delta.h>
+#include "fold.h"
 
 #include "../context/options.h"
 #include "../mount/patch.h"
@@ -15,7 +15,10 @@ enum {
 struct larder_folding {
     larder_context *context;
     larder_buffer texts; /* the output's path and each patch's, all terminated */
-    larder_path root;    /* of the base's loose files */
+    larder_pack_settings settings;
+    larder_pack *base;
+    larder_path beside; /* with the next, where the base's loose files are */
+    larder_path root;
     const char *next_path;
     size_t patch_count;
     size_t opened_count;
@@ -67,21 +70,32 @@ static larder_status keep_paths(larder_folding *fold, const larder_fold_options 
     return LARDER_OK;
 }
 
+/* What a fold reads is always checked: its result would vouch for damage with hashes of its own. */
+static larder_folding *new_fold(larder_context *context)
+{
+    larder_folding *const fold = larder_allocate_zeroed(&context->allocator, sizeof *fold);
+    if (fold != NULL) {
+        fold->context = context;
+        fold->settings = context->pack_settings;
+        fold->settings.skip_checks = false;
+    }
+    return fold;
+}
+
 larder_status larder_fold_begin(larder_context *context, const larder_fold_options *options,
                                 larder_folding **fold, larder_error *error)
 {
     *fold = NULL;
     larder_fold_options chosen;
-    larder_status status = larder_copy_options(
-        &chosen, sizeof chosen, LARDER_FIRST_SIZE(larder_fold_options, output), options, error);
+    larder_status status =
+        larder_read_options(&chosen, LARDER_LAYOUT(larder_fold_options, output), options, error);
     if (status != LARDER_OK) {
         return status;
     }
-    larder_folding *const self = larder_allocate_zeroed(&context->allocator, sizeof *self);
+    larder_folding *const self = new_fold(context);
     if (self == NULL) {
         return LARDER_OUT_OF_MEMORY(error, chosen.output);
     }
-    self->context = context;
     self->texts.allocator = &context->allocator;
     const larder_ticket ticket = larder_pin(context);
     status = keep_paths(self, &chosen, error);
@@ -94,24 +108,15 @@ larder_status larder_fold_begin(larder_context *context, const larder_fold_optio
     return status;
 }
 
-/* What a fold reads is always checked: its result would vouch for damage with hashes of its own. */
-static larder_pack_settings checked_settings(const larder_folding *fold)
-{
-    larder_pack_settings settings = fold->context->pack_settings;
-    settings.skip_checks = false;
-    return settings;
-}
-
 static larder_status open_next_patch(larder_folding *fold, larder_error *error)
 {
     const char *const path = fold->next_path;
-    const larder_pack_settings settings = checked_settings(fold);
     fold->next_path = next_text(path);
     fold->opened_count++;
     larder_source source;
     larder_status status = larder_disk_open(&fold->context->disk, path, &source, error);
     if (status == LARDER_OK) {
-        status = larder_pack_open_unproven(&source, path, &settings, &fold->opened, error);
+        status = larder_pack_open_unproven(&source, path, &fold->settings, &fold->opened, error);
     }
     if (status == LARDER_OK && !larder_pack_has(fold->opened, LARDER_FEATURE_PATCH)) {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, path, "it is a whole pack, not a patch");
@@ -120,38 +125,70 @@ static larder_status open_next_patch(larder_folding *fold, larder_error *error)
 }
 
 /* The caller holds a pin. */
-static larder_status open_chain(larder_folding *fold, const larder_mounted *layer,
+static void take_base(larder_folding *fold, larder_pack *base, const char *path)
+{
+    const larder_name name = larder_name_of(path);
+    fold->base = larder_pack_retain(base);
+    (void)larder_path_set(&fold->beside, (larder_name){path, larder_base_start(name)});
+    (void)larder_path_set(&fold->root, larder_name_of(larder_root(fold->context)));
+}
+
+void larder_fold_over(larder_folding *fold, larder_pack *base, const char *path,
+                      const larder_keyring *keyring)
+{
+    const larder_ticket ticket = larder_pin(fold->context);
+    take_base(fold, base, path);
+    larder_unpin(fold->context, ticket);
+    fold->settings.keyring = keyring;
+}
+
+/* The caller holds a pin. */
+static larder_status take_layer(larder_folding *fold, const larder_mounted *layer,
                                 larder_error *error)
 {
     const larder_packs packs = larder_layer_packs(layer);
-    if (!larder_path_set(&fold->root, larder_name_of(larder_root(fold->context))) ||
-        !larder_path_append(&fold->root, larder_name_of(layer->place.mount_point))) {
-        return larder_path_too_long(layer->place.mount_point, error);
-    }
+    take_base(fold, packs.base, layer->place.path);
     if (larder_patch_fits(fold->opened, packs.patch)) {
         fold->mounted = larder_pack_retain(packs.patch);
     }
+    return larder_path_append(&fold->root, larder_name_of(layer->place.mount_point))
+               ? LARDER_OK
+               : larder_path_too_long(layer->place.mount_point, error);
+}
+
+static larder_status find_layer(larder_folding *fold, larder_error *error)
+{
+    const larder_mounted *layer = NULL;
+    const larder_ticket ticket = larder_pin(fold->context);
+    larder_status status =
+        larder_find_layer_for(fold->context, fold->opened, true, 0, &layer, error);
+    if (status == LARDER_OK) {
+        status = take_layer(fold, layer, error);
+    }
+    larder_unpin(fold->context, ticket);
+    return status;
+}
+
+static larder_status open_chain(larder_folding *fold, larder_error *error)
+{
     const larder_edition_options options = {
-        .packs = checked_settings(fold),
+        .packs = fold->settings,
         .disk = &fold->context->disk,
+        .beside = fold->beside.length > 0 ? fold->beside.text : NULL,
         .root = fold->root.text,
-        .needs_digests = larder_keyring_trusts(fold->context->pack_settings.keyring)};
-    return larder_chain_open(&fold->chain, &options, packs.base, error);
+        .needs_digests = larder_keyring_trusts(fold->settings.keyring)};
+    return larder_chain_open(&fold->chain, &options, fold->base, error);
 }
 
 static larder_status start(larder_folding *fold, larder_error *error)
 {
     larder_status status = open_next_patch(fold, error);
-    if (status != LARDER_OK) {
-        return status;
+    if (status == LARDER_OK && fold->base == NULL) {
+        status = find_layer(fold, error);
     }
-    const larder_mounted *layer = NULL;
-    const larder_ticket ticket = larder_pin(fold->context);
-    status = larder_find_layer_for(fold->context, fold->opened, true, 0, &layer, error);
     if (status == LARDER_OK) {
-        status = open_chain(fold, layer, error);
+        status = open_chain(fold, error);
     }
-    larder_unpin(fold->context, ticket);
     larder_path output;
     (void)larder_path_set(&output, larder_name_of(fold->output.path));
     return status == LARDER_OK ? larder_make_parent(&output, error) : status;
@@ -239,9 +276,8 @@ larder_status larder_fold_step(larder_folding *fold, larder_fold_progress *progr
          *work += WORK_OF_TURN) {
         fold->failure = take_turn(fold, error);
     }
-    if (progress != NULL) {
-        *progress = progress_of(fold);
-    }
+    const larder_fold_progress now = progress_of(fold);
+    larder_write_progress(progress, LARDER_LAYOUT(larder_fold_progress, id), &now);
     return fold->failure;
 }
 
@@ -250,6 +286,7 @@ void larder_fold_close(larder_folding *fold)
     if (fold != NULL) {
         larder_folded_release(&fold->folded);
         larder_chain_release(&fold->chain);
+        larder_pack_release(fold->base);
         larder_pack_release(fold->mounted);
         larder_pack_release(fold->opened);
         larder_spool_discard(&fold->scratch);
@@ -295,16 +332,18 @@ static larder_status open_output(larder_folding *fold, larder_pack **folded, lar
 static larder_status fold_into_memory(larder_context *context, const larder_mounted *layer,
                                       larder_pack *delta, larder_pack **folded, larder_error *error)
 {
-    larder_folding *const fold = larder_allocate_zeroed(&context->allocator, sizeof *fold);
+    larder_folding *const fold = new_fold(context);
     if (fold == NULL) {
         return LARDER_OUT_OF_MEMORY(error, delta->label);
     }
-    fold->context = context;
     fold->patch_count = fold->opened_count = 1;
     fold->opened = larder_pack_retain(delta);
     fold->output.label = delta->label;
     fold->output.memory.allocator = &context->allocator;
-    larder_status status = open_chain(fold, layer, error);
+    larder_status status = take_layer(fold, layer, error);
+    if (status == LARDER_OK) {
+        status = open_chain(fold, error);
+    }
     while (status == LARDER_OK && !fold->finished) {
         status = take_turn(fold, error);
     }

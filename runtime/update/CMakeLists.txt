@@ -5,7 +5,13 @@ endif()
 
 larder_add_library(update
   DESCRIPTION "Updates a game's pack from a static host"
-  SOURCES assemble.c download.c fetch.c folder.c inquiry.c job.c ledger.c manifest.c mounting.c
-          route.c update.c worker.c
+  SOURCES directory.c downloader.c install.c ledger.c machine.c manifest.c route.c update.c
   HEADERS ../include/larder/update.h
   USES delta runtime)
+
+if(TARGET larder_http AND TARGET larder_crypto)
+  larder_add_library(update_url
+    DESCRIPTION "Updates a game's pack from a URL, in one call"
+    SOURCES open_url.c
+    USES update http crypto runtime)
+endif()

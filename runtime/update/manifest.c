@@ -20,15 +20,15 @@ enum {
     AT_LOOSE = 136,
     AT_HISTORY = 160,
     AT_STEP_COUNT = 184,
+    AT_REPLACES = 188,
+    AT_SECRECY = 189,
+    AT_KEY_CHECK = 190,
     HEADER_SIZE = 192,
 
     HASH_SIZE = sizeof(larder_hash),
     STEP_SIZE = HASH_SIZE + 8 + HASH_SIZE,
     CHECK_SIZE = LARDER_MANIFEST_END - LARDER_SIGNATURE_SIZE
 };
-
-/* Sizes this small add up without overflow. */
-#define MOST_FILE_SIZE (UINT64_C(1) << 44)
 
 size_t larder_manifest_size(uint32_t step_count)
 {
@@ -58,6 +58,9 @@ void larder_manifest_encode(const larder_manifest *manifest, const larder_step *
     put_file(bytes + AT_LOOSE, &manifest->loose);
     put_file(bytes + AT_HISTORY, &manifest->history);
     larder_put32(bytes + AT_STEP_COUNT, manifest->step_count);
+    bytes[AT_REPLACES] = (uint8_t)manifest->replaces;
+    bytes[AT_SECRECY] = (uint8_t)manifest->secrecy;
+    memcpy(bytes + AT_KEY_CHECK, manifest->key_check, sizeof manifest->key_check);
     for (size_t i = 0; i < manifest->step_count; i++) {
         uint8_t *const at = bytes + HEADER_SIZE + i * STEP_SIZE;
         memcpy(at, steps[i].from.bytes, HASH_SIZE);
@@ -142,7 +145,7 @@ static larder_status check_signature(const uint8_t *bytes, size_t size, const ch
 
 static bool is_file(larder_published file)
 {
-    return file.size > 0 && file.size <= MOST_FILE_SIZE;
+    return file.size > 0 && file.size <= LARDER_MOST_PUBLISHED_SIZE;
 }
 
 static bool makes_sense(const larder_manifest *manifest)
@@ -153,7 +156,7 @@ static bool makes_sense(const larder_manifest *manifest)
         }
     }
     return manifest->release > 0 && manifest->channel[LARDER_CHANNEL_SIZE - 1] == '\0' &&
-           is_file(manifest->pack) && manifest->loose.size <= MOST_FILE_SIZE &&
+           is_file(manifest->pack) && manifest->loose.size <= LARDER_MOST_PUBLISHED_SIZE &&
            manifest->history.size <= larder_manifest_size(LARDER_MAX_STEPS);
 }
 
@@ -175,11 +178,44 @@ larder_status larder_manifest_decode(const uint8_t *bytes, size_t size, const ch
                                   .loose = get_file(bytes + AT_LOOSE),
                                   .history = get_file(bytes + AT_HISTORY),
                                   .is_signed = larder_get32(bytes + AT_FLAGS) == SIGNED_FLAG,
+                                  .replaces = (larder_replaces)bytes[AT_REPLACES],
+                                  .secrecy = (larder_secrecy)bytes[AT_SECRECY],
                                   .step_count = larder_get32(bytes + AT_STEP_COUNT),
                                   .steps = bytes + HEADER_SIZE};
     memcpy(manifest->channel, bytes + AT_CHANNEL, LARDER_CHANNEL_SIZE);
+    memcpy(manifest->key_check, bytes + AT_KEY_CHECK, sizeof manifest->key_check);
     return makes_sense(manifest) ? LARDER_OK
                                  : LARDER_FAIL(error, LARDER_DAMAGED, label, "is damaged");
+}
+
+bool larder_manifest_lists(const larder_manifest *manifest, const larder_hash *id)
+{
+    bool is_listed = larder_hash_equal(id, &manifest->id);
+    for (uint32_t i = 0; i < manifest->step_count && !is_listed; i++) {
+        const larder_step step = larder_manifest_step(manifest, i);
+        is_listed = larder_hash_equal(id, &step.from);
+    }
+    return is_listed;
+}
+
+bool larder_manifest_names_file(const larder_manifest *manifest, const larder_hash *hash)
+{
+    bool is_named = larder_hash_equal(hash, &manifest->pack.hash) ||
+                    larder_hash_equal(hash, &manifest->loose.hash) ||
+                    larder_hash_equal(hash, &manifest->history.hash);
+    for (uint32_t i = 0; i < manifest->step_count && !is_named; i++) {
+        const larder_step step = larder_manifest_step(manifest, i);
+        is_named = larder_hash_equal(hash, &step.delta.hash);
+    }
+    return is_named;
+}
+
+/* Version 1.1 forgot the releases whose deltas it dropped, and promised them the whole pack. */
+bool larder_manifest_replaces_any(const larder_manifest *manifest)
+{
+    return manifest->replaces == LARDER_REPLACES_UNSAID
+               ? manifest->release - 1 > manifest->step_count
+               : manifest->replaces == LARDER_REPLACES_ANY;
 }
 
 /* ---- Names ----------------------------------------------------------------------------------- */

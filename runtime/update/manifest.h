@@ -24,11 +24,39 @@ typedef struct larder_published {
     larder_hash hash;
 } larder_published;
 
+/* Sizes this small add up without overflow. */
+#define LARDER_MOST_PUBLISHED_SIZE (UINT64_C(1) << 44)
+
 /* The delta from a release to the next. */
 typedef struct larder_step {
     larder_hash from;
     larder_published delta;
 } larder_step;
+
+/* A step that only says that a release came earlier. Its size sends any reader to the whole pack.
+ */
+static inline larder_step larder_step_without_delta(const larder_hash *from)
+{
+    return (larder_step){*from, {.size = LARDER_MOST_PUBLISHED_SIZE}};
+}
+
+static inline bool larder_step_has_delta(const larder_step *step)
+{
+    return step->delta.size < LARDER_MOST_PUBLISHED_SIZE;
+}
+
+/* Which bases a release is newer than. Version 1.1 left this and the next unsaid. */
+typedef enum larder_replaces {
+    LARDER_REPLACES_UNSAID,
+    LARDER_REPLACES_LISTED,
+    LARDER_REPLACES_ANY
+} larder_replaces;
+
+typedef enum larder_secrecy {
+    LARDER_SECRECY_UNSAID,
+    LARDER_SECRECY_CLEAR,
+    LARDER_SECRECY_ENCRYPTED
+} larder_secrecy;
 
 typedef struct larder_manifest {
     uint64_t release;
@@ -39,6 +67,9 @@ typedef struct larder_manifest {
     larder_published loose;   /* a patch of the pack, which carries its loose files */
     larder_published history; /* this manifest again, with all the steps */
     bool is_signed;
+    larder_replaces replaces;
+    larder_secrecy secrecy;
+    uint8_t key_check[2]; /* enough to tell `publish` that it was given the wrong cipher key */
     uint32_t step_count;
     const uint8_t *steps; /* once decoded; they lie in the manifest's bytes */
 } larder_manifest;
@@ -58,6 +89,11 @@ larder_status larder_manifest_decode(const uint8_t *bytes, size_t size, const ch
                                      const larder_keyring *keyring, larder_manifest *manifest,
                                      larder_error *error);
 larder_step larder_manifest_step(const larder_manifest *manifest, uint32_t number);
+/* Whether the id is that of its release or of one of its steps. */
+bool larder_manifest_lists(const larder_manifest *manifest, const larder_hash *id);
+bool larder_manifest_names_file(const larder_manifest *manifest, const larder_hash *hash);
+/* Whether it replaces a base that it does not list. It must have all its steps. */
+bool larder_manifest_replaces_any(const larder_manifest *manifest);
 
 typedef enum larder_published_kind {
     LARDER_PUBLISHED_PACK,

@@ -66,7 +66,7 @@ class Sample(unittest.TestCase):
         self.assertRegex(output, f"Failed: .*{message}")
 
     def downloaded(self):
-        return sum(file.stat().st_size for file in self.dir.glob("saves/updates/*.part"))
+        return sum(file.stat().st_size for file in self.dir.glob("saves/updates/*/*.part"))
 
 
 @unittest.skipUnless(servers.NGINX, "nginx is not installed")
@@ -100,11 +100,13 @@ class WithNginx(Sample):
                 self.expect_prices(self.play(server.url, "crash"), price)
 
             self.pack(99, "game.lpak")  # from a store, and never published
+            self.expect_update(server.url, 99)
+            self.larder("publish", "next.lpak", "--to", "site", "--replaces", "game.lpak", *SIGN)
             self.assertIn("as a whole pack", self.expect_update(server.url, 99, 26))
-            self.assertEqual(len(list(self.dir.glob("saves/updates/*.lpak"))), 1)
+            self.assertEqual(len(list(self.dir.glob("saves/updates/*/*.lpak"))), 1)
 
             (self.site / "manifest.lman").write_bytes(old_manifest)
-            self.assertIn("older than release 5", self.play(server.url))
+            self.expect_update(server.url, 26)
         self.expect_prices(self.play(server.url, "crash"), 26)
 
     def resume(self):
@@ -186,10 +188,10 @@ class WithBadServer(Sample):
         self.publish(3, ART)
         for faults, message in [
             ([status(503)] * 3, "manifest.lman: .* 503"),
-            ([None] + [servers.web_page()] * 3, "web page"),
+            ([None] + [servers.web_page()] * 6, "web page"),
             ([servers.endless] * 2, "manifest.lman: is damaged"),
-            ([None, status(404)], "files/.* 404"),
-            ([None] + [servers.flip_byte(500)] * 2, "not the file that the manifest names"),
+            ([None, status(404)] * 2, "files/.* 404"),
+            (([None] + [servers.flip_byte(500)] * 2) * 2, "not the file that the manifest names"),
         ]:
             self.expect_failure(self.play_against(*faults), message)
 

@@ -62,7 +62,7 @@ def updates(bench: Bench) -> None:
         "received": sum(cost[0] for cost in costs),
         "patches": sum(cost[1] for cost in costs),
     }
-    kept = sum(file.stat().st_size for file in (home / "state").iterdir() if file.is_file())
+    kept = sum(file.stat().st_size for file in (home / "state").rglob("*") if file.is_file())
     bench.figures["size_update_disk"] = {"updated": kept, "fresh": pack.stat().st_size}
     bench.in_process("updated-game", home)
     shutil.rmtree(home)

@@ -1,5 +1,6 @@
 """larder publish and larder update, through a directory."""
 
+import ctypes.util
 import os
 import shutil
 import struct
@@ -98,7 +99,7 @@ class Publishing(Releases):
         for number in 1, 2, 3:
             self.release(number)
         os.remove(self.dir / "site" / self.manifest()["steps"][0][1][0])
-        self.assertMentions(self.update(1, status=2), "site/files/")
+        self.assertTrue(self.expect_release(3, 1, state="early")["whole_pack"])
         self.assertMentions(self.release(4)["warnings"][0], "a patch is missing")
         self.assertTrue(self.expect_release(4, 1)["whole_pack"])
 
@@ -123,7 +124,9 @@ class Publishing(Releases):
             ([pack, "--number", "7"], 2, "is at release 7"),
             ([pack, "--channel", "other"], 2, 'holds the channel "pantry"'),
             ([self.pack({"a": "b"}, "--sign", "k.secret", name="signed")], 2, "add --sign"),
-            ([self.pack({"a.ogg": "b"}, "--loose", "*.ogg", name="loose")], 2, "a.ogg"),
+            ([self.pack({"a.ogg": "b"}, "--loose", "*.ogg", name="loose"), "--force"], 2, "a.ogg"),
+            ([self.pack({"dlc.txt": "b", "release.txt": "1"}, name="dlc")], 2, "lacks 6 of the 7"),
+            ([pack, "--bases", "all"], 2, "any or listed"),
         ]:
             result = self.larder("publish", *words, "--to", "site", status=status)
             self.assertMentions(result.err, message)
@@ -155,6 +158,102 @@ class Publishing(Releases):
             self.assertEqual(self.read_tree("site"), before)
 
 
+class Losses(Releases):
+    def refuses(self, *words, status=2):
+        before = self.read_tree("site")
+        result = self.larder("publish", "v1.lpak", "--to", "site", *words, status=status)
+        self.assertEqual(self.read_tree("site"), before)
+        return result.err
+
+    def forget_what_1_1_did_not_say(self):
+        library = ctypes.util.find_library("xxhash")
+        if not library:
+            self.skipTest("needs xxHash's shared library")
+        xxh3 = ctypes.CFUNCTYPE(ctypes.c_uint64, ctypes.c_char_p, ctypes.c_size_t)(
+            ("XXH3_64bits", ctypes.CDLL(library)))
+        data = bytearray(self.read("site/manifest.lman"))
+        data[188:192] = bytes(4)
+        data[-8:] = struct.pack("<Q", xxh3(bytes(data), len(data) - 8))
+        self.write("site/manifest.lman", bytes(data))
+
+    def test_a_folder_without_its_manifest_is_refused(self):
+        self.release(1)
+        self.release(2)
+        os.remove(self.dir / "site/manifest.lman")
+        for words in [], ["--number", "3"], ["--force"]:
+            self.assertMentions(self.refuses(*words), "has lost its manifest.lman")
+        os.remove(self.dir / "site/.larder-lock")  # as in a copy from the host
+        self.assertMentions(self.refuses(), "has lost its manifest.lman")
+
+    def test_a_first_run_that_failed_is_no_loss(self):
+        pack = self.pack({"a.ogg": "b"}, "--loose", "*.ogg", name="loose")
+        self.larder("publish", pack, "--to", "site", status=2)
+        self.assertEqual(self.release(1)["release"], 1)
+
+    def test_a_new_folder_takes_the_place_of_a_lost_one(self):
+        self.release(1)
+        self.release(2)
+        self.update(1, state="updated")
+        shutil.rmtree(self.dir / "site/files")
+        os.remove(self.dir / "site/manifest.lman")
+        self.assertMentions(self.refuses(), "--number")
+        self.release(3, "--number", "3")
+        self.expect_release(3, 1, state="updated")
+        self.assertMentions(self.expect_release(1, 1)["warnings"][0], "--replaces")
+        self.release(3, "--replaces", "v1.lpak")
+        self.expect_release(3, 1)
+        self.expect_release(2, 2)
+        self.release(3, "--bases", "any")
+        self.release(4)
+        self.expect_release(4, 2)
+        self.release(4, "--bases", "listed")
+        self.expect_release(2, 2, state="new")
+
+    def test_an_encrypted_folder_with_only_its_manifest(self):
+        for name in "k", "other":
+            self.larder("keygen", "-o", name)
+        self.release(1, "--key", "k.key")
+        shutil.rmtree(self.dir / "site/files")
+        for words in [], ["--force"], ["--keep", "1"]:
+            self.assertMentions(self.refuses(*words), "add --key")
+        self.assertMentions(self.refuses("--key", "other.key", status=1), "another key")
+        self.forget_what_1_1_did_not_say()
+        self.assertMentions(self.refuses(), "whether it is encrypted")
+        self.release(1, "--key", "k.key")
+
+    def test_a_folder_that_1_1_pruned_still_serves_old_bases(self):
+        self.pack(self.files(1), name="v1")
+        self.release(2, "--number", "2")
+        self.forget_what_1_1_did_not_say()
+        self.expect_release(2, 1)
+        self.release(3)
+        self.expect_release(3, 1, state="new")
+
+    def test_damage_on_the_host_leads_to_another_way(self):
+        self.release(1)
+        self.release(2)
+        delta = "site/" + self.manifest()["steps"][0][1][0]
+        sound = self.read(delta)
+        self.write(delta, sound[:-1] + bytes([sound[-1] ^ 1]))
+        self.assertTrue(self.expect_release(2, 1)["whole_pack"])
+        self.write("site/" + self.manifest()["pack"][0], b"P" * self.manifest()["pack"][1])
+        self.assertMentions(self.update(1, state="new", status=1), "files/")
+        self.assertMentions(self.refuses(), "missing or damaged", "--keep 1")
+
+    def test_other_peoples_files_stay(self):
+        stranger = "0123456789abcdef" * 2
+        self.release(1)
+        for name in f"{stranger}.lpak", f"{stranger}.part", "ledger", "lock":
+            self.write(f"site/files/{name}", "mine")
+        for number in 2, 3:
+            self.release(number)
+        before = self.read_tree("site")
+        self.assertIn(f"files/{stranger}.lpak", before)
+        self.expect_release(3, 1, state="site/files")
+        after = self.read_tree("site")
+        self.assertEqual({name: after.get(name) for name in before}, before)
+
+
 class Updating(Releases):
     def test_many_releases_cost_about_their_patches(self):
         last = RECENT_STEPS + 3
@@ -169,7 +268,7 @@ class Updating(Releases):
                 self.assertLessEqual(result["received"], patch + 3000)
                 received += result["received"] - len(self.read("site/manifest.lman"))
         self.assertLess(received, patches)
-        self.assertEqual(len(list((self.dir / "state").glob("*.lpak"))), 2)
+        self.assertEqual(len(list((self.dir / "state").glob("*/*.lpak"))), 2)
         self.assertFalse(self.expect_release(last, last - 50)["changed"])
 
         history, _ = self.manifest()["history"]
@@ -186,8 +285,8 @@ class Updating(Releases):
         self.release(2)
         self.assertRegex(says("--check"), r"^release 2 is available: .*, as patches\n$")
         self.assertRegex(says(), r"^updated to release 2 by patches; received .*\n$")
-        self.assertEqual(says("--go-back"), "went back to the base\n")
-        self.assertEqual(says(), "staying on the base, since release 2 was given up\n")
+        self.assertEqual(says("--go-back"), "went back to release 1\n")
+        self.assertEqual(says(), "staying on release 1, since release 2 was given up\n")
         self.assertMentions(self.update(1, "-o", "v1.lpak", status=2), "both an input")
 
     def test_one_file_of_options_serves_both_commands(self):
@@ -202,7 +301,8 @@ class Updating(Releases):
             files = {"a.txt": str(number), "x.ogg": b"tag" * number + music, "y.ogg": "same"}
             pack = self.pack(files, "--loose", "*.ogg", name=f"v{number}")
             if number:
-                self.larder("publish", pack, "--to", "site", "--root", f"v{number}")
+                self.larder("publish", pack, "--to", "site", "--root", f"v{number}",
+                            "--replaces", "v0.lpak")
         for base, most in (1, 5000), (0, 210_000):
             result = self.update(base, "--root", f"v{base}", "-o", "new.lpak", "--loose-to",
                                  f"out{base}", state=f"state{base}")
@@ -221,26 +321,31 @@ class Trust(Releases):
             self.larder("keygen", "-o", name)
         self.release(1, *self.SIGN, packing=self.SIGN)
 
-    def test_a_forged_older_or_foreign_manifest_is_refused(self):
+    def test_a_forged_or_foreign_manifest_is_refused(self):
         first = self.read("site/manifest.lman")
         self.release(2, *self.SIGN)
         self.expect_release(2, 1, *self.TRUST)
         self.write("site/manifest.lman", first)
-        self.assertMentions(self.update(1, *self.TRUST, status=1), "older than release 2")
+        self.assertEqual(self.update(1, *self.TRUST)["release"], 2)
         for options, message in [
             ([], "is not signed"),
             (["--sign", "b.secret"], "not signed by a trusted key"),
             ([*self.SIGN, "--channel", "beta"], 'is for the channel "beta", not ""'),
         ]:
             shutil.rmtree(self.dir / "site")
-            self.release(3, "--number", "9", *options)
+            self.release(3, "--number", "9", "--replaces", "v1.lpak", *options)
             self.assertMentions(self.update(1, *self.TRUST, status=1), "manifest.lman", message)
         self.expect_release(3, 1, *self.TRUST, "--channel", "beta")
+
+    def test_without_a_key_a_signed_base_takes_no_unsigned_release(self):
+        shutil.rmtree(self.dir / "site")
+        self.release(2, "--replaces", "v1.lpak")
+        self.assertMentions(self.update(1, status=1), "is not signed, though the base is")
+        self.expect_release(2, 1, "--allow-unsigned")
 
     def test_changing_the_signing_key(self):
         self.release(2, *self.SIGN, "--number", "2000000000")  # as its thief might
         self.update(1, *self.TRUST)
-        seen = self.read("state/seen.lman")
         pack = self.pack(self.files(3), name="v3")
         publish = "publish", pack, "--to", "site"
         self.assertMentions(self.larder(*publish, status=2).err, "add --sign")
@@ -250,11 +355,13 @@ class Trust(Releases):
         self.assertFalse(result["whole_pack"])
 
         # A game that no longer trusts the first key forgets the numbers that it signed.
-        self.write("state/seen.lman", seen)
+        shutil.rmtree(self.dir / "site")
+        self.release(3, *self.SIGN, "--number", "2000000000", "--replaces", "v1.lpak")
+        self.update(1, *self.TRUST, state="robbed")
         shutil.rmtree(self.dir / "site")
         self.release(4, "--sign", "b.secret", packing=("--sign", "b.secret"))
         self.release(5, "--sign", "b.secret")
-        self.expect_release(5, 4, "--trust", "b.public")
+        self.expect_release(5, 4, "--trust", "b.public", state="robbed")
 
     def test_changing_the_cipher_key(self):
         old, both = ("--key", "a.key"), ("--key", "a.key", "--key", "b.key")

@@ -3,7 +3,7 @@ if(NOT TARGET larder_update_internal)
 endif()
 include(../support/Suites.cmake)
 
-set(suites releases)
+set(suites releases sharing)
 set(sources player.c)
 set(libraries larder_update_internal)
 if(TARGET larder_crypto_internal)

@@ -10,9 +10,9 @@ static void mend_hash(uint8_t *bytes, size_t size)
     larder_put64(bytes + size - 8, larder_hash64(bytes, size - 8));
 }
 
-static void follow(const larder_manifest *manifest, const larder_holdings *holdings)
+static void follow(const larder_manifest *manifest, const larder_ledger *ledger, uint64_t least)
 {
-    const larder_route route = larder_find_route(manifest, holdings);
+    const larder_route route = larder_find_route(manifest, ledger, least, &(larder_dead_ends){0});
     uint64_t size = 0;
     for (uint32_t i = 0; i < route.file_count; i++) {
         const larder_published file = larder_route_file(&route, manifest, i);
@@ -39,15 +39,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mend_hash(bytes, LARDER_LEDGER_SIZE);
     mend_hash(second, size - LARDER_LEDGER_SIZE);
 
-    larder_holdings holdings = {0};
+    larder_ledger ledger;
     larder_manifest manifest;
     if (larder_manifest_decode(second, size - LARDER_LEDGER_SIZE, "manifest", NULL, &manifest,
                                NULL) == LARDER_OK &&
-        larder_ledger_decode(bytes, LARDER_LEDGER_SIZE, &holdings.ledger)) {
-        holdings.mounted = holdings.ledger.newest;
-        follow(&manifest, &holdings);
-        holdings.mounted = holdings.ledger.fallback;
-        follow(&manifest, &holdings);
+        larder_ledger_decode(bytes, LARDER_LEDGER_SIZE, &ledger)) {
+        follow(&manifest, &ledger, 0);
+        larder_ledger_replay(&ledger, manifest.channel); /* as any text would do */
+        follow(&manifest, &ledger, 1);
     }
     free(bytes);
     return 0;

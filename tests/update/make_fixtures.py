@@ -19,15 +19,23 @@ def release(number):
     return pack(out / f"v{number}", files, "--loose", "*.ogg")
 
 
-def publish(number, site, after=None):
+def publish(number, site, after=None, *options):
     if after:
         shutil.copytree(out / after, out / site)
-    larder("publish", out / f"v{number}.lpak", "--root", out / f"v{number}", "--to", out / site)
+    larder("publish", out / f"v{number}.lpak", "--root", out / f"v{number}", "--to", out / site,
+           *options)
 
 
-release(0)  # which is never published
+release(0)  # which is listed, but has no delta
+release(9)  # which no folder knows
 for n in range(1, 5):
     release(n)
-    publish(n, f"site-{n}", after=n > 1 and f"site-{n - 1}")
+    publish(n, f"site-{n}", n > 1 and f"site-{n - 1}", "--replaces", out / "v0.lpak")
+publish(2, "site-any", None, "--number", "7", "--bases", "any")
 publish(1, "site-back-to-1", after="site-3")
 publish(2, "site-back-to-2", after="site-4")
+
+larder("patch", out / "v1.lpak", out / "v9.lpak", "--root", out / "v9", "-o", out / "mod.lpak")
+for n in 1, 2:
+    pack(out / f"dlc{n}", {"dlc.txt": str(n).encode()})
+    larder("publish", out / f"dlc{n}.lpak", "--to", out / "site-dlc")

@@ -22,6 +22,7 @@ static larder_status host_start(void *user, const larder_request *request,
     }
     request_now.is_manifest = strcmp(request->name, "manifest.lman") == 0;
     request_now.brought = 0;
+    host->request_count++;
     return host->folder.start(host->folder.user, request, transfer, error);
 }
 
@@ -31,6 +32,10 @@ static larder_status host_receive(void *user, larder_transfer *transfer, void *b
     test_host *const host = user;
     if (fault_strikes(&host->faults)) {
         return LARDER_IO_ERROR;
+    }
+    if (host->retry_after != 0) {
+        arrival->retry_after = host->retry_after;
+        return LARDER_UNAVAILABLE;
     }
     if (host->is_silent && !request_now.is_manifest && request_now.brought > 0) {
         return LARDER_OK;
@@ -172,17 +177,25 @@ int release_in_use(void)
 
 typedef struct file_search {
     const char *suffix;
+    const char *directory;
     const char *found;
     int count;
 } file_search;
 
-static larder_status note_file(void *sink, const char *name, larder_kind kind)
+static larder_status note_entry(void *sink, const char *name, larder_kind kind)
 {
-    (void)kind;
     file_search *const search = sink;
+    const char *const directory = search->directory;
+    const char *const path = text_of("%s/%s", directory, name);
     const char *const end = strstr(name, search->suffix);
-    if (end != NULL && strcmp(end, search->suffix) == 0) {
-        search->found = scratch_path(text_of("saves/updates/%s", name));
+    if (kind == LARDER_DIRECTORY) {
+        search->directory = path;
+        expect_ok(larder_os_list(path, note_entry, search, &game.error));
+        search->directory = directory;
+    } else if (end != NULL && strcmp(end, search->suffix) == 0) {
+        if (search->found == NULL || file_bytes(path).size > file_bytes(search->found).size) {
+            search->found = path;
+        }
         search->count++;
     }
     return LARDER_OK;
@@ -190,8 +203,8 @@ static larder_status note_file(void *sink, const char *name, larder_kind kind)
 
 static file_search search_state(const char *suffix)
 {
-    file_search search = {.suffix = suffix};
-    expect_ok(larder_os_list(scratch_path("saves/updates"), note_file, &search, &game.error));
+    file_search search = {.suffix = suffix, .directory = scratch_path("saves/updates")};
+    expect_ok(larder_os_list(search.directory, note_entry, &search, &game.error));
     return search;
 }
 
@@ -205,4 +218,9 @@ const char *state_file(const char *suffix)
     const char *const found = search_state(suffix).found;
     assert_non_null(found);
     return found;
+}
+
+const char *name_in_scratch(const char *path)
+{
+    return strstr(path, "saves/updates/");
 }

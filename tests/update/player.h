@@ -14,6 +14,8 @@ typedef struct test_host {
     bool cuts_manifest;    /* and not the other files */
     atomic_bool is_silent; /* after a request's first piece, unless it is the manifest's */
     fault_plan faults;     /* a start or a receive that it picks is LARDER_IO_ERROR, undescribed */
+    uint64_t retry_after;  /* unless 0, every request fails with it */
+    size_t request_count;
 } test_host;
 
 typedef struct test_player {
@@ -21,6 +23,7 @@ typedef struct test_player {
     larder_update_options options; /* no_thread unless a test says otherwise */
     larder_update_progress progress;
     test_host host;
+    int failure_count;
 } test_player;
 
 extern test_player player;
@@ -48,9 +51,11 @@ void update_from(const char *site);
 
 /* The release whose every file the game now reads. */
 int release_in_use(void);
-/* How many files of the state directory end in `suffix`. */
+/* How many files of the state directories end in `suffix`. */
 int state_files(const char *suffix);
-/* The absolute path of one of them. */
+/* The absolute path of the largest of them. */
 const char *state_file(const char *suffix);
+/* That path as put_bytes takes it. */
+const char *name_in_scratch(const char *path);
 
 #endif

@@ -14,6 +14,9 @@ WRAP(larder_os_flush);
 WRAP(larder_os_rename);
 WRAP(larder_os_remove);
 
+static bool renames_when_full;
+static void (*after_installing)(void);
+
 #define UNLESS_FULL(path, call)                                                                    \
     (fault_strikes(&seam.writes)                                                                   \
          ? LARDER_FAIL(error, LARDER_DISK_FULL, path, "the test filled the disk")                  \
@@ -51,7 +54,13 @@ larder_status __wrap_larder_os_flush(const larder_os_file *file, const char *lab
 
 larder_status __wrap_larder_os_rename(const char *from, const char *to, larder_error *error)
 {
-    return UNLESS_FULL(to, __real_larder_os_rename(from, to, error));
+    const larder_status status = renames_when_full
+                                     ? __real_larder_os_rename(from, to, error)
+                                     : UNLESS_FULL(to, __real_larder_os_rename(from, to, error));
+    if (after_installing != NULL && strstr(to, ".lpak") != NULL) {
+        after_installing();
+    }
+    return status;
 }
 
 larder_status __wrap_larder_os_remove(const char *path, larder_error *error)
@@ -78,11 +87,6 @@ static int try_to_update(larder_status fault, int newest)
     return newest;
 }
 
-static void put_state(const char *name, larder_bytes bytes)
-{
-    put_bytes(text_of("saves/updates/%s", name), bytes.data, bytes.size);
-}
-
 /* From release 2 over the base 1, or from the base 0, to release 3. */
 static void sweep(fault_plan *plan, larder_status fault, int base)
 {
@@ -92,15 +96,16 @@ static void sweep(fault_plan *plan, larder_status fault, int base)
     start_player();
     update_from("site-2");
     quit_player();
-    const char *const patch_name = strrchr(state_file(".lpak"), '/') + 1;
+    const char *const patch_name = name_in_scratch(state_file(".lpak"));
+    const char *const ledger_name = name_in_scratch(state_file("ledger"));
     const larder_bytes patch = file_bytes(state_file(".lpak"));
     const larder_bytes ledger = file_bytes(state_file("ledger"));
 
     fault_sweep faults = {.plan = plan};
     while (!faults.is_over) {
         new_player(base, "site-3");
-        put_state(patch_name, patch);
-        put_state("ledger", ledger);
+        put_bytes(patch_name, patch.data, patch.size);
+        put_bytes(ledger_name, ledger.data, ledger.size);
         begin_trial(&faults);
         const int promised = try_to_update(fault, 3);
         larder_update_close(player.update);
@@ -149,6 +154,87 @@ TEST(a_game_starts_on_its_release_with_the_disk_full)
     fault_arm(&seam.writes, 0, false);
     assert_int_equal(release_in_use(), 2);
     update_from("site-3");
+    end_player();
+}
+
+/* As on a real disk that is full, a file can still be renamed. */
+static void fill_disk(bool is_full)
+{
+    fault_arm(&seam.writes, is_full, is_full);
+    renames_when_full = is_full;
+}
+
+TEST(a_release_that_crashes_is_given_up_on_a_full_disk)
+{
+    for (int renames = 0; renames < 2; renames++) {
+        new_player(1, "site-2");
+        player.options.trial_starts = 2;
+        start_player();
+        update_from("site-2");
+        for (int start = 0; start < 4; start++) {
+            quit_player();
+            fill_disk(true);
+            renames_when_full = renames;
+            start_player();
+            /* A start that cannot be counted at all is no trial. */
+            expect_text("release.txt", renames && start < 2 ? "2" : "1");
+            larder_update_close(player.update);
+            player.update = NULL;
+            fill_disk(false);
+        }
+        restart_player();
+        assert_int_equal(download_now(), LARDER_UPDATE_CURRENT);
+        assert_int_equal(release_in_use(), renames ? 1 : 2);
+        quit_player();
+    }
+    end_player();
+}
+
+TEST(going_back_is_remembered_on_a_full_disk)
+{
+    new_player(1, "site-2");
+    start_player();
+    update_from("site-2");
+    fill_disk(true);
+    expect_ok(larder_update_go_back(player.update, NULL, NULL, &game.error));
+    larder_update_close(player.update);
+    player.update = NULL;
+    fill_disk(false);
+    restart_player();
+    assert_int_equal(download_now(), LARDER_UPDATE_CURRENT);
+    assert_int_equal(release_in_use(), 1);
+    update_from("site-3");
+    end_player();
+}
+
+static void cancel_update(void)
+{
+    larder_update_cancel(player.update);
+}
+
+static void refuse_writes(void)
+{
+    fault_arm(&seam.writes, 1, true);
+}
+
+TEST(a_whole_pack_that_has_its_final_name_is_not_fetched_again)
+{
+    void (*const mishaps[])(void) = {cancel_update, refuse_writes};
+    for (size_t i = 0; i < LARDER_COUNT(mishaps); i++) {
+        new_player(0, "site-3");
+        start_player();
+        after_installing = mishaps[i];
+        assert_int_not_equal(download_now(), LARDER_UPDATE_READY);
+        after_installing = NULL;
+        fill_disk(false);
+        restart_player();
+        (void)download_now();
+        assert_int_equal(player.progress.received,
+                         file_bytes(fixture_path("site-3/manifest.lman")).size);
+        restart_player();
+        assert_int_equal(release_in_use(), 3);
+        quit_player();
+    }
     end_player();
 }
 
@@ -222,7 +308,9 @@ static larder_status check_cancel_and_update(void)
         larder_update_download(player.update);
         larder_update_cancel(player.update);
         assert_int_equal(poll_player(), LARDER_UPDATE_IDLE);
-        if (download_now() != LARDER_UPDATE_FAILED) {
+        larder_update_phase phase = download_now();
+        phase = phase == LARDER_UPDATE_AVAILABLE ? download_now() : phase; /* another way */
+        if (phase != LARDER_UPDATE_FAILED) {
             return larder_update_switch(player.update, NULL, NULL, &game.error);
         }
     }

@@ -14,11 +14,6 @@ static void go_back(void)
     expect_ok(larder_update_go_back(player.update, NULL, NULL, &game.error));
 }
 
-static const char *name_in_scratch(const char *path)
-{
-    return strstr(path, "saves/updates/");
-}
-
 /* Runs a story without a thread, and then with one. */
 static void both_ways(void (*story)(void), int release, const char *site)
 {
@@ -172,23 +167,16 @@ TEST(downloads_pile_up_without_a_switch)
     end_player();
 }
 
-TEST(an_unknown_base_gets_the_whole_pack_and_then_patches)
+TEST(a_base_without_deltas_gets_the_whole_pack_and_then_patches)
 {
     start_on(0, "site-2");
     const larder_layer mod = mount_directory("mod", LIST("art.bin"));
-    assert_int_equal(download_now(), LARDER_UPDATE_READY);
+    update_from("site-2");
     assert_true(player.progress.whole_pack);
-
-    /* The pack that has arrived is not given up for a newer one. */
-    host_site("site-4");
-    assert_int_equal(check_now(), LARDER_UPDATE_READY);
-    expect_ok(larder_update_switch(player.update, NULL, NULL, &game.error));
     expect_finds("art.bin", "mod:art.bin");
     unmount(mod);
-    assert_int_equal(release_in_use(), 2);
-    assert_int_equal(settle(), LARDER_UPDATE_AVAILABLE);
-    assert_false(player.progress.whole_pack);
     update_from("site-4");
+    assert_false(player.progress.whole_pack);
     restart_player();
     assert_int_equal(release_in_use(), 4);
     go_back();
@@ -196,7 +184,17 @@ TEST(an_unknown_base_gets_the_whole_pack_and_then_patches)
     go_back();
     assert_int_equal(release_in_use(), 0);
     restart_player();
+    assert_int_equal(check_now(), LARDER_UPDATE_CURRENT);
     assert_int_equal(state_files(".lpak"), 0);
+    end_player();
+}
+
+TEST(patches_lead_on_from_a_whole_pack_that_awaits_the_switch)
+{
+    start_on(0, "site-2");
+    assert_int_equal(download_now(), LARDER_UPDATE_READY);
+    update_from("site-4");
+    assert_true(release_in_use() == 4 && !player.progress.whole_pack);
     end_player();
 }
 
@@ -277,25 +275,59 @@ TEST(a_store_update_drops_what_no_longer_fits_but_not_the_number)
     quit_player();
     install_from_store(2);
     start_player();
-    assert_true(release_in_use() == 2 && state_files(".lpak") == 0);
+    assert_int_equal(release_in_use(), 2);
     host_site("site-2");
-    assert_int_equal(check_now(), LARDER_UPDATE_FAILED);
-    expect_message("offers release 2, which is older than release 3");
+    assert_int_equal(check_now(), LARDER_UPDATE_AVAILABLE);
+    assert_true(player.progress.newest == 3 && state_files("seen.lman") == 1);
+    host_site("site-4");
+    assert_int_equal(check_now(), LARDER_UPDATE_AVAILABLE);
     update_from("site-4");
-    assert_true(release_in_use() == 4 && !player.progress.whole_pack);
+    assert_true(release_in_use() == 4 && !player.progress.whole_pack && state_files(".lpak") == 1);
     end_player();
 }
 
-TEST(a_new_base_is_not_taken_back_to_an_older_release)
+TEST(a_base_that_the_folder_has_never_known_stays)
 {
-    new_player(4, "site-3");
-    player.options.least_release = 4;
-    start_player();
-    assert_int_equal(download_now(), LARDER_UPDATE_FAILED);
-    assert_int_equal(game.error.status, LARDER_UNTRUSTED);
-    host_site("site-4");
+    start_on(3, "site-2");
+    assert_int_equal(download_now(), LARDER_UPDATE_CURRENT);
+    assert_true(release_in_use() == 3 && player.progress.running == 0);
+    host_site("site-3");
     assert_int_equal(check_now(), LARDER_UPDATE_CURRENT);
-    assert_int_equal(player.progress.running, 4);
+    assert_int_equal(player.progress.running, 3);
+    end_player();
+}
+
+TEST(the_publisher_or_the_game_may_say_that_a_base_is_older)
+{
+    start_on(9, "site-any");
+    update_from("site-any");
+    assert_true(release_in_use() == 2 && player.progress.running == 7);
+    quit_player();
+
+    new_player(9, "site-2");
+    player.options.least_release = 3;
+    start_player();
+    assert_int_equal(download_now(), LARDER_UPDATE_CURRENT);
+    update_from("site-4");
+    assert_int_equal(release_in_use(), 4);
+    end_player();
+}
+
+TEST(a_stale_manifest_is_no_alarm_and_leads_nowhere)
+{
+    start_on(1, "site-3");
+    update_from("site-3");
+    for (int loses_seen = 0; loses_seen < 2; loses_seen++) {
+        for (int stale = 1; stale < 3; stale++) {
+            if (loses_seen) {
+                delete_tree(name_in_scratch(state_file("seen.lman")));
+            }
+            restart_player();
+            host_site(text_of("site-%d", stale));
+            assert_int_equal(download_now(), LARDER_UPDATE_CURRENT);
+            assert_int_equal(release_in_use(), 3);
+        }
+    }
     end_player();
 }
 
@@ -315,10 +347,11 @@ TEST(a_damaged_release_gives_way_and_is_fetched_again)
 
     assert_int_equal(download_now(), LARDER_UPDATE_READY);
     quit_player();
-    delete_tree("saves/updates/ledger");
-    put_text("saves/updates/notes.lpak", "not the updater's");
+    delete_tree(name_in_scratch(state_file("ledger")));
     start_player();
-    assert_true(release_in_use() == 1 && state_files(".lpak") == 1);
+    assert_int_equal(release_in_use(), 1);
+    update_from("site-3");
+    assert_true(release_in_use() == 3 && state_files(".lpak") == 1);
     end_player();
 }
 
@@ -328,47 +361,23 @@ TEST(a_switch_that_fails_changes_nothing)
     assert_int_equal(download_now(), LARDER_UPDATE_READY);
     delete_tree(name_in_scratch(state_file(".lpak")));
     expect_status(larder_update_switch(player.update, NULL, NULL, &game.error), LARDER_NOT_FOUND);
-    assert_true(poll_player() == LARDER_UPDATE_IDLE && release_in_use() == 1);
+    assert_true(poll_player() == LARDER_UPDATE_FAILED && release_in_use() == 1);
     update_from("site-2");
     assert_int_equal(release_in_use(), 2);
     end_player();
 }
-
-#if !defined(__EMSCRIPTEN__)
-TEST(a_second_game_plays_but_does_not_update)
-{
-    start_on(1, "site-2");
-    larder_context *other;
-    larder_update *const first = player.update;
-    expect_ok(larder_open(&game.options, &other, &game.error));
-    expect_ok(larder_update_open(other, &player.options, &player.update, &game.error));
-    assert_int_equal(check_now(), LARDER_UPDATE_FAILED);
-    assert_int_equal(game.error.status, LARDER_BUSY);
-
-    larder_update *const second = player.update;
-    player.update = first;
-    update_from("site-2");
-    larder_update_close(first);
-    player.update = second;
-    assert_int_equal(check_now(), LARDER_UPDATE_READY);
-    larder_update_close(second);
-    larder_close(other);
-    player.update = NULL;
-    end_player();
-}
-#endif
 
 TEST(wrong_options_are_refused)
 {
     new_player(1, "site-1");
     const larder_update_options good = player.options;
     larder_update_options bad[] = {good, good, good, good};
-    bad[0].base = NULL;
+    bad[0].url = "https://localhost/";
     bad[1].transport = NULL;
     bad[2].channel = repeated("c", 64);
     bad[3].base = scratch_path("root");
-    static const char *const messages[] = {"needs a base", "a transport needs", "at most 63 bytes",
-                                           "only a pack"};
+    static const char *const messages[] = {"need larder_update_open_url", "a transport needs",
+                                           "at most 63 bytes", "only a pack"};
     for (size_t i = 0; i < LARDER_COUNT(bad); i++) {
         assert_int_not_equal(larder_update_open(game.context, &bad[i], &player.update, &game.error),
                              LARDER_OK);

@@ -36,6 +36,7 @@ typedef struct larder_fold_options {
 } larder_fold_options;
 
 typedef struct larder_fold_progress {
+    size_t struct_size;
     uint64_t done; /* of `total`, for a progress bar; neither counts bytes */
     uint64_t total;
     bool finished;

@@ -42,7 +42,7 @@ typedef struct larder_update_options {
     /* If set, it checks by itself, at once and then this often, and downloads what it finds. After
      * a failure it tries sooner. Default: 3,600 for larder_update_open_url, else never. */
     uint64_t check_seconds;
-    bool ask_first; /* its own checks stop at AVAILABLE, for larder_update_download */
+    bool ask_first; /* it waits at AVAILABLE for larder_update_download all the same */
     /* With no key trusted, also take releases over plain HTTP, and unsigned ones for a signed base.
      */
     bool allow_unsigned;

@@ -1,6 +1,7 @@
 /* A published folder. */
-#include "shelf.h"
+#include "folder.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "../../common/platform/append.h"
@@ -8,20 +9,84 @@
 #include "../support/files.h"
 #include "../support/message.h"
 
-char *shelf_path(const char *folder, const larder_published *file, larder_published_kind kind)
+#define LOCK_FILE ".larder-lock"
+#define FIRST_RUN_FILE ".larder-new" /* there until the first manifest is */
+
+char *published_path(const char *folder, const larder_published *file, larder_published_kind kind)
 {
     char name[LARDER_PUBLISHED_NAME_SIZE];
     larder_published_name(file, kind, name);
     return cli_join(folder, name);
 }
 
-bool shelf_holds(const char *folder, const larder_published *pack)
+bool published_holds(const char *folder, const larder_published *pack)
 {
-    char *const path = shelf_path(folder, pack, LARDER_PUBLISHED_PACK);
+    char *const path = published_path(folder, pack, LARDER_PUBLISHED_PACK);
     larder_os_info info;
     const bool holds = larder_os_stat(path, &info, NULL) == LARDER_OK && info.size == pack->size;
     free(path);
     return holds;
+}
+
+/* ---- Whose it is ----------------------------------------------------------------------------- */
+
+static bool has_entry(const char *folder, const char *name)
+{
+    char *const path = cli_join(folder, name);
+    larder_os_info info;
+    const bool exists = larder_os_stat(path, &info, NULL) != LARDER_NOT_FOUND;
+    free(path);
+    return exists;
+}
+
+static bool read_published_name(const char *name, larder_hash *hash)
+{
+    return larder_read_hashed_name(name, ".lpak", hash) ||
+           larder_read_hashed_name(name, ".lman", hash);
+}
+
+static larder_status stop_at_published(void *sink, const char *name, larder_kind kind)
+{
+    (void)sink;
+    larder_hash hash;
+    return kind == LARDER_FILE && read_published_name(name, &hash) ? LARDER_CANCELLED : LARDER_OK;
+}
+
+/* Starting again at 1 would leave every player behind, and might drop the signature or the cipher.
+ */
+static larder_status begin_folder(const char *folder, bool has_number, larder_error *error)
+{
+    char *const files = cli_join(folder, LARDER_FILES_DIRECTORY);
+    const bool has_files = larder_os_list(files, stop_at_published, NULL, NULL) == LARDER_CANCELLED;
+    free(files);
+    if (has_files || (!has_number && has_entry(folder, LOCK_FILE))) {
+        return LARDER_FAIL(error, LARDER_NOT_FOUND, folder,
+                           "has lost its " LARDER_MANIFEST_NAME
+                           "; restore that from the host, or publish to a new folder with a "
+                           "--number above the last release's, and --bases any");
+    }
+    char *const mark = cli_join(folder, FIRST_RUN_FILE);
+    larder_status status = cli_make_parents(mark, error);
+    if (status == LARDER_OK) {
+        status = cli_write_file(mark, "", 0, error);
+    }
+    free(mark);
+    return status;
+}
+
+larder_status published_lock(const char *folder, bool has_number, larder_os_file *lock,
+                             larder_error *error)
+{
+    larder_status status = LARDER_OK;
+    if (!has_entry(folder, FIRST_RUN_FILE) && !has_entry(folder, LARDER_MANIFEST_NAME)) {
+        status = begin_folder(folder, has_number, error);
+    }
+    char *const path = cli_join(folder, LOCK_FILE);
+    if (status == LARDER_OK) {
+        status = larder_os_open_to_append(path, lock, error);
+    }
+    free(path);
+    return status;
 }
 
 /* ---- Signatures ------------------------------------------------------------------------------ */
@@ -73,7 +138,7 @@ static larder_status check_signer(const char *path, const larder_bytes *file,
 
 /* ---- The manifest ---------------------------------------------------------------------------- */
 
-static larder_status read_one(const char *path, const key_options *keys, shelf_contents *contents,
+static larder_status read_one(const char *path, const key_options *keys, published_line *contents,
                               larder_error *error)
 {
     larder_bytes file = {0};
@@ -88,7 +153,7 @@ static larder_status read_one(const char *path, const key_options *keys, shelf_c
     }
     if (status == LARDER_OK) {
         *contents =
-            (shelf_contents){manifest, cli_allocate(manifest.step_count, sizeof(larder_step))};
+            (published_line){manifest, cli_allocate(manifest.step_count, sizeof(larder_step))};
         for (uint32_t i = 0; i < manifest.step_count; i++) {
             contents->steps[i] = larder_manifest_step(&manifest, i);
         }
@@ -99,27 +164,35 @@ static larder_status read_one(const char *path, const key_options *keys, shelf_c
 }
 
 static larder_status read_history(const char *folder, const key_options *keys,
-                                  shelf_contents *contents, larder_error *error)
+                                  published_line *contents, larder_error *error)
 {
     larder_manifest *const manifest = &contents->manifest;
-    char *const path = shelf_path(folder, &manifest->history, LARDER_PUBLISHED_HISTORY);
-    shelf_contents history = {0};
-    larder_status status = read_one(path, keys, &history, error);
+    char *const path = published_path(folder, &manifest->history, LARDER_PUBLISHED_HISTORY);
+    published_line history = {0};
+    larder_status status =
+        cli_file_holds(path, manifest->history.size, &manifest->history.hash)
+            ? read_one(path, keys, &history, error)
+            : LARDER_FAIL(error, LARDER_NOT_FOUND, path,
+                          "the list of older releases is missing or damaged; restore it from the "
+                          "host, or give --bases any to send their players the whole pack");
     if (status == LARDER_OK && (history.manifest.release != manifest->release ||
                                 history.manifest.is_signed != manifest->is_signed)) {
+        free(history.steps);
         status = LARDER_FAIL(error, LARDER_DAMAGED, path, "is not the history of the manifest");
     }
-    free(contents->steps);
-    contents->steps = history.steps;
-    manifest->step_count = history.manifest.step_count;
+    if (status == LARDER_OK) {
+        free(contents->steps);
+        contents->steps = history.steps;
+        manifest->step_count = history.manifest.step_count;
+    }
     free(path);
     return status;
 }
 
-larder_status shelf_read(const char *folder, const key_options *keys, shelf_contents *contents,
-                         larder_error *error)
+larder_status published_read(const char *folder, const key_options *keys, published_line *contents,
+                             larder_error *error)
 {
-    *contents = (shelf_contents){0};
+    *contents = (published_line){0};
     char *const path = cli_join(folder, LARDER_MANIFEST_NAME);
     larder_os_info info;
     larder_status status = larder_os_stat(path, &info, error);
@@ -170,8 +243,9 @@ static larder_status write_one(const char *folder, const key_options *keys,
         if (history != NULL) {
             *history = describe(bytes, size);
         }
-        char *const path = history != NULL ? shelf_path(folder, history, LARDER_PUBLISHED_HISTORY)
-                                           : cli_join(folder, LARDER_MANIFEST_NAME);
+        char *const path = history != NULL
+                               ? published_path(folder, history, LARDER_PUBLISHED_HISTORY)
+                               : cli_join(folder, LARDER_MANIFEST_NAME);
         status = write_durably(path, bytes, size, error);
         free(path);
     }
@@ -179,8 +253,8 @@ static larder_status write_one(const char *folder, const key_options *keys,
     return status;
 }
 
-larder_status shelf_write(const char *folder, const key_options *keys, shelf_contents *contents,
-                          larder_error *error)
+larder_status published_write(const char *folder, const key_options *keys, published_line *contents,
+                              larder_error *error)
 {
     contents->manifest.is_signed = keys->sign != NULL;
     contents->manifest.history = (larder_published){0};
@@ -195,7 +269,14 @@ larder_status shelf_write(const char *folder, const key_options *keys, shelf_con
         recent.step_count = LARDER_RECENT_STEPS;
     }
     const uint32_t older = contents->manifest.step_count - recent.step_count;
-    return write_one(folder, keys, &recent, contents->steps + older, NULL, error);
+    const larder_status status =
+        write_one(folder, keys, &recent, contents->steps + older, NULL, error);
+    if (status == LARDER_OK) {
+        char *const mark = cli_join(folder, FIRST_RUN_FILE);
+        (void)larder_os_remove(mark, NULL);
+        free(mark);
+    }
+    return status;
 }
 
 /* ---- Files ----------------------------------------------------------------------------------- */
@@ -214,15 +295,15 @@ static larder_status move_durably(const char *from, const char *to, larder_error
     return status == LARDER_OK ? larder_os_rename(from, to, error) : status;
 }
 
-larder_status shelf_add(const char *folder, const char *path, larder_published *file,
-                        larder_error *error)
+larder_status published_add(const char *folder, const char *path, larder_published *file,
+                            larder_error *error)
 {
     larder_status status = cli_hash_file(path, &file->size, &file->hash, error);
     if (status != LARDER_OK) {
         return status;
     }
     /* One that is there keeps its time, by which tools choose what to upload. */
-    char *const place = shelf_path(folder, file, LARDER_PUBLISHED_PACK);
+    char *const place = published_path(folder, file, LARDER_PUBLISHED_PACK);
     if (!cli_file_holds(place, file->size, &file->hash)) {
         status = move_durably(path, place, error);
     }
@@ -230,50 +311,59 @@ larder_status shelf_add(const char *folder, const char *path, larder_published *
     return status;
 }
 
-static bool names(const shelf_contents *contents, const larder_hash *hash)
+typedef struct sweeper {
+    const char *files;
+    larder_hash *named; /* sorted */
+    size_t count;
+} sweeper;
+
+static int compare_hashes(const void *a, const void *b)
 {
-    const larder_manifest *const manifest = &contents->manifest;
-    for (uint32_t i = 0; i < manifest->step_count; i++) {
-        if (larder_hash_equal(hash, &contents->steps[i].delta.hash)) {
-            return true;
-        }
-    }
-    return larder_hash_equal(hash, &manifest->pack.hash) ||
-           larder_hash_equal(hash, &manifest->loose.hash) ||
-           larder_hash_equal(hash, &manifest->history.hash);
+    return memcmp(a, b, sizeof(larder_hash));
 }
 
-typedef struct shelf_sweeper {
-    const char *files;
-    const shelf_contents *older;
-    const shelf_contents *newer;
-} shelf_sweeper;
+static void add_names(sweeper *self, const published_line *line)
+{
+    self->named[self->count++] = line->manifest.pack.hash;
+    self->named[self->count++] = line->manifest.loose.hash;
+    self->named[self->count++] = line->manifest.history.hash;
+    for (uint32_t i = 0; i < line->manifest.step_count; i++) {
+        self->named[self->count++] = line->steps[i].delta.hash;
+    }
+}
 
+/* Only a file whose name is its own hash is Larder's. */
 static larder_status sweep_entry(void *sink, const char *name, larder_kind kind)
 {
-    const shelf_sweeper *const self = sink;
+    const sweeper *const self = sink;
     larder_hash hash;
-    if (kind == LARDER_FILE &&
-        (larder_read_hashed_name(name, ".lpak", &hash) ||
-         larder_read_hashed_name(name, ".lman", &hash)) &&
-        !names(self->newer, &hash) && !names(self->older, &hash)) {
-        char *const path = cli_join(self->files, name);
-        larder_error error;
-        if (larder_os_remove(path, &error) != LARDER_OK) {
-            cli_warning("%s", error.message);
-        }
-        free(path);
+    if (kind != LARDER_FILE || !read_published_name(name, &hash) ||
+        bsearch(&hash, self->named, self->count, sizeof hash, compare_hashes) != NULL) {
+        return LARDER_OK;
     }
+    char *const path = cli_join(self->files, name);
+    larder_published file;
+    larder_error error;
+    if (cli_hash_file(path, &file.size, &file.hash, &error) != LARDER_OK ||
+        (larder_hash_equal(&file.hash, &hash) && larder_os_remove(path, &error) != LARDER_OK)) {
+        cli_warning("%s", error.message);
+    }
+    free(path);
     return LARDER_OK;
 }
 
-void shelf_sweep(const char *folder, const shelf_contents *older, const shelf_contents *newer)
+void published_sweep(const char *folder, const published_line *older, const published_line *newer)
 {
     char *const files = cli_join(folder, LARDER_FILES_DIRECTORY);
-    shelf_sweeper self = {files, older, newer};
+    const size_t most = (size_t)older->manifest.step_count + newer->manifest.step_count + 6;
+    sweeper self = {files, cli_allocate(most, sizeof(larder_hash)), 0};
+    add_names(&self, older);
+    add_names(&self, newer);
+    qsort(self.named, self.count, sizeof(larder_hash), compare_hashes);
     larder_error error;
     if (larder_os_list(files, sweep_entry, &self, &error) != LARDER_OK) {
         cli_warning("%s", error.message);
     }
+    free(self.named);
     free(files);
 }
