@@ -2,6 +2,7 @@
  * at is changed or freed: a full table is replaced, and an outdated note unhooked. */
 #include "memo.h"
 
+#include "../../common/format/index_probe.h"
 #include "../../common/memory.h"
 #include "../../common/names.h"
 #include "../layer/layer.h"
@@ -21,14 +22,14 @@ void larder_memo_init(larder_memo *memo, const larder_allocator *allocator)
 }
 
 /* The slot that holds the name's note, or else the empty one where it belongs. */
-static larder_pointer *slot_for(const note_table *table, larder_name name, uint64_t hash,
-                                larder_note **note)
+LARDER_INLINE larder_pointer *slot_for(const note_table *table, larder_name name, uint64_t hash,
+                                       larder_note **note)
 {
     for (size_t probe = (size_t)hash;; probe++) {
         larder_pointer *const slot = &table->slots[probe & (table->slot_count - 1)];
         *note = larder_pointer_load(slot);
-        if (*note == NULL ||
-            ((*note)->hash == hash && larder_name_compare((*note)->name, name) == 0)) {
+        if (*note == NULL || ((*note)->hash == hash && (*note)->name.length == name.length &&
+                              larder_same_text((const uint8_t *)(*note)->name.text, name))) {
             return slot;
         }
     }

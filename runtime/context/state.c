@@ -128,8 +128,10 @@ static bool prepare_short_cuts(larder_state *state, const larder_allocator *allo
     take_census(state);
     state->rank_limit = (uint32_t)outside << LARDER_RANK_SHIFT;
     state->overlay_is_exact = rules_run_backwards(state);
-    state->indexes_settle =
-        !is_watched && state->overlay_is_exact && (base->layer == NULL || base->ranks != NULL);
+    const bool disk_is_first =
+        state->live_order >= (state->stack.count > 0 ? state->stack.layers[0]->order : 0);
+    state->indexes_settle = !is_watched && !disk_is_first && state->overlay_is_exact &&
+                            (base->layer == NULL || base->ranks != NULL);
     state->indexes_are_all = state->indexes_settle && settings->live == LARDER_LIVE_OFF &&
                              state->live_order == INT32_MIN && !settings->ignore_case &&
                              outside == settings->rules[LARDER_SEARCH_PATHS].count;

@@ -349,7 +349,7 @@ static LARDER_NOINLINE larder_outcome ask_with_layers_aliases(const larder_state
 larder_outcome larder_ask_indexes(const larder_state *state, larder_name name, uint64_t hash,
                                   larder_asset *asset)
 {
-    if (!state->indexes_settle || name.length == 0) {
+    if (name.length == 0) {
         return LARDER_UNSURE;
     }
     if (larder_roots_absolute(&state->roots, name)) {

@@ -34,7 +34,8 @@ LARDER_INLINE bool larder_is_dotted(larder_name name)
     return name.length > 2 && name.text[0] == '.' && name.text[1] == '/';
 }
 
-/* The second step of a lookup, for a name as it was typed. A miss is one of that very name. */
+/* The second step of a lookup, where `indexes_settle`. A miss is one of the name as it was typed.
+ */
 larder_outcome larder_ask_indexes(const larder_state *state, larder_name name, uint64_t hash,
                                   larder_asset *asset);
 

@@ -59,7 +59,8 @@ static LARDER_NOINLINE larder_status resolve_by_probing(larder_context *context,
                                                         larder_error *error)
 {
     const larder_state *const state = larder_current(context);
-    const larder_outcome outcome = larder_ask_indexes(state, name, hash, asset);
+    const larder_outcome outcome =
+        state->indexes_settle ? larder_ask_indexes(state, name, hash, asset) : LARDER_UNSURE;
     if (outcome == LARDER_FOUND) {
         return LARDER_OK;
     }

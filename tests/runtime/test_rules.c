@@ -257,3 +257,13 @@ TEST(names_beyond_the_last_shape_are_ranked_all_the_same)
         set_resolutions((larder_strings){reversed, RESOLUTIONS});
     }
 }
+
+TEST(a_set_alias_follows_the_base_when_that_is_replaced)
+{
+    const larder_layer layer = mount_files("first", LIST("b.png"));
+    set_aliases(LIST("hero", "b.png", "x", "y"));
+    const larder_bytes next = pack_of(&(pack_recipe){.place = "second", .paths = LIST("c.png")});
+    expect_ok(larder_mount_memory(game.context, next.data, next.size,
+                                  &(larder_mount_options){.replace = layer}, NULL, &game.error));
+    assert_int_equal(try_load("hero"), LARDER_NOT_FOUND);
+}
