@@ -108,15 +108,20 @@ static bool enter_sequence(larder_name *bytes)
     return true;
 }
 
-/* A Java keystore, a PKCS #12 store, or a key in PKCS #8 or PKCS #1. */
+/* A Java keystore, a PKCS #12 store, or a key in PKCS #8, PKCS #1 or SEC 1. */
 static bool is_binary_key(larder_name bytes)
 {
     if (skip(&bytes, LITERAL("\xFE\xED\xFE\xED\0\0\0")) ||
         skip(&bytes, LITERAL("\xCE\xCE\xCE\xCE\0\0\0"))) {
         return true;
     }
-    if (!enter_sequence(&bytes) ||
-        !(skip(&bytes, LITERAL("\x02\x01\x03")) || skip(&bytes, LITERAL("\x02\x01\0")))) {
+    if (!enter_sequence(&bytes)) {
+        return false;
+    }
+    if (skip(&bytes, LITERAL("\x02\x01\x01\x04"))) {
+        return true;
+    }
+    if (!skip(&bytes, LITERAL("\x02\x01\x03")) && !skip(&bytes, LITERAL("\x02\x01\0"))) {
         return false;
     }
     return skip(&bytes, LITERAL("\x02\x82")) || (enter_sequence(&bytes) && bytes.text[0] == 0x06);

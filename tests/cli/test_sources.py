@@ -152,6 +152,7 @@ class Strays(ArchiveTest):
             "me.asc": PEM_KEY.replace("PRIVATE KEY", "PGP PRIVATE KEY BLOCK"),
             "notes.md": b"Sign with " + self.read("k.secret"),
             "store.p12.bak": bytes.fromhex("30820a00020103308209c006092a864886f70d010701"),
+            "ec.der": bytes.fromhex("30770201010420") + noise(114),
             "platform.pk8": bytes.fromhex("308204bd020100300d06092a864886f70d010101") + noise(99),
         }
         self.assertEachRefused(files, "credential")
