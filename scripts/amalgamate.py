@@ -35,7 +35,7 @@ SETTINGS = """
 #define ZSTDERRORLIB_VISIBLE
 #define ZSTDERRORLIB_VISIBILITY
 
-#if defined(__GNUC__) /* Headers are not meant to be used in full. */
+#if defined(__GNUC__) || defined(__clang__) /* Headers are not meant to be used in full. */
 #pragma GCC diagnostic ignored "-Wunused-function"
 #pragma GCC diagnostic ignored "-Wunused-const-variable"
 #endif

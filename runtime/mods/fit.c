@@ -92,25 +92,43 @@ static bool any_layer_has_folder(larder_game_query *game, larder_path *folder, b
     return false;
 }
 
-/* Those of a new file, so that a listing has it. */
-static LARDER_NOINLINE void take_case_of_folders(larder_game_query *game, larder_path *path)
+/* The folder of the last file, which the next one mostly shares. */
+typedef struct cased_folder {
+    char given[LARDER_MAX_NAME + 1]; /* with its '/' */
+    larder_path known;               /* as much of it as the game has, as the game spells that */
+} cased_folder;
+
+static void find_known_part(larder_game_query *game, larder_name given, larder_path *known)
 {
-    larder_path folder;
-    for (size_t end = larder_base_start(larder_name_of_path(path)); end > 0;) {
-        (void)larder_path_set(&folder, (larder_name){path->text, end - 1});
-        if (any_layer_has_folder(game, &folder, false) ||
-            any_layer_has_folder(game, &folder, true)) {
-            (void)respell_at(path, 0, larder_name_of_path(&folder));
+    for (size_t end = given.length; end > 0; end = larder_base_start(larder_name_of_path(known))) {
+        (void)larder_path_set(known, (larder_name){given.text, end - 1});
+        if (any_layer_has_folder(game, known, false) || any_layer_has_folder(game, known, true)) {
+            (void)larder_path_end_directory(known);
             return;
         }
-        end = larder_base_start(larder_name_of_path(&folder));
+    }
+    larder_path_cut(known, 0);
+}
+
+/* A new file takes the case of its folders, so that their listings have it. */
+static void take_case(larder_game_query *game, cased_folder *folder, larder_path *path)
+{
+    const larder_name given = {path->text, larder_base_start(larder_name_of_path(path))};
+    if (larder_name_compare(given, larder_name_of(folder->given)) != 0) {
+        char *room = folder->given;
+        (void)larder_put_text(&room, given);
+        find_known_part(game, given, &folder->known);
+    }
+    if (folder->known.length < given.length || !take_case_of_file(game, path)) {
+        (void)respell_at(path, 0, larder_name_of_path(&folder->known));
     }
 }
 
 /* ---- Paths ----------------------------------------------------------------------------------- */
 
 static LARDER_NOINLINE void place_mod_file(larder_game_query *game, const larder_mounted *layer,
-                                           larder_fit *fit, larder_mod_file *file)
+                                           larder_fit *fit, cased_folder *folder,
+                                           larder_mod_file *file)
 {
     const larder_name own = larder_name_of(file->own);
     if (!larder_name_starts_with(own, fit->wrapping)) {
@@ -129,8 +147,8 @@ static LARDER_NOINLINE void place_mod_file(larder_game_query *game, const larder
         file->fate = LARDER_MOD_UNREADABLE;
         return;
     }
-    if (game->state->settings.ignore_case && !take_case_of_file(game, &path)) {
-        take_case_of_folders(game, &path);
+    if (game->state->settings.ignore_case) {
+        take_case(game, folder, &path);
     }
     memcpy(path.text, mount_point.text, mount_point.length);
     if (strcmp(path.text, file->own + fit->wrapping.length) == 0) {
@@ -263,9 +281,10 @@ larder_status larder_plan_fit(const larder_state *state, const larder_mounted *l
         wrapping = larder_find_wrapping(&game, layer, fit->listing);
     }
     fit->wrapping = wrapping.folder;
+    cased_folder folder = {.given = ""};
     for (size_t i = 0; i < fit->count; i++) {
         if (fit->files[i].fate == LARDER_MOD_USED) {
-            place_mod_file(&game, layer, fit, &fit->files[i]);
+            place_mod_file(&game, layer, fit, &folder, &fit->files[i]);
         }
     }
     if (fit->paths.failed || game.lacked_memory) {

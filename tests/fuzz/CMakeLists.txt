@@ -48,6 +48,7 @@ if(NOT APPLE AND NOT MSVC)
   target_link_libraries(fuzz_delta PRIVATE larder_delta_internal larder_crypto_internal)
 endif()
 
+larder_add_fuzzer(zip SOURCES zip.c trial.c SEEDS zip_seeds.py LINK larder_zip_internal)
 larder_add_fuzzer(lz SOURCES lz.c SEEDS lz_seeds.py LINK larder_packer)
 larder_add_fuzzer(literals SOURCES literals.c SEEDS literals_seeds.py LINK larder_packer)
 larder_add_fuzzer(formats SOURCES formats.c SEEDS formats_seeds.py LINK larder_packer)
