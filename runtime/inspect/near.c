@@ -1,8 +1,10 @@
 /* Guessing which files a name that missed may have meant. */
+#include "near.h"
+
 #include "../context/context.h"
 #include "../storage/listing.h"
 
-enum { MOST_GUESSES = 5, SHORT_STEM = 4, UNLIKE = 100 };
+enum { MOST_GUESSES = 5, SHORT_STEM = 4 };
 
 static bool same_letter(larder_name a, size_t i, larder_name b, size_t j)
 {
@@ -48,29 +50,33 @@ static bool holds_folded(larder_name text, larder_name piece)
     return false;
 }
 
-/* Lower is nearer: the same base elsewhere or in another case, another extension, a slip of the
- * keys. Among equals, a path that holds the name's directory comes first. */
-static size_t remoteness(const char *name, const char *path)
+static larder_likeness likeness_of(larder_name wanted, larder_name base)
+{
+    if (larder_name_equal_folded(wanted, base)) {
+        return LARDER_SAME_BASE;
+    }
+    if (larder_name_equal_folded(stem_of(wanted), stem_of(base))) {
+        return LARDER_SAME_STEM;
+    }
+    if (within_slips(wanted, base, 1)) {
+        return LARDER_ONE_SLIP;
+    }
+    return stem_of(wanted).length > SHORT_STEM && within_slips(wanted, base, 2) ? LARDER_TWO_SLIPS
+                                                                                : LARDER_UNLIKE;
+}
+
+larder_nearness larder_nearness_of(const char *name, const char *path)
 {
     const larder_name wanted = base_of(name);
-    const larder_name base = base_of(path);
-    size_t steps = UNLIKE;
-    if (larder_name_equal_folded(wanted, base)) {
-        steps = 0;
-    } else if (larder_name_equal_folded(stem_of(wanted), stem_of(base))) {
-        steps = 1;
-    } else if (within_slips(wanted, base, 1)) {
-        steps = 2;
-    } else if (stem_of(wanted).length > SHORT_STEM && within_slips(wanted, base, 2)) {
-        steps = 3;
-    }
     const larder_name directory = {name, (size_t)(wanted.text - name)};
-    return steps < UNLIKE ? 2 * steps + !holds_folded(larder_name_of(path), directory) : UNLIKE;
+    const larder_likeness likeness = likeness_of(wanted, base_of(path));
+    return (larder_nearness){likeness, likeness != LARDER_UNLIKE &&
+                                           holds_folded(larder_name_of(path), directory)};
 }
 
 typedef struct guess {
     const char *path;
-    size_t remoteness;
+    unsigned remoteness;
 } guess;
 
 static void keep_if_near(guess guesses[MOST_GUESSES], guess next)
@@ -99,12 +105,12 @@ larder_status larder_near_paths(larder_context *context, const char *name, larde
     }
     guess guesses[MOST_GUESSES];
     for (size_t i = 0; i < MOST_GUESSES; i++) {
-        guesses[i] = (guess){NULL, UNLIKE};
+        guesses[i] = (guess){NULL, larder_remoteness((larder_nearness){LARDER_UNLIKE, true})};
     }
     for (size_t i = 0; i < all.count && base_of(name).length > 0; i++) {
         if (all.entries[i].kind == LARDER_FILE) {
-            keep_if_near(guesses,
-                         (guess){all.entries[i].name, remoteness(name, all.entries[i].name)});
+            const char *const path = all.entries[i].name;
+            keep_if_near(guesses, (guess){path, larder_remoteness(larder_nearness_of(name, path))});
         }
     }
     larder_entries nearest = {.allocator = &context->allocator};

@@ -1,5 +1,8 @@
-/* Near names for many misses at once, in one pass over the files. Two stems are near if they are
- * equal once at most one byte is dropped from each, which covers one slip of any kind. */
+/* Near names for many misses at once. One pass over the files finds the stems that equal a missed
+ * one once at most a byte is dropped from each, which covers one slip of any kind. The runtime's
+ * measure of nearness then ranks their files. */
+#include "../../../runtime/inspect/near.h"
+
 #include "../../../common/names.h"
 #include "../../references/formats/image.h"
 #include "findings.h"
@@ -58,7 +61,6 @@ typedef struct ranking {
     const near_index *near;
     const survey *game;
     const char *name;
-    const table_row *own_stem;
     struct {
         const char *path;
         unsigned score;
@@ -78,21 +80,19 @@ static unsigned shared_folder(const char *name, const char *path)
     return length;
 }
 
-/* A near name has two of the stem, the extension and the folder, and is the same kind of file. */
-static unsigned score_of(const ranking *rank, const char *path, bool same_stem)
+/* Nobody asked for a suggestion, so it is the same kind of file, and has the name's base or folder.
+ */
+static unsigned score_of(const char *name, const char *path)
 {
-    const char *name = rank->name;
-    const unsigned shared = shared_folder(name, path);
-    const bool same_folder = shared == larder_base_start(larder_name_of(name));
-    const bool same_extension = larder_name_equal_folded(larder_name_of(larder_extension(path)),
-                                                         larder_name_of(larder_extension(name)));
+    const larder_nearness nearness = larder_nearness_of(name, path);
     const bool same_kind =
         !*larder_extension(name) || (is_image_path(path) == is_image_path(name) &&
                                      format_is_known(path) == format_is_known(name));
-    if (!same_kind || same_stem + same_extension + same_folder < 2) {
+    if (!same_kind || (nearness.likeness != LARDER_SAME_BASE && !nearness.holds_folder)) {
         return 0;
     }
-    return (2U * same_stem + same_extension) * LARDER_MAX_FULL_PATH + shared;
+    return (2 * LARDER_UNLIKE - larder_remoteness(nearness)) * LARDER_MAX_FULL_PATH +
+           shared_folder(name, path);
 }
 
 static void rank_path(ranking *rank, const char *path, unsigned score)
@@ -112,7 +112,7 @@ static void rank_stem(ranking *rank, const table_row *stem)
 {
     for (size_t i = 0; i < stem->numbers.count && i < MOST_FILES; i++) {
         const char *path = survey_file(rank->game, stem->numbers.items[i])->path;
-        rank_path(rank, path, score_of(rank, path, stem == rank->own_stem));
+        rank_path(rank, path, score_of(rank->name, path));
     }
 }
 
@@ -128,9 +128,10 @@ static void rank_key(void *user, const char *key)
 const char *near_suggestion(const near_index *near, survey *game, const char *name)
 {
     char *stem = stem_of(name);
-    ranking rank = {near, game, name, .own_stem = table_find(&game->stems, stem)};
-    if (rank.own_stem) {
-        rank_stem(&rank, rank.own_stem);
+    ranking rank = {.near = near, .game = game, .name = name};
+    const table_row *own_stem = table_find(&game->stems, stem);
+    if (own_stem) {
+        rank_stem(&rank, own_stem);
     }
     each_key(stem, rank_key, &rank);
     free(stem);
