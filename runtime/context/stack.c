@@ -3,10 +3,26 @@
 
 #include "../../common/hash.h"
 
+/* `change` is 1, or -1 to take the catalog out again. */
+static void count_aliases(larder_census *census, const larder_catalog *catalog, int change)
+{
+    census->has_aliases += larder_catalog_pair_count(catalog, LARDER_ALIASES) > 0 ? change : 0;
+    census->has_dotted_alias +=
+        larder_catalog_has_alias_under(catalog, (larder_name){"./", 2}) ? change : 0;
+}
+
 void larder_census_add_aliases(larder_census *census, const larder_catalog *catalog)
 {
-    census->has_aliases |= larder_catalog_pair_count(catalog, LARDER_ALIASES) > 0;
-    census->has_dotted_alias |= larder_catalog_has_alias_under(catalog, (larder_name){"./", 2});
+    count_aliases(census, catalog, 1);
+}
+
+static void count_catalog(larder_census *census, const larder_catalog *catalog, int change)
+{
+    const uint64_t weight =
+        larder_index_weight(catalog->index) + larder_index_weight(catalog->changes);
+    census->weight = change > 0 ? census->weight + weight : census->weight - weight;
+    census->has_spellings += larder_catalog_pair_count(catalog, LARDER_SPELLINGS) > 0 ? change : 0;
+    count_aliases(census, catalog, change);
 }
 
 static void count_layer(larder_census *census, const larder_mounted *layer)
@@ -24,9 +40,7 @@ static void count_layer(larder_census *census, const larder_mounted *layer)
         (census->first_live == NULL || layer->order > census->first_live->order)) {
         census->first_live = layer;
     }
-    census->weight += larder_index_weight(catalog->index) + larder_index_weight(catalog->changes);
-    census->has_spellings |= larder_catalog_pair_count(catalog, LARDER_SPELLINGS) > 0;
-    larder_census_add_aliases(census, catalog);
+    count_catalog(census, catalog, 1);
 }
 
 /* Of equals, the largest stays what it was. */
@@ -41,62 +55,96 @@ static void count_again(larder_stack *stack)
     }
 }
 
-/* Into the middle of new room. */
-static bool copy_stack(larder_stack *stack, larder_layer_edit edit, size_t spare,
+/* The position of the front-most layer that is not in front of this order, or else the count. */
+static size_t position_of(const larder_stack *stack, int32_t order)
+{
+    size_t first = 0;
+    for (size_t end = stack->count; first < end;) {
+        const size_t middle = first + (end - first) / 2;
+        if (stack->layers[middle]->order > order) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    return first;
+}
+
+/* The stack has been edited at `position`. */
+static void count_edit(larder_stack *stack, larder_layer_edit edit, size_t position)
+{
+    larder_census *const census = &stack->census;
+    if (edit.remove != NULL) {
+        if (edit.remove == census->earliest || edit.remove == census->largest) {
+            count_again(stack);
+            return;
+        }
+        count_catalog(census, &edit.remove->catalog, -1);
+        if (edit.remove == census->first_live) {
+            while (position < stack->count && !larder_layer_is_live(stack->layers[position])) {
+                position++;
+            }
+            census->first_live = position < stack->count ? stack->layers[position] : NULL;
+        }
+    }
+    if (edit.add != NULL) {
+        count_layer(census, edit.add);
+    }
+}
+
+/* Into the middle of new room, with the edit made at `position`. */
+static bool copy_stack(larder_stack *stack, larder_layer_edit edit, size_t position, size_t spare,
                        const larder_allocator *allocator)
 {
     const larder_stack old = *stack;
-    stack->capacity = old.count + 2 * spare;
-    stack->room = larder_allocate(allocator, (uint64_t)stack->capacity * sizeof(larder_mounted *));
+    const size_t width = sizeof(larder_mounted *);
+    stack->count = old.count + (edit.add != NULL) - (edit.remove != NULL);
+    stack->capacity = stack->count + 2 * spare;
+    stack->room = larder_allocate(allocator, (uint64_t)stack->capacity * width);
     if (stack->room == NULL) {
         return false;
     }
     stack->layers = stack->room + spare;
-    stack->count = 0;
-    for (size_t i = 0; i < old.count; i++) {
-        if (edit.remove == NULL && edit.add != NULL && old.layers[i]->order < edit.add->order) {
-            stack->layers[stack->count++] = edit.add;
-            edit.add = NULL;
-        }
-        larder_mounted *const layer = old.layers[i] == edit.remove ? edit.add : old.layers[i];
-        if (layer != NULL) {
-            stack->layers[stack->count++] = layer;
-        }
+    if (old.count > 0) {
+        const size_t behind = old.count - position - (edit.remove != NULL);
+        memcpy((void *)stack->layers, (void *)old.layers, position * width);
+        memcpy((void *)(stack->layers + stack->count - behind),
+               (void *)(old.layers + old.count - behind), behind * width);
+    }
+    if (edit.add != NULL) {
+        stack->layers[position] = edit.add;
     }
     return true;
 }
 
-/* As a pack does that is mounted after the player's mods. */
-static bool goes_between(const larder_stack *stack, const larder_mounted *layer)
+/* Into spare room, which no earlier stack sees. */
+static bool add_at_an_end(larder_stack *stack, larder_mounted *layer, size_t position)
 {
-    return layer != NULL && stack->count > 0 && layer->order < stack->layers[0]->order &&
-           layer->order > stack->layers[stack->count - 1]->order;
+    if (stack->room != NULL && position == 0 && stack->layers > stack->room) {
+        stack->layers--;
+    } else if (stack->room == NULL || position < stack->count ||
+               stack->layers + stack->count == stack->room + stack->capacity) {
+        return false;
+    }
+    stack->layers[position] = layer;
+    stack->count++;
+    return true;
 }
 
 bool larder_stack_edit(larder_stack *stack, larder_layer_edit edit,
                        const larder_allocator *allocator)
 {
-    if (edit.remove != NULL || goes_between(stack, edit.add)) {
-        if (!copy_stack(stack, edit, 1, allocator)) {
-            return false;
-        }
-        count_again(stack);
+    const larder_mounted *const layer = edit.remove != NULL ? edit.remove : edit.add;
+    if (layer == NULL) {
         return true;
     }
-    if (edit.add == NULL) {
-        return true;
-    }
-    const bool in_front = stack->count == 0 || edit.add->order > stack->layers[0]->order;
-    const bool is_full = stack->room == NULL ||
-                         (in_front ? stack->layers == stack->room
-                                   : stack->layers + stack->count == stack->room + stack->capacity);
-    if (is_full && !copy_stack(stack, (larder_layer_edit){0}, stack->count + 1, allocator)) {
+    const size_t position = position_of(stack, layer->order);
+    const bool grows_at_an_end = edit.remove == NULL && (position == 0 || position == stack->count);
+    if (!(grows_at_an_end && add_at_an_end(stack, edit.add, position)) &&
+        !copy_stack(stack, edit, position, grows_at_an_end ? stack->count + 1 : 1, allocator)) {
         return false;
     }
-    stack->layers -= in_front;
-    stack->layers[in_front ? 0 : stack->count] = edit.add;
-    stack->count++;
-    count_layer(&stack->census, edit.add);
+    count_edit(stack, edit, position);
     return true;
 }
 
@@ -114,12 +162,12 @@ larder_mounted *larder_stack_at_order(const larder_stack *stack, int32_t order)
 
 larder_mounted *larder_stack_find(const larder_stack *stack, larder_layer id)
 {
-    for (size_t i = 0; i < stack->count; i++) {
-        if (stack->layers[i]->id == id) {
-            return stack->layers[i];
-        }
+    larder_mounted *layer = NULL;
+    for (larder_tier tier = LARDER_TIER_BEHIND;
+         layer == NULL && id < LARDER_MOST_MOUNTS && tier <= LARDER_TIER_MODS; tier++) {
+        layer = larder_stack_at_order(stack, larder_order_of(tier, id));
     }
-    return NULL;
+    return layer;
 }
 
 larder_mounted *larder_stack_first_listing(const larder_stack *stack, larder_name path)

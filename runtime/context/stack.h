@@ -5,7 +5,7 @@
 
 #include "../layer/layer.h"
 
-/* What is known of all the layers together. A mount only adds to it. */
+/* What is known of all the layers together. */
 typedef struct larder_census {
     /* Among the layers that offer rules; NULL if none does. */
     const larder_mounted *earliest;
@@ -13,15 +13,29 @@ typedef struct larder_census {
 
     const larder_mounted *first_live; /* the front-most, or NULL */
     uint64_t weight;                  /* of all their indexes */
-    bool has_spellings;
-    bool has_aliases;
-    bool has_dotted_alias; /* one that starts with "./" */
+
+    /* How many of them do. */
+    int32_t has_spellings;
+    int32_t has_aliases;
+    int32_t has_dotted_alias; /* one that starts with "./" */
 } larder_census;
 
 /* Its files and aliases. NULL has none. */
 static inline uint64_t larder_index_weight(const larder_index *index)
 {
     return index != NULL ? (uint64_t)index->file_count + index->map_sizes[LARDER_ALIASES] : 0;
+}
+
+enum { LARDER_MOST_MOUNTS = 1 << 30 };
+
+typedef enum larder_tier { LARDER_TIER_BEHIND, LARDER_TIER_FRONT, LARDER_TIER_MODS } larder_tier;
+
+/* A layer's place follows from its number, so the stack can be searched by either. */
+static inline int32_t larder_order_of(larder_tier tier, larder_layer id)
+{
+    return tier == LARDER_TIER_BEHIND
+               ? -(int32_t)id
+               : (int32_t)id + (tier == LARDER_TIER_MODS ? LARDER_MOST_MOUNTS : 0);
 }
 
 typedef struct larder_stack {

@@ -71,11 +71,25 @@ static void skip_subdirectory(larder_cursor *cursor, larder_path *path, larder_n
     larder_path_cut(path, length);
 }
 
+/* Tells most layers under other mount points without a search. Letters beyond ASCII may be in
+ * another form. */
+static bool lies_apart(const char *mount_point, const larder_survey *survey)
+{
+    const char *path = survey->path.text;
+    mount_point = mount_point != NULL ? mount_point : "";
+    while (*mount_point != '\0' && larder_fold(*mount_point) == larder_fold(*path)) {
+        mount_point++;
+        path++;
+    }
+    return *mount_point != '\0' && *path != '\0' && ((*mount_point | *path) & 0x80) == 0;
+}
+
 larder_status larder_list_catalog(const larder_mounted *layer, larder_survey *survey,
                                   larder_error *error)
 {
     (void)error;
-    if (!larder_catalog_find_directory(&layer->catalog, &survey->path, survey->fold_case)) {
+    if (lies_apart(layer->place.mount_point, survey) ||
+        !larder_catalog_find_directory(&layer->catalog, &survey->path, survey->fold_case)) {
         return LARDER_OK;
     }
     survey->found = true;

@@ -3,8 +3,6 @@
 
 #include "changes.h"
 
-enum { FIRST_ORDER_OF_MODS = 1 << 30 };
-
 static larder_status place_layer(larder_context *context, const larder_mount_options *options,
                                  const larder_pack *base, larder_layer_edit *edit,
                                  larder_error *error)
@@ -25,16 +23,17 @@ static larder_status place_layer(larder_context *context, const larder_mount_opt
     if (edit->add == NULL) {
         return LARDER_OK;
     }
-    if (context->last_serial == FIRST_ORDER_OF_MODS - 2) {
+    if (context->last_serial == LARDER_MOST_MOUNTS - 2) {
         return LARDER_FAIL(error, LARDER_OVER_LIMIT, edit->add->place.label,
                            "over the limit of 2^30 mounts in one context");
     }
-    const uint32_t serial = ++context->last_serial;
-    const int32_t lift = larder_layer_is_mod(edit->add) ? FIRST_ORDER_OF_MODS : 0;
-    const int32_t order = options->behind ? -(int32_t)serial : lift + (int32_t)serial;
-    edit->add->serial = serial;
+    const larder_tier tier = options->behind                  ? LARDER_TIER_BEHIND
+                             : larder_layer_is_mod(edit->add) ? LARDER_TIER_MODS
+                                                              : LARDER_TIER_FRONT;
+    edit->add->serial = ++context->last_serial;
     edit->add->id = edit->remove != NULL ? edit->remove->id : ++context->last_layer;
-    edit->add->order = edit->remove != NULL ? edit->remove->order : order;
+    edit->add->order =
+        edit->remove != NULL ? edit->remove->order : larder_order_of(tier, edit->add->id);
     edit->add->is_held = edit->remove != NULL ? larder_word_load(&edit->remove->is_held) : 0;
     return LARDER_OK;
 }
