@@ -1,18 +1,46 @@
 /* Directories, merged over every layer and search path. */
 #include "../context/context.h"
 #include "../layer/directory_layer.h"
+#include "../read/loose.h"
+
+/* Of the entries from `start` on, which are the root's, drops the loose files that a patch removed.
+ */
+static void drop_left_over(const larder_state *state, larder_name directory, size_t start,
+                           larder_survey *survey)
+{
+    char *const entries = survey->entries.data;
+    size_t kept = start;
+    for (size_t at = start; at < survey->entries.size;) {
+        const larder_name name = larder_name_of(entries + at + 1);
+        const size_t size = name.length + 2;
+        if (!(larder_path_set(&survey->path, directory) &&
+              larder_path_descend(&survey->path, name) &&
+              larder_is_removed_loose(state, larder_name_of_path(&survey->path)))) {
+            memmove(entries + kept, entries + at, size);
+            kept += size;
+        }
+        at += size;
+    }
+    survey->entries.size = kept;
+}
 
 static larder_status survey_layers(const larder_state *state, larder_live live,
                                    larder_name directory, larder_survey *survey,
                                    larder_error *error)
 {
     larder_status status = LARDER_OK;
+    bool is_patched = false; /* in front of this layer */
     for (size_t i = 0; status == LARDER_OK && directory.length <= LARDER_MAX_NAME &&
                        i < larder_state_depth(state, live);
          i++) {
         const larder_mounted *const layer = larder_state_layer(state, live, i);
         (void)larder_path_set(&survey->path, directory);
+        const size_t start = survey->entries.size;
         status = layer->kind->list(layer, survey, error);
+        is_patched = is_patched || layer->catalog.changes != NULL;
+        if (layer == state->root && is_patched) {
+            drop_left_over(state, directory, start, survey);
+        }
     }
     return status;
 }

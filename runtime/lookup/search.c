@@ -106,6 +106,14 @@ static size_t trusted_outside(larder_name candidate, const char *search_path)
         search_path[shared] == '\0' && shared < candidate.length ? shared + 1 : shared});
 }
 
+/* The fallback must not bring back a loose file that a patch has removed. */
+static bool is_left_over(const search *work, const larder_mounted *layer)
+{
+    return layer == work->state->root && work->live == LARDER_LIVE_LAST &&
+           larder_is_removed_loose(work->state,
+                                   (larder_name){work->asset->path, work->asset->path_length});
+}
+
 /* Tries each resolution under one search path: in a layer, or else outside the root. */
 static larder_status try_candidates(search *work, const larder_mounted *layer,
                                     const char *search_path)
@@ -125,6 +133,7 @@ static larder_status try_candidates(search *work, const larder_mounted *layer,
             candidate.verdict = LARDER_SKIPPED;
         } else if (layer != NULL) {
             status = layer->kind->find(layer, finding, work->asset, work->error);
+            status = status == LARDER_OK && is_left_over(work, layer) ? LARDER_NOT_FOUND : status;
         } else {
             status = larder_find_on_disk(work->state->disk, trusted_outside(path, search_path),
                                          finding, work->asset, work->error);

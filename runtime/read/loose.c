@@ -119,6 +119,21 @@ bool larder_is_beside_pack(const larder_state *state, larder_name name, larder_n
     return false;
 }
 
+bool larder_is_removed_loose(const larder_state *state, larder_name path)
+{
+    for (size_t i = 0; i < state->stack.count; i++) {
+        const larder_mounted *const layer = state->stack.layers[i];
+        larder_file record;
+        if (layer->catalog.changes != NULL &&
+            larder_entry_has(larder_index_find_file(layer->catalog.changes, path),
+                             LARDER_FILE_REMOVED) &&
+            find_loose_record(layer, path, &record)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool holds_contents_of(const larder_source *file, const larder_file *record)
 {
     uint8_t buffer[4096];

@@ -12,6 +12,9 @@ void larder_loose_path(const larder_state *state, const larder_mounted *layer, l
  */
 bool larder_is_beside_pack(const larder_state *state, larder_name name, larder_name *path);
 
+/* Whether the root's file at this path is one that a mounted patch has taken from its pack. */
+bool larder_is_removed_loose(const larder_state *state, larder_name path);
+
 /* Refuses a file that holds what another mounted pack lists at that path. */
 larder_status larder_open_loose(const larder_state *state, const larder_mounted *layer,
                                 larder_name path, larder_source *file, larder_error *error);

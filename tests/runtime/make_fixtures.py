@@ -82,6 +82,9 @@ def make_loose(directory: Path) -> None:
         pack(directory / "loose" / name, labelled(name, ["m.ogg"]), "--loose", "*.ogg")
     larder("patch", directory / "loose" / "base.lpak", directory / "loose" / "longer.lpak",
            "--root", directory / "loose" / "longer", "-o", directory / "loose" / "patch.lpak")
+    silent = pack(directory / "loose" / "silent", {"a.txt": b""})
+    larder("patch", directory / "loose" / "base.lpak", silent,
+           "-o", directory / "loose" / "removal.lpak")
 
 
 def make_overwrites(directory: Path, seed: int) -> None:

@@ -109,3 +109,15 @@ TEST(an_edited_one_has_its_new_hash_while_watching)
     expect_ok(larder_content_hash(game.context, &asset, &hash, &game.error));
     assert_memory_equal(&hash, &expected, sizeof hash);
 }
+
+TEST(one_that_a_patch_removed_does_not_come_back_through_the_fallback)
+{
+    start_with_the_base();
+    set_live(LARDER_LIVE_LAST);
+    const larder_layer layer = mount_fixture("loose/removal.lpak");
+    expect_misses("m.ogg");
+    expect_misses(scratch_path("root/m.ogg"));
+    expect_list("", "a.txt|base.lpak");
+    expect_ok(larder_remove_patch(game.context, layer, NULL, NULL, &game.error));
+    expect_text("m.ogg", "base:m.ogg");
+}
