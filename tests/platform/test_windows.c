@@ -93,11 +93,13 @@ TEST(a_save_cannot_be_a_device_or_a_stream)
     expect_on_disk("saves", "");
 }
 
-TEST(a_mounted_pack_is_not_replaced_and_the_error_says_why)
+TEST(a_mapped_pack_is_not_replaced_and_the_error_says_why)
 {
     const larder_bytes pack = pack_of(&(pack_recipe){.place = "pack", .paths = LIST("a")});
     put_bytes("saves/update.lpak", pack.data, pack.size);
-    const larder_layer layer = mount_path(scratch_path("saves/update.lpak"));
+    larder_layer layer;
+    expect_ok(larder_mount(game.context, scratch_path("saves/update.lpak"),
+                           &(larder_mount_options){.map = true}, &layer, &game.error));
     expect_status(larder_write_text(game.context, "update.lpak", "new", &game.error),
                   LARDER_IO_ERROR);
     expect_message("mounted");

@@ -17,7 +17,7 @@ extern "C" {
 struct AAssetManager;
 
 /* larder_open, with the APK's assets as a virtual root whose name is "assets/" unless `root` gives
- * another. `options` may be NULL; saving needs its `writable_directory`. */
+ * another. `options` may be NULL; saving and extracting need its `writable_directory`. */
 LARDER_API larder_status larder_android_open(struct AAssetManager *manager,
                                              const larder_options *options,
                                              larder_context **context, larder_error *error);
