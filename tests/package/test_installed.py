@@ -66,15 +66,13 @@ class Installed(outside.OutsideProject):
         return package
 
     def assert_holds_the_essentials(self, names):
-        for essential in ESSENTIALS:
+        has_sources = os.path.isdir(os.path.join(os.environ["LARDER_SOURCES"], "zlib"))
+        for essential in ESSENTIALS + ["share/larder/larder.c"] * has_sources:
             self.assertTrue(any(name.endswith(essential) for name in names), essential)
 
     def test_cpack_makes_a_tarball(self):
         with tarfile.open(self.cpack("TGZ", "larder-*.tar.gz")) as tarball:
-            names = tarball.getnames()
-        self.assert_holds_the_essentials(names)
-        if os.path.isdir(os.path.join(os.environ["LARDER_SOURCES"], "zlib")):
-            self.assertTrue(any(name.endswith("share/larder/larder.c") for name in names))
+            self.assert_holds_the_essentials(tarball.getnames())
 
     @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "dpkg-dev is not installed")
     def test_cpack_makes_a_deb(self):

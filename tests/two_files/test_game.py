@@ -72,7 +72,10 @@ class TwoFiles(unittest.TestCase):
         self.assertEqual({name for name in defined if re.match("larder_z(ip)?_", name)}, set())
 
     def test_it_calls_nothing_that_android_16_lacks(self):
-        self.compile("-c", "larder.c", "-o", "android.o", "-D__ANDROID__", "-D__ANDROID_API__=16")
+        android = "-D__ANDROID__", "-D__ANDROID_API__=16"
+        own_call = "int pthread_cond_timedwait_relative_np(void *, void *, const void *);\n"
+        (self.home / "bionic.h").write_text(own_call)  # Android's headers declare it; ours do not.
+        self.compile("-c", "larder.c", "-o", "android.o", *android, "-include", "bionic.h")
         needed = {re.sub("64$", "", name) for name in self.symbols("android.o", "--undefined-only")}
         self.assertIn("pread", needed)
         self.assertEqual(needed & LATER_ANDROID, set())

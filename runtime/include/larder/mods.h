@@ -35,8 +35,9 @@ typedef struct larder_mods_options {
 
 /* Mounts each pack, directory and (after larder_accept_zips) zip in `folder`, in the order of their
  * names with case ignored, so that the last one wins. A relative folder starts at the root, and one
- * that is not there holds no mods. Mount the game's own pack first: it shows where a mod starts
- * inside a wrapping folder. Mods stay in front of all other layers, even of those mounted later.
+ * that is not there holds no mods. Mount the game's own pack and set its rules first: they show
+ * where a mod starts inside a wrapping folder, and how its names are spelled. Mods stay in front of
+ * all other layers, even of those mounted later.
  *
  * A bad mod is skipped and the rest are mounted; the first such failure is returned. A further call
  * follows the folder and `order`: it mounts what is new or changed, and unmounts what is gone.
