@@ -81,12 +81,9 @@
 #include "watch/watch.c"
 #include "watch/watcher.c"
 
-#include "queue/arrivals.c"
-#include "queue/heap.c"
-#include "queue/ids.c"
 #include "queue/queue.c"
 #include "queue/request.c"
-#include "queue/workers.c"
+#include "queue/tables.c"
 
 #include "mods/fit.c"
 #include "mods/fitted_layer.c"

@@ -4,34 +4,27 @@
 #include <larder/http.h>
 
 #include "../../common/names.h"
+#include "../../runtime/storage/transport.h"
 #include "allocate.h"
 
 enum { MOST_KEPT = 512 * 1024 * 1024 };
 
-static bool has_scheme(const char *path, const char *scheme)
-{
-    const larder_name start = {path, larder_least(strlen(path), strlen(scheme))};
-    return larder_name_equal_folded(start, larder_name_of(scheme));
-}
-
 bool cli_is_url(const char *path)
 {
-    return has_scheme(path, "http://") || has_scheme(path, "https://");
+    const larder_url url = larder_url_split(path);
+    return larder_url_has_scheme(&url, "http") || larder_url_has_scheme(&url, "https");
 }
 
 char *cli_shown_input(const char *path)
 {
     char *const shown = cli_copy(path);
-    if (!cli_is_url(path)) {
-        return shown;
+    if (cli_is_url(path)) {
+        const larder_url url = larder_url_split(path);
+        const size_t length = (size_t)(url.path.text - url.host.text) + url.path.length;
+        char *const host = shown + url.scheme.length + strlen("://");
+        memcpy(host, url.host.text, length);
+        host[length] = '\0';
     }
-    shown[strcspn(shown, "?#")] = '\0';
-    char *const host = strstr(shown, "//") + 2;
-    size_t user_length = strcspn(host, "/");
-    while (user_length > 0 && host[user_length - 1] != '@') {
-        user_length--;
-    }
-    memmove(host, host + user_length, strlen(host + user_length) + 1);
     return shown;
 }
 
@@ -69,10 +62,12 @@ larder_status cli_remote_open(larder_context *context, const char *url, cli_remo
     larder_status status = cli_http_open(url, NULL, &added->transport, error);
     if (status == LARDER_OK) {
         char *const label = cli_shown_input(url);
+        /* Whoever types a URL has chosen it, and nothing is installed from it. */
         const larder_remote_options options = {.struct_size = sizeof options,
                                                .label = label,
                                                .memory_limit = MOST_KEPT,
-                                               .no_cache = true};
+                                               .no_cache = true,
+                                               .allow_unsigned = true};
         status =
             larder_remote_open(context, &added->transport, "", &options, &added->remote, error);
         free(label);

@@ -26,8 +26,8 @@ static void close_request(larder_load_request *request)
 
 /* Only a remote file is opened before its turn, since its blocks must be asked for. A long queue of
  * other open files would use up descriptors or memory. */
-static larder_status survey_request(larder_context *context, larder_load_request *request,
-                                    larder_error *error)
+static larder_status measure_request(larder_context *context, larder_load_request *request,
+                                     larder_error *error)
 {
     const larder_packs packs = larder_layer_packs(request->layer);
     if (packs.base == NULL) {
@@ -35,14 +35,19 @@ static larder_status survey_request(larder_context *context, larder_load_request
     }
     const larder_source *const base = &packs.base->source;
     const larder_source *const patch = packs.patch != NULL ? &packs.patch->source : base;
-    request->is_in_memory = base->memory != NULL && patch->memory != NULL;
+    request->is_quick =
+        (base->memory != NULL || base->has_file) && (patch->memory != NULL || patch->has_file);
     if (base->supplier == NULL && patch->supplier == NULL) {
         return LARDER_OK;
     }
     const larder_status status = open_request(context, request, error);
     for (larder_extent extent = {0};
          status == LARDER_OK && larder_plan_next(&request->content, &extent);) {
-        request->remote_size += extent.pack->source.supplier != NULL ? extent.size : 0;
+        const larder_source *const source = &extent.pack->source;
+        if (source->supplier != NULL) {
+            request->remote_sources[source != base] = source;
+            request->remote_size += extent.size;
+        }
     }
     return status;
 }
@@ -94,7 +99,7 @@ larder_load_request *larder_load_request_new(larder_context *context, const char
     larder_load_request *const request = request_for(context, name, &asset);
     larder_unpin(context, ticket);
     if (request != NULL && request->layer != NULL) {
-        status = survey_request(context, request, &error);
+        status = measure_request(context, request, &error);
     }
     if (request != NULL && status != LARDER_OK) {
         larder_load_request_fail(context, request, &error);
@@ -180,4 +185,18 @@ void larder_load_request_let_go(const larder_load_request *request)
             source->supplier->let_go(source->reader.user, extent.offset, extent.size);
         }
     }
+}
+
+bool larder_load_request_add_waiter(larder_load_request *request)
+{
+    for (larder_extent extent = {0}; larder_plan_next(&request->content, &extent);) {
+        const larder_source *const source = &extent.pack->source;
+        if (source->supplier != NULL &&
+            source->supplier->add_waiter(source->reader.user, extent.offset, extent.size,
+                                         &request->waiter)) {
+            request->awaited = source;
+            return true;
+        }
+    }
+    return false;
 }

@@ -25,14 +25,18 @@ typedef struct larder_load_request {
     larder_load_phase phase;
     bool is_cancelled;
     bool is_held;
-    bool is_charged;   /* its size counts as memory in flight */
-    uint64_t credited; /* towards the progress */
+    bool is_charged;              /* its size counts as memory in flight */
+    uint64_t credited;            /* towards the progress */
+    const larder_source *awaited; /* whose supplier was last given `waiter` */
+    larder_waiter waiter;
 
     /* These do not change. */
+    larder_queue *queue;
     larder_loaded_fn on_loaded;
     void *user;
-    uint64_t remote_size;  /* of its stored bytes in remote packs */
-    bool is_in_memory;     /* so reading it waits for nothing */
+    const larder_source *remote_sources[2]; /* of its base and its patch, or NULL */
+    uint64_t remote_size;                   /* of its stored bytes in remote packs */
+    bool is_quick;         /* its pack is in memory or a local file, and open already */
     larder_asset asset;    /* its strings are its layer's, or follow this struct */
     larder_mounted *layer; /* retained; NULL for a file on disk */
 
@@ -63,5 +67,6 @@ static inline bool larder_load_request_is_over(const larder_load_request *reques
 /* These pass the call on to the suppliers of its remote parts. */
 void larder_load_request_hold(const larder_load_request *request);
 void larder_load_request_let_go(const larder_load_request *request);
+bool larder_load_request_add_waiter(larder_load_request *request);
 
 #endif

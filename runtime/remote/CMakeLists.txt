@@ -5,12 +5,11 @@ endif()
 
 set(in_a_browser "")
 if(EMSCRIPTEN)
-  set(in_a_browser fetch_browser.c shelf_browser.c)
+  set(in_a_browser browser_transport.c)
 endif()
 
 larder_add_library(remote
   DESCRIPTION "Larder packs that are read from a server as they are needed"
-  SOURCES cache.c download.c drive.c link.c opening.c pieces.c remote.c schedule.c shelf_disk.c
-          supply.c ${in_a_browser}
+  SOURCES cache.c opening.c pieces.c remote.c shelves.c transfer.c ${in_a_browser}
   HEADERS ../include/larder/remote.h
   USES runtime)

@@ -1,4 +1,4 @@
-/* Opening a remote pack: its tail, its index, and what the cache has of it. */
+/* Opening a remote pack: its size, its tail, its index, and what the cache has of it. */
 #ifndef LARDER_RUNTIME_REMOTE_OPENING_H
 #define LARDER_RUNTIME_REMOTE_OPENING_H
 

@@ -92,6 +92,106 @@ larder_piece_range larder_pieces_in(const larder_remote *remote, uint64_t offset
                                 first_from(&remote->pieces, end)};
 }
 
+/* ---- Who is next ----------------------------------------------------------------------------- */
+
+int64_t larder_piece_rank(const larder_remote *remote, const larder_piece *piece)
+{
+    if (piece->holds > 0) {
+        return piece->priority;
+    }
+    if (piece->is_wished) {
+        return LARDER_RANK_WISHED;
+    }
+    return remote->fetches_all ? LARDER_RANK_BACKGROUND : LARDER_RANK_UNWANTED;
+}
+
+static bool is_more_urgent(const larder_remote *remote, const larder_piece *a,
+                           const larder_piece *b)
+{
+    const int64_t a_rank = a->is_cached ? INT64_MAX : larder_piece_rank(remote, a);
+    const int64_t b_rank = b->is_cached ? INT64_MAX : larder_piece_rank(remote, b);
+    return a_rank != b_rank ? a_rank > b_rank : a->order < b->order;
+}
+
+static void put_at(larder_pieces *pieces, size_t place, larder_piece *piece)
+{
+    pieces->wanted[place] = piece;
+    piece->place = (uint32_t)place + 1;
+}
+
+/* Moves the gap at `place` up or down the heap, to where the piece belongs. */
+static void sift(larder_remote *remote, size_t place, larder_piece *piece)
+{
+    larder_pieces *const pieces = &remote->pieces;
+    larder_piece **const heap = pieces->wanted;
+    for (; place > 0 && is_more_urgent(remote, piece, heap[(place - 1) / 2]);
+         place = (place - 1) / 2) {
+        put_at(pieces, place, heap[(place - 1) / 2]);
+    }
+    for (size_t child; (child = 2 * place + 1) < pieces->wanted_count; place = child) {
+        child += child + 1 < pieces->wanted_count &&
+                 is_more_urgent(remote, heap[child + 1], heap[child]);
+        if (!is_more_urgent(remote, heap[child], piece)) {
+            break;
+        }
+        put_at(pieces, place, heap[child]);
+    }
+    put_at(pieces, place, piece);
+}
+
+static void place_in_heap(larder_remote *remote, larder_piece *piece)
+{
+    larder_pieces *const pieces = &remote->pieces;
+    if (larder_piece_is_wanted(remote, piece) && !piece->is_coming && !piece->is_loading) {
+        if (piece->place == 0) {
+            piece->order = pieces->next_order++;
+            piece->place = (uint32_t)++pieces->wanted_count;
+        }
+        sift(remote, piece->place - 1, piece);
+        pieces->has_new_wants = true;
+    } else if (piece->place != 0) {
+        larder_piece *const last = pieces->wanted[--pieces->wanted_count];
+        if (last != piece) {
+            sift(remote, piece->place - 1, last);
+        }
+        piece->place = 0;
+    }
+}
+
+void larder_piece_add_waiter(larder_piece *piece, larder_waiter *waiter)
+{
+    waiter->next = piece->waiters;
+    if (waiter->next != NULL) {
+        waiter->next->link = &waiter->next;
+    }
+    waiter->link = &piece->waiters;
+    piece->waiters = waiter;
+}
+
+void larder_wake_waiter(larder_waiter *waiter)
+{
+    if (waiter->link != NULL) {
+        *waiter->link = waiter->next;
+        if (waiter->next != NULL) {
+            waiter->next->link = waiter->link;
+        }
+        waiter->link = NULL;
+        waiter->wake(waiter);
+    }
+}
+
+void larder_piece_changed(larder_remote *remote, larder_piece *piece)
+{
+    place_in_heap(remote, piece);
+    if (!larder_piece_has_arrived(piece) && !piece->is_coming) {
+        remote->all_from = larder_least(remote->all_from, (size_t)(piece - remote->pieces.all));
+    }
+    while (piece->waiters != NULL &&
+           (piece->has_failed || larder_piece_is_at_hand(remote, piece))) {
+        larder_wake_waiter(piece->waiters);
+    }
+}
+
 /* ---- Memory ---------------------------------------------------------------------------------- */
 
 static void leave_unheld(larder_pieces *pieces, larder_piece *piece)
@@ -116,15 +216,15 @@ static void drop_bytes(larder_remote *remote, larder_piece *piece)
     piece->bytes = NULL;
     if (!piece->is_cached) {
         remote->pieces.missing_size += piece->size;
-        remote->all_from = 0;
     }
+    larder_piece_changed(remote, piece);
 }
 
 /* Memory is spent only on what would otherwise make a read wait. */
 static void put_aside(larder_remote *remote, larder_piece *piece)
 {
     larder_pieces *const pieces = &remote->pieces;
-    if (piece->is_cached && !(remote->cache.shelf->answers_later && piece->was_used)) {
+    if (piece->is_cached && !(remote->cache.shelves.answer_later && piece->was_used)) {
         drop_bytes(remote, piece);
         return;
     }
@@ -138,17 +238,6 @@ static void put_aside(larder_remote *remote, larder_piece *piece)
 
 /* ---- Wanting --------------------------------------------------------------------------------- */
 
-static void list_if_wanted(larder_remote *remote, larder_piece *piece)
-{
-    if (larder_piece_is_wanted(remote, piece)) {
-        remote->pieces.has_new_wants = true;
-        if (!piece->is_listed) {
-            piece->is_listed = true;
-            remote->pieces.wanted[remote->pieces.wanted_count++] = piece;
-        }
-    }
-}
-
 static void add_hold(larder_remote *remote, larder_piece *piece)
 {
     if (piece->holds++ == 0 && piece->bytes != NULL) {
@@ -161,7 +250,7 @@ void larder_piece_hold(larder_remote *remote, larder_piece *piece, int priority)
     add_hold(remote, piece);
     piece->priority = priority > piece->priority ? priority : piece->priority;
     piece->was_used = true;
-    list_if_wanted(remote, piece);
+    larder_piece_changed(remote, piece);
 }
 
 void larder_piece_let_go(larder_remote *remote, larder_piece *piece)
@@ -169,6 +258,7 @@ void larder_piece_let_go(larder_remote *remote, larder_piece *piece)
     if (--piece->holds == 0) {
         piece->priority = INT_MIN;
         piece->has_failed = false;
+        larder_piece_changed(remote, piece);
         if (piece->bytes != NULL) {
             put_aside(remote, piece);
         }
@@ -179,14 +269,15 @@ void larder_piece_wish(larder_remote *remote, larder_piece *piece)
 {
     piece->is_wished = !larder_piece_is_at_hand(remote, piece);
     piece->was_used = true;
-    list_if_wanted(remote, piece);
+    larder_piece_changed(remote, piece);
 }
 
-void larder_piece_fail(larder_piece *piece)
+void larder_piece_fail(larder_remote *remote, larder_piece *piece)
 {
     piece->has_failed = piece->holds > 0 || piece->is_awaited;
     piece->is_awaited = false;
     piece->is_wished = false;
+    larder_piece_changed(remote, piece);
 }
 
 void larder_piece_set_cached(larder_remote *remote, larder_piece *piece, bool is_cached)
@@ -194,10 +285,7 @@ void larder_piece_set_cached(larder_remote *remote, larder_piece *piece, bool is
     remote->pieces.missing_size -= larder_piece_has_arrived(piece) ? 0 : piece->size;
     piece->is_cached = is_cached;
     remote->pieces.missing_size += larder_piece_has_arrived(piece) ? 0 : piece->size;
-    if (!is_cached) {
-        remote->all_from = 0;
-        list_if_wanted(remote, piece);
-    }
+    larder_piece_changed(remote, piece);
 }
 
 /* ---- Arriving -------------------------------------------------------------------------------- */
@@ -231,5 +319,6 @@ void larder_piece_install(larder_remote *remote, larder_piece *piece, uint8_t *b
     remote->pieces.missing_size -= piece->is_cached ? 0 : piece->size;
     piece->bytes = bytes;
     piece->is_wished = piece->is_awaited = piece->has_failed = false;
+    larder_piece_changed(remote, piece);
     larder_os_wake_all(&remote->news);
 }

@@ -11,6 +11,8 @@ from servers import (  # noqa: E402
     NGINX, Nginx, Server, cut_after, endless, flip_byte, ignore_range, status, web_page,
 )
 
+TO_INDEX = [None, None]  # good answers for the head and the tail
+TO_BLOCKS = [*TO_INDEX, None]
 FILES = {
     "ui/hd/logo.png": noise(3000, 1),
     "ui/logo.png": noise(900, 2),
@@ -35,7 +37,7 @@ class Urls(CliTest):
         with Nginx(self.dir) as nginx:
             url = nginx.url + "/game.lpak"
             self.assertEqual(self.larder("cat", url, "ui/logo.png").data, FILES["ui/hd/logo.png"])
-            tail, index, logo = nginx.requests()
+            _head, tail, index, logo = nginx.requests()
             self.assertEqual((tail.size, logo.size), (1024, 3000))
             self.assertLess(index.size, 30_000)
 
@@ -74,18 +76,21 @@ class Urls(CliTest):
         self.assertMentions(self.larder(*words, status=1).err, self.url, "encrypted")
 
     def test_a_server_that_stumbles_still_gives_the_right_bytes(self):
-        for faults in ([status(503)], [None, cut_after(50)], [None, None, cut_after(300_000)],
-                       [ignore_range], [None, ignore_range], [None, None, ignore_range],
-                       [None, flip_byte(500)], [None, None, endless]):
+        for faults in ([status(503)], [web_page()], [*TO_INDEX, cut_after(50)],
+                       [*TO_BLOCKS, cut_after(300_000)], [ignore_range], [None, ignore_range],
+                       [*TO_INDEX, ignore_range], [*TO_BLOCKS, ignore_range],
+                       [*TO_INDEX, flip_byte(500)], [*TO_BLOCKS, endless],
+                       [*TO_BLOCKS, web_page()], [*TO_BLOCKS, status(403)]):
             self.server.faults = list(faults)
             self.assertEqual(self.larder("cat", self.url, "music.ogg").data, FILES["music.ogg"])
             self.assertEqual(self.server.faults, [])
 
     def test_what_cannot_be_mended_is_named(self):
         for faults, cause, code in (([status(404)], "404", 2),
-                                    ([web_page()], "not a Larder pack", 1),
-                                    ([None, None, flip_byte(5)], "not what the index says", 1),
-                                    ([None, None, status(404)], "no longer on the server", 2)):
+                                    ([web_page()] * 3, "a web page, not a Larder pack", 2),
+                                    ([status(200, b"text")], "not a Larder pack", 1),
+                                    ([*TO_BLOCKS, flip_byte(5)], "not what the index says", 1),
+                                    ([*TO_BLOCKS, status(404)], "no longer on the server", 2)):
             self.server.faults = faults
             result = self.larder("cat", self.url, "ui/logo.png", status=code)
             self.assertMentions(result.err, self.url, cause)

@@ -15,6 +15,7 @@ struct larder_transfer {
     larder_span left;
     bool is_whole;
     bool exists;
+    bool is_busy;
 };
 
 static larder_status start(void *user, const larder_request *request, larder_transfer **transfer,
@@ -26,12 +27,13 @@ static larder_status start(void *user, const larder_request *request, larder_tra
         return LARDER_IO_ERROR;
     }
     *transfer = malloc(sizeof **transfer);
-    if (*transfer == NULL) {
+    if (*transfer == NULL || request->from_end || request->size == 0) {
         abort();
     }
     **transfer = (larder_transfer){
         larder_request_span(host.ignores_ranges ? &(larder_request){0} : request, host.file.size),
-        host.ignores_ranges, strcmp(request->name, "game.lpak") == 0};
+        host.ignores_ranges, strcmp(request->name, host.name) == 0, host.busy_answers > 0};
+    host.busy_answers -= host.busy_answers > 0;
     host.requests++;
     host.under_way++;
     return LARDER_OK;
@@ -45,7 +47,12 @@ static larder_status receive(void *user, larder_transfer *transfer, void *buffer
     if (host.is_paused) {
         return LARDER_OK;
     }
+    if (transfer->is_busy) {
+        return LARDER_UNAVAILABLE;
+    }
     if (host.refusal != LARDER_OK || !transfer->exists) {
+        arrival->may_be_blocked = host.may_be_blocked;
+        arrival->retry_after = host.retry_after;
         return transfer->exists ? (larder_status)host.refusal : LARDER_NOT_FOUND;
     }
     if (fault_strikes(&host.faults)) {
@@ -57,7 +64,8 @@ static larder_status receive(void *user, larder_transfer *transfer, void *buffer
     larder_span *const left = &transfer->left;
     arrival->size = larder_least(left->end - left->start, larder_least(capacity, PACKET));
     arrival->offset = left->start;
-    arrival->file_size = host.file.size;
+    arrival->file_size =
+        host.hides_size && arrival->size == 0 ? LARDER_UNKNOWN_SIZE : host.file.size;
     arrival->whole_file = transfer->is_whole;
     memcpy(buffer, host.file.data + left->start, arrival->size);
     left->start += arrival->size;
@@ -84,13 +92,18 @@ static void end(void *user, larder_transfer *transfer)
 
 larder_transport host_transport(void)
 {
-    return (larder_transport){
-        .start = start, .receive = receive, .wait = wait_not_at_all, .end = end};
+    return (larder_transport){.start = start,
+                              .receive = receive,
+                              .wait = wait_not_at_all,
+                              .end = end,
+                              .location = host.location};
 }
 
 void serve(const char *fixture)
 {
-    host = (test_host){.file = file_bytes(fixture_path(fixture))};
+    host = (test_host){.file = file_bytes(fixture_path(fixture)),
+                       .location = "https://host.invalid/en",
+                       .name = "game.lpak"};
     remote_options = (larder_remote_options){.no_thread = true};
 }
 
@@ -103,7 +116,7 @@ void forget_traffic(void)
 larder_status open_remote(void)
 {
     const larder_transport transport = host_transport();
-    return larder_remote_open(game.context, &transport, "game.lpak", &remote_options, &remote,
+    return larder_remote_open(game.context, &transport, host.name, &remote_options, &remote,
                               &game.error);
 }
 

@@ -9,7 +9,13 @@
 
 typedef struct test_host {
     larder_bytes file;
+    const char *location;
+    const char *name;
     bool ignores_ranges;
+    bool hides_size;       /* in the answer to a range past the end */
+    bool may_be_blocked;   /* told with a refusal, */
+    uint64_t retry_after;  /* and so is this */
+    size_t busy_answers;   /* so many more transfers are LARDER_UNAVAILABLE */
     atomic_bool is_paused; /* transfers bring nothing */
     atomic_int refusal;    /* unless LARDER_OK, transfers fail with it */
     fault_plan cuts;       /* a receive that it picks is LARDER_UNAVAILABLE */
@@ -22,7 +28,7 @@ typedef struct test_host {
 extern test_host host;
 extern larder_remote *remote;
 
-/* Starts a new host, with this fixture as "game.lpak". */
+/* Starts a new host, with this fixture as "game.lpak". Its location is no real one. */
 void serve(const char *fixture);
 void forget_traffic(void);
 larder_transport host_transport(void);

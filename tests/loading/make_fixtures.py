@@ -21,6 +21,8 @@ def main(directory):
     larder("patch", base, pack(directory / "v2", second), "-o", directory / "v2.patch.lpak")
     pack(directory / "same-size", first | {"tiles/07.png": noise(5 * KIB, 101)})
     pack(directory / "small", {"a.txt": prose(2 * KIB, 4), "b.bin": noise(300 * KIB, 5)})
+    for number in range(5):
+        pack(directory / f"other-{number}", {"b.bin": noise(300 * KIB, 200 + number)})
 
     for keys in "ours", "theirs":
         larder("keygen", "-o", directory / keys)

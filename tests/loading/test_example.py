@@ -33,7 +33,7 @@ class Example(unittest.TestCase):
             self.expect_text(server.url)
             server.requests()
             self.expect_text(server.url)
-            self.assertEqual([request.range for request in server.requests()], ["bytes=-1024"])
+            self.assertEqual([request.size for request in server.requests()], [1024])
             server.process.terminate()
             server.process.wait()
             self.expect_text(server.url)
@@ -43,7 +43,7 @@ class Example(unittest.TestCase):
 
     def test_what_had_arrived_survives_a_kill(self):
         with Server(self.site) as server:
-            server.faults = [None, None, cut_after(700_000, stall=True)]
+            server.faults = [None, None, None, cut_after(700_000, stall=True)]
             with subprocess.Popen([PROGRAM, server.url], env=self.environment) as game:
                 while self.cached_size() < 400_000 and game.poll() is None:
                     time.sleep(0.01)

@@ -1,6 +1,10 @@
 /* A remote pack: what it fetches, and what it does about a server that misbehaves. */
 #include "host.h"
 
+#include "common/platform/thread.h"
+#include "runtime/context/options.h"
+#include "runtime/storage/transport.h"
+
 enum { TILE = 5 * 1024 };
 
 static bool has_arrived(const char *name)
@@ -26,7 +30,7 @@ TEST(mounting_fetches_the_index_alone_and_lookups_fetch_nothing)
     expect_list("", "empty.txt|music.ogg|script.lua|tiles/|twin.lua|world.map");
     assert_true(asset_named("music.ogg").size == 900 * 1024);
     expect_misses("absent.png");
-    assert_int_equal(host.requests, 2);
+    assert_int_equal(host.requests, 3); /* the head, the tail and the index */
     assert_in_range(host.sent, 1024, 16 * 1024);
     assert_true(progress_of_remote().size == host.file.size);
     assert_true(progress_of_remote().downloaded == host.sent);
@@ -207,7 +211,7 @@ TEST(a_pack_that_is_replaced_between_its_tail_and_its_index_opens_as_the_new_one
     serve("v1.lpak");
     host.is_paused = true;
     expect_ok(open_remote());
-    fault_arm(&host.cuts, 2, false);
+    fault_arm(&host.cuts, 3, false);
     host.is_paused = false;
     expect_status(larder_remote_poll(remote, NULL, &game.error), LARDER_NOT_READY);
     host.file = file_bytes(fixture_path("v2.lpak"));
@@ -224,6 +228,9 @@ TEST(a_server_that_ignores_ranges_sends_the_pack_once)
     expect_ok(fetch_everything());
     expect_every_file("v1");
     assert_int_equal(host.sent, host.file.size);
+    host.refusal = LARDER_UNAVAILABLE;
+    restart_game();
+    expect_every_file("v1");
     close_remote();
 }
 
@@ -296,5 +303,97 @@ TEST(a_patch_may_be_remote_and_so_may_its_base)
     serve("v2.patch.lpak");
     mount_remote();
     expect_every_file("v2");
+    close_remote();
+}
+
+TEST(a_smaller_replacement_is_told_though_the_host_hides_its_size)
+{
+    serve("v1.lpak");
+    host.hides_size = true;
+    mount_remote();
+    host.file = file_bytes(fixture_path("small.lpak"));
+    expect_status(try_load("world.map"), LARDER_REPLACED);
+    restart_game();
+    expect_every_file("small");
+    close_remote();
+}
+
+TEST(a_long_retry_after_fails_reads_at_once_and_unsent)
+{
+    serve("v1.lpak");
+    mount_remote();
+    forget_traffic();
+    host.refusal = LARDER_UNAVAILABLE;
+    host.retry_after = 600 * 1000;
+    expect_status(try_load(tile(1)), LARDER_UNAVAILABLE);
+    host.refusal = LARDER_OK;
+    expect_status(try_load(tile(2)), LARDER_UNAVAILABLE);
+    expect_ok(larder_remote_fetch_all(remote, true, &game.error));
+    assert_true(progress_of_remote().offline);
+    assert_int_equal(host.requests, 1);
+    close_remote();
+}
+
+TEST(a_short_retry_after_is_waited_for)
+{
+    serve("v1.lpak");
+    host.refusal = LARDER_UNAVAILABLE;
+    host.retry_after = 400;
+    const uint64_t start = larder_os_milliseconds();
+    expect_ok(open_remote());
+    host.refusal = LARDER_OK;
+    expect_ok(larder_remote_mount(remote, NULL, NULL, &game.error));
+    assert_true(larder_os_milliseconds() - start >= 400);
+    close_remote();
+}
+
+TEST(plain_http_to_another_machine_is_refused_unasked)
+{
+    const char *const exposed[] = {
+        "http://host.invalid/a",         "HTTP://host.invalid",
+        "http://127.0.0.1.invalid/",     "http://localhost.invalid",
+        "http://localhost@host.invalid", "http://host.invalid#@localhost",
+        "http://[2001:db8::1]:80/",      "http://192.0.2.1?@127.0.0.1"};
+    const char *const safe[] = {"https://host.invalid",
+                                "http://LocalHost:8080/a",
+                                "http://me:x@127.0.0.2/",
+                                "http://[::1]:80",
+                                "/a/http://b",
+                                NULL};
+    serve("small.lpak");
+    remote_options.no_cache = true;
+    for (size_t i = 0; i < LARDER_COUNT(exposed); i++) {
+        host.location = exposed[i];
+        expect_status(open_remote(), LARDER_UNTRUSTED);
+        assert_false(larder_may_redirect("http://127.0.0.1/", exposed[i]));
+    }
+    assert_int_equal(host.requests, 0);
+    for (size_t i = 0; i < LARDER_COUNT(safe); i++) {
+        host.location = safe[i];
+        expect_ok(try_mount_remote());
+        close_remote();
+    }
+    host.location = exposed[0];
+    remote_options.allow_unsigned = true;
+    expect_ok(try_mount_remote());
+    close_remote();
+}
+
+TEST(structs_of_other_releases_are_taken)
+{
+    serve("small.lpak");
+    host.location = "http://host.invalid";
+    remote_options.allow_unsigned = true;
+    remote_options.struct_size = LARDER_SIZE_THROUGH(larder_remote_options, never_wait);
+    expect_status(open_remote(), LARDER_UNTRUSTED); /* that field is not in the options of 1.1 */
+
+    larder_transport transport = host_transport();
+    transport.struct_size = offsetof(larder_transport, location);
+    expect_ok(larder_remote_open(game.context, &transport, host.name, &remote_options, &remote,
+                                 &game.error));
+    larder_remote_progress progress = {offsetof(larder_remote_progress, downloaded),
+                                       .downloaded = 7};
+    expect_ok(larder_remote_poll(remote, &progress, &game.error));
+    assert_true(progress.size == host.file.size && progress.downloaded == 7);
     close_remote();
 }

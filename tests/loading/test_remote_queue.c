@@ -163,3 +163,15 @@ TEST(where_nothing_may_wait_pumping_gets_there_even_if_the_cache_was_cleared)
     assert_string_equal(results(), "music.ogg");
     stop();
 }
+
+TEST(neighbours_share_transfers_whatever_their_priorities)
+{
+    start(alone);
+    for (int i = 0; i < 60; i++) {
+        ask(tile(i), i);
+    }
+    finish_queue();
+    assert_int_equal(good_results, 60);
+    assert_in_range(host.requests, 1, 5);
+    stop();
+}

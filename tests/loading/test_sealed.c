@@ -51,3 +51,29 @@ TEST(blocks_that_were_cached_under_another_key_are_fetched_again)
     }
     use_keys(NULL, NULL);
 }
+
+TEST(a_trusted_key_makes_plain_http_safe)
+{
+    use_keys("ours.public", "ours.key");
+    serve("ours-sealed.lpak");
+    host.location = "http://host.invalid";
+    mount_remote();
+    expect_every_file("small");
+    close_remote();
+    use_keys(NULL, NULL);
+}
+
+TEST(an_unsigned_pack_does_not_take_a_signed_ones_place_unasked)
+{
+    use_keys(NULL, "ours.key");
+    const larder_mount_options options = {.replace = mount_fixture("ours-sealed.lpak")};
+    serve("v1.lpak");
+    expect_ok(open_remote());
+    expect_status(larder_remote_mount(remote, &options, NULL, &game.error), LARDER_UNTRUSTED);
+    close_remote();
+    remote_options.allow_unsigned = true;
+    expect_ok(open_remote());
+    expect_ok(larder_remote_mount(remote, &options, NULL, &game.error));
+    close_remote();
+    use_keys(NULL, NULL);
+}

@@ -24,13 +24,17 @@ typedef struct larder_remote larder_remote;
 typedef struct larder_remote_options {
     size_t struct_size;
     const char *label; /* the pack in messages; default: its name */
-    /* Versions of a pack that have the same cache name share their blocks. Default: its name. */
+    /* Packs share blocks and one limit with all that have the same cache name, or none. */
     const char *cache_name;
-    uint64_t cache_limit; /* bytes; default: 1 GiB */
+    uint64_t cache_limit; /* bytes; the greatest that a cached pack gave holds; default: 1 GiB */
     size_t memory_limit;  /* for blocks that no read is waiting for; default: 32 MiB */
     bool no_cache;
     bool no_thread;  /* download only within reads, pumps and larder_remote_poll */
     bool never_wait; /* as in a browser */
+    uint8_t private_padding[5];
+    /* Where no key is trusted: accept plain HTTP from another machine, and an unsigned pack that
+     * patches or replaces a signed one. Both are LARDER_UNTRUSTED otherwise. */
+    bool allow_unsigned;
 } larder_remote_options;
 
 typedef struct larder_remote_progress {
@@ -38,7 +42,7 @@ typedef struct larder_remote_progress {
     uint64_t size;       /* of the pack; 0 until that is known */
     uint64_t arrived;    /* how much of it is in the cache or in memory */
     uint64_t downloaded; /* since it was opened */
-    bool offline;        /* the last try did not reach the server */
+    bool offline;        /* the last try did not reach the pack on its server */
 } larder_remote_progress;
 
 /* Starts to fetch the index of the transport's file `name`, and returns at once. The transport is

@@ -2,6 +2,7 @@
 #include <larder/remote.h>
 
 #include "../../common/error.h"
+#include "../storage/transport.h"
 
 #if defined(__EMSCRIPTEN__)
 
@@ -9,11 +10,24 @@
 #include <string.h>
 
 /* What larder_js_fetch_receive tells, as doubles: JavaScript's numbers hold any file's size. */
-enum { TOLD_SIZE, TOLD_OFFSET, TOLD_FILE_SIZE, TOLD_WHOLE, TOLD_DONE, TOLD_COUNT };
+enum {
+    TOLD_SIZE,
+    TOLD_OFFSET,
+    TOLD_FILE_SIZE,
+    TOLD_WHOLE,
+    TOLD_DONE,
+    TOLD_RETRY_AFTER,
+    TOLD_COUNT
+};
 
 /* Transports and transfers are numbers in one table. A failure is an HTTP status, or one of these.
  */
 enum { NO_CONNECTION = 1, NO_CONTENT_RANGE = 2 };
+
+typedef struct browser_site {
+    int number;
+    char location[];
+} browser_site;
 
 // clang-format off
 EM_JS(int, larder_js_fetch_open, (const char *url, size_t length), {
@@ -31,21 +45,33 @@ EM_JS(int, larder_js_fetch_open, (const char *url, size_t length), {
     }
 })
 
+/* Copies as much as fits, and gives the length. The page's own origin is left out: it is trusted as
+ * far as the page's code is, and has storage of its own. */
+EM_JS(size_t, larder_js_fetch_location, (int id, char *buffer, size_t capacity), {
+    const url = Module.larderFetches.items.get(id);
+    const isOwn = globalThis.location && location.origin == url.origin;
+    const text = new TextEncoder().encode(isOwn ? url.pathname + url.search : url.href);
+    HEAPU8.set(text.subarray(0, capacity), buffer >>> 0);
+    return text.length;
+})
+
 EM_JS(int, larder_js_fetch_start, (int id, const char *name, size_t length, double offset, double size, bool from_end), {
     const all = Module.larderFetches;
-    const url = new URL(all.items.get(id));
+    const site = all.items.get(id);
+    const url = new URL(site);
     if (length) {
         const path = all.text(name, length).split("/").map(encodeURIComponent).join("/");
         url.pathname += (url.pathname.endsWith("/") ? "" : "/") + path;
     }
     const range = from_end ? "-" + size : offset + "-" + (size ? offset + size - 1 : "");
-    const transfer = {url, chunks: [], offset: 0, fileSize: -1, stopper: new AbortController()};
+    const transfer = {site, url, chunks: [], offset: 0, fileSize: -1, stopper: new AbortController()};
     /* Only the time without bytes counts, so a tab that is not being drawn loses nothing. */
     const watch = async promise => {
         const timer = setTimeout(() => transfer.stopper.abort(), 20000);
         return promise.finally(() => clearTimeout(timer));
     };
     const run = async () => {
+        if (performance.now() < site.quietUntil) return 429;
         /* The HTTP cache would keep a second copy, and makes ranges of one URL take turns. */
         const response = await watch(fetch(url, {
             headers: offset || size ? {Range: "bytes=" + range} : {},
@@ -54,7 +80,13 @@ EM_JS(int, larder_js_fetch_start, (int id, const char *name, size_t length, doub
         }));
         const numbers = (response.headers.get("Content-Range") || "").match(/[0-9]+|[*]/g) || [];
         if (response.status == 416) return;
-        if (response.status != 200 && response.status != 206) return response.status;
+        if (response.status != 200 && response.status != 206) {
+            const asked = response.headers.get("Retry-After") || "0";
+            const now = Date.parse(response.headers.get("Date")) || Date.now();
+            const pause = /^[0-9]+$/.test(asked) ? asked * 1000 : Date.parse(asked) - now;
+            if (pause > 0) site.quietUntil = performance.now() + Math.min(pause, 3600000);
+            return response.status;
+        }
         if (response.status == 206 && numbers.length != 3) return 2;
         transfer.whole = response.status == 200;
         if (!transfer.whole) {
@@ -85,7 +117,8 @@ EM_JS(int, larder_js_fetch_receive, (int id, uint8_t *buffer, size_t capacity, d
     }
     if (transfer.resume && transfer.chunks.length < 256) transfer.resume();
     const done = transfer.ended && !transfer.chunks.length && !transfer.failure;
-    HEAPF64.set([size, transfer.offset, transfer.fileSize, +!!transfer.whole, +!!done], told >>> 3);
+    const pause = Math.max(Math.ceil(transfer.site.quietUntil - performance.now()) || 0, 0);
+    HEAPF64.set([size, transfer.offset, transfer.fileSize, +!!transfer.whole, +!!done, pause], told >>> 3);
     transfer.offset += size;
     return !size && transfer.failure || 0;
 })
@@ -117,7 +150,7 @@ static larder_status start_fetch(void *user, const larder_request *request,
                                  larder_transfer **transfer, larder_error *error)
 {
     (void)error;
-    *transfer = handle_of(larder_js_fetch_start(number_of(user), request->name,
+    *transfer = handle_of(larder_js_fetch_start(((const browser_site *)user)->number, request->name,
                                                 strlen(request->name), (double)request->offset,
                                                 (double)request->size, request->from_end));
     return LARDER_OK;
@@ -136,9 +169,7 @@ static larder_status describe_failure(larder_transfer *transfer, int code, larde
                            "the answer has no Content-Range that the page may read; a server of "
                            "another origin must list it in Access-Control-Expose-Headers");
     }
-    const bool is_busy = code == 408 || code == 429 || code >= 500;
-    const larder_status refusal = code == 404 || code == 410 ? LARDER_NOT_FOUND : LARDER_IO_ERROR;
-    const larder_status status = is_busy ? LARDER_UNAVAILABLE : refusal;
+    const larder_status status = larder_status_of_http(code);
     return LARDER_FAIL(error, status, url, "the server answered %d", code);
 }
 
@@ -149,7 +180,12 @@ static larder_status receive_fetch(void *user, larder_transfer *transfer, void *
     double told[TOLD_COUNT];
     const int failure = larder_js_fetch_receive(number_of(transfer), buffer, capacity, told);
     if (failure != 0) {
-        return describe_failure(transfer, failure, error);
+        const larder_status status = describe_failure(transfer, failure, error);
+        if (arrival->struct_size == 0 || arrival->struct_size >= sizeof *arrival) {
+            arrival->retry_after = (uint64_t)told[TOLD_RETRY_AFTER];
+            arrival->may_be_blocked = status == LARDER_IO_ERROR;
+        }
+        return status;
     }
     const double most = 0x1p53; /* the server chose these numbers */
     const double file_size = told[TOLD_FILE_SIZE];
@@ -175,18 +211,30 @@ larder_status larder_fetch_open(const char *url, larder_transport *transport, la
     if (number == 0) {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, url, "it is not a URL");
     }
+    const size_t length = larder_js_fetch_location(number, NULL, 0);
+    browser_site *const site =
+        larder_allocate_zeroed(&larder_malloc_allocator, sizeof *site + length + 1);
+    if (site == NULL) {
+        larder_js_fetch_end(number);
+        return LARDER_OUT_OF_MEMORY(error, NULL);
+    }
+    site->number = number;
+    (void)larder_js_fetch_location(number, site->location, length);
     *transport = (larder_transport){.struct_size = sizeof *transport,
                                     .start = start_fetch,
                                     .receive = receive_fetch,
                                     .end = end_fetch,
-                                    .user = handle_of(number)};
+                                    .user = site,
+                                    .location = site->location};
     return LARDER_OK;
 }
 
 void larder_fetch_close(larder_transport *transport)
 {
-    if (transport->user != NULL) {
-        larder_js_fetch_end(number_of(transport->user));
+    browser_site *const site = transport->user;
+    if (site != NULL) {
+        larder_js_fetch_end(site->number);
+        larder_release(&larder_malloc_allocator, site);
     }
     *transport = (larder_transport){0};
 }
