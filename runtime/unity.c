@@ -59,6 +59,7 @@
 #include "lookup/directory.c"
 #include "lookup/indexed.c"
 #include "lookup/paths.c"
+#include "lookup/real_directory.c"
 #include "lookup/resolve.c"
 #include "lookup/search.c"
 #include "lookup/trace.c"

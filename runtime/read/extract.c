@@ -89,6 +89,12 @@ static larder_status extract(extraction *work, const larder_asset *asset, const 
     return status;
 }
 
+larder_status larder_extract_to(larder_context *context, const larder_asset *asset,
+                                const larder_path *path, larder_error *error)
+{
+    return extract(&(extraction){.context = context, .error = error}, asset, path);
+}
+
 /* ---- A patch's loose files ------------------------------------------------------------------- */
 
 /* A neighbour that was not shipped is missing from the copy too. */

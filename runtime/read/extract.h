@@ -8,5 +8,8 @@
  * be written to is no failure: larder_real_path tries again. The caller holds a pin. */
 larder_status larder_extract_carried(larder_context *context, larder_mounted *layer,
                                      larder_error *error);
+/* Writes the asset to this path in one step, unless the file there holds it already. */
+larder_status larder_extract_to(larder_context *context, const larder_asset *asset,
+                                const larder_path *path, larder_error *error);
 
 #endif

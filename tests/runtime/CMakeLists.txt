@@ -4,8 +4,8 @@ include(../support/Suites.cmake)
 
 set(suites
   case context damage directories failures guide huge inspect keys layers limits loose memory
-  mods mount names outside patches paths property read remembered rules saves_in_root
-  streams unicode virtual_root write)
+  mods mount names outside patches paths property read real_directories remembered rules
+  saves_in_root streams unicode virtual_root write)
 set(libraries "")
 if(NOT EMSCRIPTEN)
   list(APPEND suites threads)

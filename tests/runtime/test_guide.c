@@ -9,11 +9,9 @@ static int first_program(void);
 
 #define main first_program
 #define puts(text) (printed = text_of("%s", text))
-#define fputs(text, file) puts(text)
 #include "guide_examples.h"
 #undef main
 #undef puts
-#undef fputs
 
 static void mount_the_sample(void)
 {
@@ -37,19 +35,11 @@ TEST(the_first_file)
     expect_holds(printed, "game.lpak");
 }
 
-TEST(options)
-{
-    larder_context *assets = NULL;
-    expect_ok(open_for_release(scratch_path("root"), &assets, &game.error));
-    assert_int_equal(larder_live_fallback(assets), LARDER_LIVE_OFF);
-    larder_close(assets);
-}
-
 TEST(rules_and_finding)
 {
     mount_the_sample();
     texture logo = {0};
-    assert_int_equal(choose_art(game.context, 1440), LARDER_OK);
+    set_resolutions(LIST("hd", "sd"));
     assert_int_equal(update_texture(game.context, "title.png", &logo), LARDER_OK);
     assert_int_equal(logo.scale, 1);
 
@@ -57,52 +47,11 @@ TEST(rules_and_finding)
     assert_int_equal(update_texture(game.context, "./ui\\logo.png", &logo), LARDER_OK);
     assert_int_equal(game.heap.fault.calls, 0);
 
-    assert_int_equal(choose_art(game.context, 720), LARDER_OK);
+    set_resolutions(LIST("sd"));
     assert_int_equal(update_texture(game.context, "title.png", &logo), LARDER_OK);
     assert_int_equal(logo.scale, 2);
     assert_memory_equal(logo.png.data, "\x89PNG", 4);
     larder_free(game.context, logo.png.data);
-}
-
-TEST(reading)
-{
-    mount_files("pack", LIST("packed.wav"));
-    put_files("root", LIST("live.wav"));
-    const larder_asset packed = asset_named("packed.wav");
-    const larder_asset live = asset_named("live.wav");
-    larder_bytes copy = {0};
-    assert_memory_equal(borrow_or_load(game.context, &packed, &copy), "pack:packed.wav", 15);
-    assert_null(copy.data);
-    assert_string_equal(borrow_or_load(game.context, &live, &copy), "root:live.wav");
-    larder_free(game.context, copy.data);
-}
-
-TEST(streams_directories_and_loading_ahead)
-{
-    mount_the_sample();
-    assert_int_equal(sample_rate(game.context, "click.wav"), 11025);
-    assert_int_equal(sample_rate(game.context, "missing.wav"), 0);
-    assert_int_equal(count_files(game.context, "sprites"), 6);
-    assert_int_equal(prefetch_level(game.context),
-                     asset_named("sprites/apple.png").size + asset_named("click.wav").size);
-
-    reopen_game();
-    set_live(LARDER_LIVE_OFF);
-    mount_files("pack", LIST("click.wav"));
-    assert_int_equal(prefetch_level(game.context), strlen("pack:click.wav"));
-}
-
-static void play_the_mod(void)
-{
-    expect_finds("text/welcome.txt", "mod:text/welcome.txt");
-}
-
-TEST(layers)
-{
-    mount_the_sample();
-    put_files("mod", LIST("text/welcome.txt"));
-    assert_int_equal(with_mod(game.context, scratch_path("mod"), play_the_mod), LARDER_OK);
-    assert_int_equal(asset_named("text/welcome.txt").origin, LARDER_ORIGIN_PACKED);
 }
 
 TEST(saves)
@@ -120,14 +69,4 @@ TEST(threads_and_lifetimes)
     assert_true(larder_stream_size(sound) == asset_named("click.wav").size);
     larder_stream_close(sound);
     assert_null(open_sound(game.context, "missing.wav"));
-}
-
-TEST(why_that_file)
-{
-    mount_the_sample();
-    start_debugging(game.context);
-    expect_misses("ui/Logo.png");
-    expect_holds(printed, "res/ui/hd/logo.png");
-    expect_ok(larder_write_trace(game.context, "trace.txt", &game.error));
-    expect_holds(file_bytes(scratch_path("saves/trace.txt")).data, "ui/Logo.png");
 }

@@ -44,7 +44,9 @@ static bool lists_one(listing_fn list, const char *name, const char *entry)
 
 static bool lists(void)
 {
+    larder_path path;
     return larder_is_directory(game.context, "ui", NULL) &&
+           larder_real_directory(game.context, "ui", &path, NULL) == LARDER_OK &&
            lists_one(larder_list, "ui", "logo.png") && lists_one(larder_walk, "ui", "logo.png") &&
            lists_one(larder_near_paths, "lgo.png", PATH);
 }

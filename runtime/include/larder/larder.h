@@ -428,6 +428,11 @@ LARDER_API larder_status larder_list(larder_context *context, const char *direct
 /* Lists at every depth. A link to a directory above itself is listed, but not entered. */
 LARDER_API larder_status larder_walk(larder_context *context, const char *directory,
                                      larder_listing *listing, larder_error *error);
+/* For libraries that open a file's neighbours by path: a directory on disk, ending in '/', that has
+ * at each name below this one the file that the name would load. Unless they lie so already, they
+ * are all extracted to the cache once, and compared at each later call. */
+LARDER_API larder_status larder_real_directory(larder_context *context, const char *name,
+                                               larder_path *path, larder_error *error);
 
 /* ---- Writing ---------------------------------------------------------------------------------
  * A relative name starts at the writable directory and cannot leave it; an absolute one is taken as
