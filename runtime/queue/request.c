@@ -1,6 +1,8 @@
 /* One request of a loading queue. */
 #include "request.h"
 
+#include "../read/loose.h"
+
 #include "../../common/memory.h"
 
 /* Between parts a request can be cancelled, progress is counted, and a pump can stop. */
@@ -92,8 +94,10 @@ larder_load_request *larder_load_request_new(larder_context *context, const char
     larder_asset asset;
     const larder_ticket ticket = larder_pin(context);
     larder_status status = larder_resolve(context, name, &asset, &error);
-    if (status == LARDER_OK) {
-        status = larder_check_loose_path(&asset, &error);
+    if (status == LARDER_OK && asset.origin == LARDER_ORIGIN_LOOSE &&
+        larder_asset_is_on_disk(&asset)) {
+        status = larder_check_loose(larder_current(context), larder_asset_layer(&asset),
+                                    (larder_name){asset.path, asset.path_length}, &error);
     }
     asset.path = status == LARDER_OK ? asset.path : NULL;
     larder_load_request *const request = request_for(context, name, &asset);

@@ -20,14 +20,6 @@ void larder_disk_path(const larder_context *context, const larder_asset *asset, 
     }
 }
 
-larder_status larder_check_loose_path(const larder_asset *asset, larder_error *error)
-{
-    return asset->origin != LARDER_ORIGIN_LOOSE ||
-                   larder_is_path((larder_name){asset->path, asset->path_length})
-               ? LARDER_OK
-               : larder_layer_damaged(larder_asset_layer(asset), error);
-}
-
 static larder_status open_file(const larder_context *context, const larder_asset *asset,
                                larder_content *content, larder_error *error)
 {

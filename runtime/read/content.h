@@ -20,7 +20,5 @@ larder_status larder_content_block_at(const larder_content *content, uint64_t po
 /* Whether it is a file of its own, rather than inside its layer; and where that file is. */
 bool larder_asset_is_on_disk(const larder_asset *asset);
 void larder_disk_path(const larder_context *context, const larder_asset *asset, larder_path *path);
-/* Refuses the path of a loose file that a damaged index would lead out of the root. */
-larder_status larder_check_loose_path(const larder_asset *asset, larder_error *error);
 
 #endif

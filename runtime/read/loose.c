@@ -191,3 +191,21 @@ larder_status larder_open_loose(const larder_state *state, const larder_mounted 
                        "their own",
                        owner->place.label, layer->place.label);
 }
+
+larder_status larder_check_loose(const larder_state *state, const larder_mounted *layer,
+                                 larder_name path, larder_error *error)
+{
+    larder_file own;
+    larder_file other;
+    size_t position = 0;
+    if (larder_is_path(path) && find_loose_record(layer, path, &own) &&
+        next_rival(state, &own, &position, &other) == NULL) {
+        return LARDER_OK;
+    }
+    larder_source file;
+    const larder_status status = larder_open_loose(state, layer, path, &file, error);
+    if (status == LARDER_OK) {
+        larder_source_close(&file);
+    }
+    return status;
+}

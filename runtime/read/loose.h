@@ -18,5 +18,8 @@ bool larder_is_removed_loose(const larder_state *state, larder_name path);
 /* Refuses a file that holds what another mounted pack lists at that path. */
 larder_status larder_open_loose(const larder_state *state, const larder_mounted *layer,
                                 larder_name path, larder_source *file, larder_error *error);
+/* The same check alone, for one who opens it later. It reads only where there is such a pack. */
+larder_status larder_check_loose(const larder_state *state, const larder_mounted *layer,
+                                 larder_name path, larder_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 /* A loose file is the one that its layer means. */
 #include "support/suite.h"
 
+#include <larder/queue.h>
 #include <larder/watch.h>
 
 static const char *const dlc_names[] = {"longer", "twin"};
@@ -71,6 +72,22 @@ TEST(a_stale_file_beside_the_pack_gives_way_to_the_right_one_under_the_root)
     expect_file_at("m.ogg", "root/m.ogg", "base:m.ogg");
 }
 
+static void note_status(void *status, larder_loaded *loaded)
+{
+    *(larder_status *)status = loaded->status;
+}
+
+static larder_status status_in_queue(const char *name)
+{
+    larder_status status = LARDER_CANCELLED;
+    larder_queue *queue;
+    expect_ok(larder_queue_open(game.context, NULL, &queue, &game.error));
+    expect_ok(larder_queue_load(queue, name, 0, note_status, &status, NULL, &game.error));
+    expect_ok(larder_queue_finish(queue, &game.error));
+    larder_queue_close(queue);
+    return status;
+}
+
 TEST(that_of_another_pack_is_never_given)
 {
     const char *const folders[] = {"root/dlc", "root"};
@@ -79,9 +96,11 @@ TEST(that_of_another_pack_is_never_given)
         ship(dlc_names[i % 2], folders[i / 2], NULL);
         expect_status(try_load("m.ogg"), LARDER_NOT_FOUND);
         expect_message("base.lpak");
+        assert_int_equal(status_in_queue("m.ogg"), LARDER_NOT_FOUND);
         const char *const text = text_of("%s:m.ogg", dlc_names[i % 2]);
         put_text("root/m.ogg", text);
         expect_text("m.ogg", text);
+        assert_int_equal(status_in_queue("m.ogg"), LARDER_OK);
     }
 }
 
