@@ -157,7 +157,6 @@ static png_voidp allocate_for_libpng(png_structp png, png_alloc_size_t size)
 static void read_pixels(png_structp png, png_infop info, image_samples samples,
                         image_pixels *pixels)
 {
-    png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE); /* image_open has checked */
     png_set_check_for_invalid_index(png, 0);
     png_read_info(png, info);
     if (samples == IMAGE_EIGHT_BITS) {

@@ -23,7 +23,8 @@ enum {
     PRICED_LENGTH = 32,   /* of a match; what lies beyond would cost about a bit a byte */
     REMEMBERED_TAIL = 24, /* of a match, as places where later ones may start */
     LITERALS_TO_HURRY = 512,
-    MANY_MATCHES = 1024
+    MANY_MATCHES = 1024,
+    CHANCE_LENGTH = 8 /* matches that are shorter on average are those of noise */
 };
 
 typedef struct histogram {
@@ -76,19 +77,48 @@ static uint32_t total_of(const histogram *symbols)
     return total;
 }
 
-/* Of all the symbols and their code, or of `plain_price` for each if that is less. */
-static uint64_t price_of(const histogram *symbols, uint32_t least_price, uint32_t plain_price)
+/* Of the symbols at their entropy, and of their code; or `plain_price` for each if that is less. */
+static uint64_t entropy_price(const histogram *symbols, uint32_t plain_price)
 {
     const uint32_t total = total_of(symbols);
     uint64_t price = 0;
     for (size_t i = 0; i < SYMBOLS; i++) {
-        const uint64_t count = symbols->counts[i];
+        const uint32_t count = symbols->counts[i];
         if (count > 0) {
-            const uint32_t each = fine_log2(total) - fine_log2((uint32_t)count);
-            price += count * (each > least_price ? each : least_price) + SYMBOL_PRICE;
+            price += (uint64_t)count * (fine_log2(total) - fine_log2(count)) + SYMBOL_PRICE;
         }
     }
     const uint64_t plain = (uint64_t)total * plain_price;
+    return price < plain ? price : plain;
+}
+
+static int compare_counts(const void *left, const void *right)
+{
+    const uint32_t a = *(const uint32_t *)left;
+    const uint32_t b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* The same in a Huffman code, whose bits are the sum of the inner nodes of its tree. */
+static uint64_t huffman_price(const histogram *symbols)
+{
+    uint32_t leaves[SYMBOLS];
+    uint32_t nodes[SYMBOLS] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < SYMBOLS; i++) {
+        leaves[count] = symbols->counts[i];
+        count += symbols->counts[i] > 0;
+    }
+    qsort(leaves, count, sizeof *leaves, compare_counts);
+    uint64_t price = count * SYMBOL_PRICE;
+    for (size_t made = 0, leaf = 0, node = 0; made + 1 < count; made++) {
+        for (size_t child = 0; child < 2; child++) {
+            const bool is_leaf = leaf < count && (node == made || leaves[leaf] <= nodes[node]);
+            nodes[made] += is_leaf ? leaves[leaf++] : nodes[node++];
+        }
+        price += (uint64_t)nodes[made] * BIT;
+    }
+    const uint64_t plain = (uint64_t)total_of(symbols) * 8 * BIT;
     return price < plain ? price : plain;
 }
 
@@ -270,12 +300,13 @@ static uint64_t estimate_block(block_model *self, const uint8_t *bytes, uint32_t
     guess_literal_prices(self);
     split(self);
 
-    uint64_t price = price_of(&self->runs, 0, 5 * BIT) + price_of(&self->lengths, 0, 6 * BIT) +
-                     price_of(&self->distances, 0, 5 * BIT) + self->plain_bits * BIT;
-    if (total_of(&self->runs) >= MANY_MATCHES) {
+    uint64_t price = entropy_price(&self->runs, 5 * BIT) + entropy_price(&self->lengths, 6 * BIT) +
+                     entropy_price(&self->distances, 5 * BIT) + self->plain_bits * BIT;
+    const uint32_t matches = total_of(&self->runs);
+    if (matches >= MANY_MATCHES && size - total_of(&self->literals) >= matches * CHANCE_LENGTH) {
         price -= price / 16; /* what zstd's fuller search is measured to save */
     }
-    price += price_of(&self->literals, BIT, 8 * BIT);
+    price += huffman_price(&self->literals);
     const uint64_t packed = FRAME_SIZE + price / BIT / 8;
     return RECORD_SIZE + (packed * 100 <= (uint64_t)size * 97 ? packed : size);
 }
