@@ -24,8 +24,8 @@ size_t report_game_references(survey *game);
  * `source` is a data: URL, or null once the page's allowance for pictures is spent. */
 json_t *report_thumbnails(const check_result *result);
 
-/* Appends a PNG whose longer side is at most `side`. False if the image does not decode. It exists
- * only with LARDER_HAVE_PNG. */
-bool report_shrink_png(larder_bytes png, uint32_t side, larder_buffer *small);
+/* Appends a PNG whose longer side is at most `side`. False unless the file is a sound PNG, or what
+ * --images has made of one. */
+bool report_shrink_png(larder_bytes file, uint32_t side, larder_buffer *small);
 
 #endif

@@ -3,6 +3,9 @@
 
 #include <png.h>
 
+#include "../../common/bytes.h"
+#include "../../common/format/image_mark.h"
+
 enum { CHANNELS = 4, ALPHA = 3 };
 
 typedef struct picture {
@@ -68,16 +71,45 @@ static bool encode(const picture *small, larder_buffer *png)
     return encoded;
 }
 
-bool report_shrink_png(larder_bytes png, uint32_t side, larder_buffer *small)
+static bool decode_png(larder_bytes png, picture *large)
 {
     png_image image = {.version = PNG_IMAGE_VERSION};
     if (!png_image_begin_read_from_memory(&image, png.data, png.size)) {
         return false;
     }
     image.format = PNG_FORMAT_RGBA;
-    const picture large = {cli_allocate((size_t)image.width * image.height, CHANNELS), image.width,
-                           image.height};
-    bool made = png_image_finish_read(&image, NULL, large.pixels, 0, NULL);
+    *large = (picture){cli_allocate((size_t)image.width * image.height, CHANNELS), image.width,
+                       image.height};
+    return png_image_finish_read(&image, NULL, large->pixels, 0, NULL);
+}
+
+/* Of --images. The bits that premultiplying lost cannot be seen, and are left out. */
+static bool decode_pvr(larder_bytes pvr, picture *large)
+{
+    const uint8_t *const bytes = (const uint8_t *)pvr.data;
+    const size_t channels = bytes[11] == 'a' ? CHANNELS : ALPHA;
+    *large = (picture){NULL, larder_get32(bytes + 28), larder_get32(bytes + 24)};
+    const uint64_t count = (uint64_t)large->width * large->height;
+    if (count == 0 || count > (pvr.size - LARDER_MARKED_HEAD_SIZE) / channels) {
+        return false;
+    }
+    uint8_t *out = large->pixels = cli_allocate((size_t)count, CHANNELS);
+    for (size_t at = pvr.size - (size_t)count * channels; at < pvr.size; at += channels) {
+        const unsigned alpha = channels == CHANNELS ? bytes[at + ALPHA] : 255;
+        for (size_t i = 0; i < ALPHA; i++) {
+            *out++ = (uint8_t)((bytes[at + i] * 256U + alpha) / (alpha + 1));
+        }
+        *out++ = (uint8_t)alpha;
+    }
+    return true;
+}
+
+bool report_shrink_png(larder_bytes file, uint32_t side, larder_buffer *small)
+{
+    picture large = {0};
+    const bool is_pvr =
+        file.size >= LARDER_MARKED_HEAD_SIZE && memcmp(file.data, LARDER_PVR_SIGNATURE, 4) == 0;
+    bool made = is_pvr ? decode_pvr(file, &large) : decode_png(file, &large);
     if (made) {
         const picture shrunk = shrink(&large, side);
         made = encode(&shrunk, small);

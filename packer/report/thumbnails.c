@@ -5,16 +5,19 @@
 #include <sodium.h>
 #include <string.h>
 
+#include "../../common/format/image_mark.h"
 #include "../references/formats/image.h"
 #include "../support/json.h"
+
+#define PNG_TYPE "image/png"
 
 enum {
     LARGE_SIDE = 256, /* until half the allowance is spent */
     SMALL_SIDE = 96,
     SMALL_FILE = 4 * 1024, /* is not worth shrinking */
     LARGEST_THUMBNAIL = 288 * 1024,
-    LARGEST_FILE = 16 * 1024 * 1024,
     MOST_PIXELS = 4096 * 4096,
+    LARGEST_FILE = 8 * MOST_PIXELS,   /* which --images may have left without compression */
     BYTE_ALLOWANCE = 3 * 1024 * 1024, /* a third more as base64 */
     PIXEL_ALLOWANCE = 16 * MOST_PIXELS
 };
@@ -41,21 +44,24 @@ static json_t *data_url(const char *media_type, const void *data, size_t size, a
 static json_t *picture_of(larder_bytes file, const image_info *image, allowance *left)
 {
     const uint64_t pixels = (uint64_t)image->width * image->height;
-    if (image->media_type == NULL || pixels > MOST_PIXELS || pixels > left->pixels) {
+    larder_image_mark mark;
+    const char *const media_type =
+        larder_read_image_mark((const uint8_t *)file.data, file.size, &mark) ? PNG_TYPE
+                                                                             : image->media_type;
+    if (media_type == NULL || pixels > MOST_PIXELS || pixels > left->pixels) {
         return json_null();
     }
     left->pixels -= pixels;
-#ifdef LARDER_HAVE_PNG
-    if (strcmp(image->media_type, "image/png") == 0 && file.size > SMALL_FILE) {
+    if (strcmp(media_type, PNG_TYPE) == 0 &&
+        (file.size > SMALL_FILE || image->media_type == NULL)) {
         larder_buffer small = {.allocator = &cli_allocator};
         const uint32_t side = left->bytes > BYTE_ALLOWANCE / 2 ? LARGE_SIDE : SMALL_SIDE;
         json_t *url = report_shrink_png(file, side, &small)
-                          ? data_url(image->media_type, small.data, small.size, left)
+                          ? data_url(PNG_TYPE, small.data, small.size, left)
                           : json_null();
         larder_buffer_release(&small);
         return url;
     }
-#endif
     return data_url(image->media_type, file.data, file.size, left);
 }
 

@@ -5,7 +5,7 @@ endif()
 larder_find(png)
 set(harness "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 larder_add_python_test(report SCRIPT test_report.py
-  ENVIRONMENT "${harness}" "LARDER_HAVE_PNG=$<TARGET_EXISTS:larder_deps::png>")
+  ENVIRONMENT "${harness}")
 foreach(browser IN ITEMS chromium firefox)
   larder_add_python_test(report_page_${browser} SCRIPT test_report_page.py
     ENVIRONMENT "${harness}" "LARDER_BROWSER=${browser}")

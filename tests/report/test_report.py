@@ -2,16 +2,12 @@
 
 import base64
 import json
-import os
 import re
 import struct
-import unittest
 
 from check_harness import LFS_POINTER
 from harness import CliTest, main, noise, prose
 from pictures import png
-
-needs_libpng = unittest.skipUnless(os.environ.get("LARDER_HAVE_PNG") == "1", "built without libpng")
 
 
 class Report(CliTest):
@@ -86,10 +82,10 @@ class Report(CliTest):
 
     def test_a_failure_keeps_the_old_page(self):
         self.write("r.html", "old")
-        self.assertIn("nowhere", self.larder("report", "nowhere", "-o", "r.html", status=2).err)
+        result = self.larder("report", "nowhere", "-o", "r.html", "--overwrite", status=2)
+        self.assertIn("nowhere", result.err)
         self.assertEqual(self.read("r.html"), b"old")
 
-    @needs_libpng
     def test_a_large_png_is_shrunk(self):
         game = self.twice({"big.png": png(600, 300, noise(600 * 300 * 4))})
         [thumbnail] = self.data(game)["thumbnails"]
