@@ -1,7 +1,11 @@
 """larder_add_pack after find_package, with each generator."""
 
 import os
+import random
+import struct
+import subprocess
 import unittest
+import zlib
 
 import outside
 from outside import CMAKE, LARDER
@@ -208,6 +212,33 @@ class Keywords(outside.OutsideProject):
         self.assertEqual(self.pack.read_bytes(), (self.source / "x.lpak").read_bytes())
         self.assertTrue((self.build_directory / "sounds/b.ogg").exists())
         self.assert_idle()
+
+    def test_images_are_decoded_and_follow_an_edit(self):
+        def paint(name, shade):
+            def chunk(body):
+                return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+            header = struct.pack(">IIBBBBB", 128, 180, 8, 2, 0, 0, 0)
+            rows = b"".join(b"\0" + random.Random(y % 90).randbytes(383) + bytes([shade])
+                            for y in range(180))
+            self.write(f"Resources/{name}", "")
+            (self.source / "Resources" / name).write_bytes(
+                b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + header)
+                + chunk(b"IDAT" + zlib.compress(rows)) + chunk(b"IEND"))
+
+        def packed(name):
+            return subprocess.check_output([LARDER, "cat", self.pack, name])
+
+        for name in "a.png", "ui/b.png", "ui/c d.png":
+            paint(name, 1)
+        self.start('IMAGES pvr png:ui/ "keep:c d.png"')
+        self.assertEqual((packed("a.png")[:3], packed("a.png")[-1]), (b"PVR", 1))
+        self.assertEqual(packed("ui/b.png")[37:41], b"laRD")
+        self.assertEqual(packed("ui/c d.png"), (self.source / "Resources/ui/c d.png").read_bytes())
+        self.assert_idle()
+        paint("a.png", 2)
+        self.build()
+        self.assertEqual(packed("a.png")[-1], 2)
 
     def test_another_step_can_depend_on_the_pack(self):
         self.write(
