@@ -14,7 +14,7 @@ test_packages=(g++ git python3 libcmocka-dev pkg-config dpkg-dev file zip unzip 
     liblua5.4-dev nginx-light openssl)
 # shellcheck disable=SC2034
 bench_packages=(g++ python3 time zip zstd xdelta3 squashfs-tools libphysfs-dev libabsl-dev android-libbase-dev
-    android-libziparchive-dev libzip-dev)
+    android-libziparchive-dev libzip-dev libstb-dev libwebp-dev libqoi-dev optipng)
 
 die() {
     echo "${0##*/}: $*" >&2
