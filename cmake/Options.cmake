@@ -5,7 +5,7 @@ set(LARDER_HOST_COMMAND "" CACHE FILEPATH "A larder that runs on this machine, f
 option(LARDER_DOWNLOAD "Download xxHash, zlib and zstd where they are missing or too old" ON)
 set(LARDER_SOURCES "${PROJECT_BINARY_DIR}/sources" CACHE PATH
   "Where those are unpacked, as xxhash/, zlib/ and zstd/")
-set(LARDER_WITHOUT "" CACHE STRING "Libraries to take for missing, such as curl,png")
+set(LARDER_WITHOUT "" CACHE STRING "Libraries to take for missing, such as curl")
 option(LARDER_PREFER_STATIC "Link a dependency's static library where it has both kinds" OFF)
 
 set(default ON)
