@@ -48,6 +48,15 @@ install_packages() {
         apt-get install -qq -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null
 }
 
+# The hosts from npm that tests/http and tests/web run. Without npm, those tests skip them.
+install_test_hosts() {
+    local folder=$root/tests/http
+    [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] || return 0
+    command -v npm >/dev/null || install_packages nodejs npm
+    command -v npm >/dev/null || return 0
+    npm ci --prefix "$folder" --silent --no-audit --no-fund --ignore-scripts
+}
+
 # configure DIRECTORY [CMAKE_OPTION...] prefers Ninja, but keeps an existing directory's generator.
 configure() {
     local directory=$1 generator=()

@@ -10,6 +10,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <ctime>
 #include <filesystem>
 
 namespace
@@ -242,5 +243,52 @@ static void measure_first_screen(const Corpus &site)
            time_download(site, {"game.lpak"}, 1, {load_file(site.pack())}));
 }
 
+/* In processor time, from a directory, so that only the scheduling grows with the count. */
+static void measure_priorities(const Corpus &site)
+{
+    const Names names = load_questions(site).names;
+    const Contents right = load_contents(site, names);
+    const auto lap = [&] {
+        larder_error error;
+        larder_context *context = nullptr;
+        larder_transport transport;
+        larder_remote *remote = nullptr;
+        larder_queue *queue = nullptr;
+        larder_remote_options remote_options = {};
+        remote_options.no_cache = remote_options.no_thread = true;
+        larder_queue_options queue_options = {};
+        queue_options.no_threads = true;
+        succeed(larder_open(nullptr, &context, &error), error);
+        succeed(
+            larder_directory_transport_open(site.directory.c_str(), nullptr, &transport, &error),
+            error);
+        succeed(
+            larder_remote_open(context, &transport, "game.lpak", &remote_options, &remote, &error),
+            error);
+        succeed(larder_remote_mount(remote, nullptr, nullptr, &error), error);
+        succeed(larder_queue_open(context, &queue_options, &queue, &error), error);
+        double seconds = 0;
+        {
+            Level level(context, names.size());
+            const std::clock_t start = std::clock();
+            for (size_t i = 0; i < names.size(); i++) {
+                succeed(larder_queue_load(queue, names[i].c_str(), static_cast<int>(i), keep,
+                                          &level.files[i], nullptr, &error),
+                        error);
+            }
+            succeed(larder_queue_finish(queue, &error), error);
+            seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+            compare(level, right);
+        }
+        larder_queue_close(queue);
+        larder_remote_close(remote);
+        larder_directory_transport_close(&transport);
+        larder_close(context);
+        return seconds;
+    };
+    race("priorities", 7, {{"Larder", lap}}, Turn::single);
+}
+
 static const Measurement measurements[] = {{"queue", measure_queue},
+                                           {"priorities", measure_priorities},
                                            {"first-screen", measure_first_screen}};

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import random
 import sys
 from pathlib import Path
 
-from corpora import run
+from corpora import run, write_files
 from groups import Bench
 from results import Ratio
 
@@ -40,7 +41,20 @@ def remote(bench: Bench) -> None:
         bench.in_process("first-screen", site)
 
 
-GROUPS = [queue, remote]
+def priorities(bench: Bench) -> None:
+    for count in 2_000, 20_000:
+        site = bench.scratch / f"priorities-{count}"
+        chance = random.Random(1)
+        names = [f"tiles/{number:05}.bin" for number in range(count)]
+        write_files(site / "tree", [(name, chance.randbytes(1000)) for name in names])
+        chance.shuffle(names)  # each is more urgent than the one before
+        for listing in "names.txt", "paths.txt":
+            (site / listing).write_text("".join(name + "\n" for name in names))
+        run(*bench.packing(site / "tree", site / "game.lpak"))
+        bench.in_process("priorities", site.resolve(), name=f"{count:,} files")
+
+
+GROUPS = [queue, remote, priorities]
 RATIOS = [
     Ratio("first_screen_vs_whole", "First screen, against downloading the whole pack",
           "first_screen", ["whole pack"], least=15),
@@ -52,9 +66,12 @@ RATIOS = [
 OTHER_RATIOS = [
     Ratio("queue_vs_serial_dropped", "The same, if each file is freed at once and unread",
           "load_and_drop", ["one loop"], "queue"),
+    Ratio("priorities_scale", "Ten times the requests with priorities, on a remote pack",
+          "priorities", ["20,000 files"], "2,000 files"),
 ]
 TABLES = {
     "From a server": {"first_screen": "Mount wesnoth and read 200 files"},
+    "Requests with priorities": {"priorities": "Load a remote pack's files: processor time"},
     "The loading queue": {
         "load_and_keep": "Load everything, and keep it",
         "load_and_drop": "Load everything, and free each file at once",

@@ -1,4 +1,4 @@
-"""Web servers for tests, on loopback: a real nginx, and one that is slow or misbehaves on request.
+"""Web servers for tests, on loopback: real ones, and one that is slow or misbehaves on request.
 
     with Nginx(folder) as server:          with Server(folder, latency=0.05) as server:
         fetch(server.url + "/a.lpak")          server.faults = [status(503), cut_after(100)]
@@ -21,6 +21,7 @@ from typing import Any, Callable, NamedTuple, Optional
 
 HOST = "127.0.0.1"
 NGINX = shutil.which("nginx", path=os.environ.get("PATH", "") + os.pathsep + "/usr/sbin")
+NODE_TOOLS = Path(__file__).parent / "node_modules/.bin"  # from `npm ci` in this folder
 os.environ["no_proxy"] = "*"  # so that what the tests start talks to these servers alone
 
 
@@ -42,6 +43,7 @@ http {{
     access_log access.log plain;
     client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp;
     uwsgi_temp_path temp; scgi_temp_path temp;
+    proxy_cache_path cache keys_zone=edge:1m;
     server {{
         listen {listen};
         root "{root}";
@@ -103,12 +105,54 @@ class Nginx:
             for path, asked, code, size, connection in rows if path != "/.settle"
         ]
 
+    def forget(self) -> None:
+        """Empties the cache of a proxy."""
+        for file in (self.home / "cache").iterdir():
+            file.unlink()
+
     def __enter__(self) -> "Nginx":
         return self
 
     def __exit__(self, *_: object) -> None:
         self.process.terminate()
         self.process.wait()
+        self.scratch.cleanup()
+
+
+def caching_proxy(origin: str) -> Nginx:
+    """An edge as CDNs have them: HTTPS, an hour's memory, and no regard for a client's no-cache."""
+    return Nginx(Path(), f"location / {{ proxy_pass {origin}; proxy_cache edge;"
+                 " proxy_cache_valid 200 1h; proxy_force_ranges on;"
+                 " proxy_ignore_headers Cache-Control Expires; }", tls=True)
+
+
+class NodeHost:
+    """Serves `root` with npm's "http-server", or with the preview of "vite"."""
+
+    def __init__(self, program: str, root: Path) -> None:
+        self.scratch = tempfile.TemporaryDirectory(prefix="larder-node-")
+        with socket.create_server((HOST, 0)) as probe:
+            port = probe.getsockname()[1]
+        self.url = f"http://{HOST}:{port}"
+        words = {
+            "http-server": [str(root), "--silent", "-a", HOST],
+            "vite": ["preview", "--outDir", str(root), "--strictPort", "--host", HOST],
+        }[program]
+        self.process = subprocess.Popen(
+            [str(NODE_TOOLS / program), *words, "--port", str(port)], cwd=self.scratch.name,
+            stdin=subprocess.PIPE, stdout=subprocess.DEVNULL)  # vite ends with its input
+        while self.process.poll() is None:
+            with contextlib.suppress(ConnectionError), socket.create_connection((HOST, port)):
+                return
+            time.sleep(0.02)
+        raise RuntimeError(f"{program} did not start")
+
+    def __enter__(self) -> "NodeHost":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.terminate()
+        self.process.communicate()
         self.scratch.cleanup()
 
 

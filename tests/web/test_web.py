@@ -13,12 +13,11 @@ PROJECT = Path(__file__).resolve().parents[2]
 sys.path += [str(PROJECT / "tests" / folder) for folder in ("http", "report", "support")]
 from chromium import Chromium  # noqa: E402
 from fixtures import larder, noise, write_tree  # noqa: E402
-from servers import Nginx, Server, cut_after, status  # noqa: E402
+from servers import NODE_TOOLS, Nginx, NodeHost, Server, cut_after, status, web_page  # noqa: E402
 
 BUILT = Path(sys.argv[1])
 LOGO = (PROJECT / "samples/Resources/res/ui/hd/logo.png").read_bytes()
 MEGABYTE = 1000 * 1000
-TAIL = "bytes=-1024"
 
 # Notes the bar at each frame, and whether the picture has been drawn.
 RECORDER = """window.seen = [];
@@ -69,7 +68,8 @@ class WebSample(unittest.TestCase):
             self.assertLess(time.monotonic(), deadline, self.browser.texts("#caption, #amounts"))
             time.sleep(0.02)
         self.assertEqual(self.browser.reported("Runtime.exceptionThrown"), [])
-        return [request for request in server.requests() if request.path == "/game.lpak"]
+        requests = [] if isinstance(server, NodeHost) else server.requests()
+        return [request for request in requests if request.path == "/game.lpak"]
 
     def play(self, server):
         requests = self.visit(server, until="bar.value == 1 && picture.naturalWidth > 0")
@@ -107,7 +107,7 @@ class WebSample(unittest.TestCase):
         self.pack_with_music([0, 1, 2, 3])
         with Nginx(self.site) as server:
             self.play(server)
-            self.assertEqual([request.range for request in self.play(server)], [TAIL])
+            self.assertEqual([request.size for request in self.play(server)], [1024])
 
             self.pack_with_music([0, 1, 9, 3])
             fetched = sum(request.size for request in self.play(server))
@@ -116,23 +116,42 @@ class WebSample(unittest.TestCase):
     def test_it_gets_over_a_cut_and_later_plays_offline(self):
         with Server(self.site) as server:
             page = [None, None]
-            server.faults = [*page, None, cut_after(100)]
+            server.faults = [*page, None, None, cut_after(100)]
             self.play(server)
             server.faults = [*page, status(503)]
             self.assertEqual([request.status for request in self.play(server)], [503])
-        self.assertIn("offline", self.browser.texts("#amounts")[0])
+            self.assertIn("offline", self.browser.texts("#amounts")[0])
+            server.faults = [*page, web_page()]
+            self.assertEqual([request.status for request in self.play(server)], [200])
+            self.assertIn("offline", self.browser.texts("#amounts")[0])
+
+    @unittest.skipUnless(NODE_TOOLS.exists(), "run `npm ci` in tests/http")
+    def test_the_hosts_that_web_developers_have(self):
+        for program in "http-server", "vite":
+            self.pack_with_music([0, 1])
+            with NodeHost(program, self.site) as server:
+                self.play(server)
+                self.pack_with_music([0])
+                self.play(server)
+                self.assertRegex(self.browser.texts("#amounts")[0], r" \d\d? kB downloaded$")
+
+    def test_a_busy_server_is_left_alone(self):
+        with Server(self.site) as server:
+            server.faults = [None, None, status(429, Retry_After="600")]
+            self.assertIn("429", self.complaint(server))
+            self.assertEqual(server.requests(), [])
 
     def test_a_server_that_ignores_ranges_sends_the_pack_once(self):
         with Server(self.site, ranges=False) as server:
             self.assertEqual([request.status for request in self.play(server)], [200])
 
     def test_another_origin_needs_the_headers_that_the_manual_lists(self):
-        manual = (PROJECT / "docs/remote.md").read_text()
+        manual = (PROJECT / "docs/hosts.md").read_text()
         headers = re.findall(r"^(Access-Control-.*): (.*)$", manual, re.MULTILINE)
-        self.assertEqual(len(headers), 3)
-        for given in headers, headers[:2]:
+        self.assertEqual(len(headers), 2)
+        for given in headers, headers[:1]:
             directives = "".join(f"add_header {name} {value};" for name, value in given)
-            directives += "if ($request_method = OPTIONS) { return 204; }"
+            directives += "if ($request_method = OPTIONS) { return 405; }"  # no preflight
             with Nginx(self.site, directives) as other, Server(self.site) as server:
                 self.redirect_fetches(server.url, other.url)
                 if given is headers:
