@@ -113,14 +113,3 @@ if(TARGET larder::sdl3)
     leave_out(SDL3)
   endif()
 endif()
-
-if(TARGET sample_sdl_scene)
-  add_executable(test_sdl_sample test_scene.c)
-  larder_configure_target(test_sdl_sample)
-  target_link_libraries(test_sdl_sample PRIVATE sample_sdl_scene larder_deps::cmocka)
-  add_dependencies(test_sdl_sample sample_sdl) # for its pack
-  add_test(NAME sdl_sample COMMAND test_sdl_sample
-    "$<TARGET_FILE_DIR:sample_sdl>/game.lpak" "${PROJECT_SOURCE_DIR}/samples/Resources")
-elseif(LARDER_BUILD_SAMPLES)
-  leave_out(SDL2_image)
-endif()

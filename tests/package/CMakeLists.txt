@@ -11,11 +11,16 @@ add_test(NAME package_install
 set_tests_properties(package_clean package_install PROPERTIES LABELS package FIXTURES_SETUP installed)
 set_tests_properties(package_install PROPERTIES DEPENDS package_clean)
 
-foreach(suite build_step fetch_content installed nothing_installed)
+set(suites build_step fetch_content installed nothing_installed)
+if(TARGET pantry)
+  list(APPEND suites sample_game)
+endif()
+foreach(suite IN LISTS suites)
   larder_add_python_test(package_${suite} SCRIPT test_${suite}.py LABELS package FIXTURES installed
     ENVIRONMENT "LARDER_PREFIX=${prefix}" "LARDER_BUILD=${PROJECT_BINARY_DIR}"
                 "CMAKE=${CMAKE_COMMAND}" "CPACK=${CMAKE_CPACK_COMMAND}" "CC=${CMAKE_C_COMPILER}"
-                "LARDER_SOURCES=${LARDER_SOURCES}")
+                "LARDER_SOURCES=${LARDER_SOURCES}"
+                "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/http:${PROJECT_SOURCE_DIR}/tests/report")
 endforeach()
 foreach(suite conan recipes)
   larder_add_python_test(package_${suite} SCRIPT test_${suite}.py LABELS package)
