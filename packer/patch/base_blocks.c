@@ -53,7 +53,7 @@ larder_status cli_base_blocks_open(cli_base_blocks *blocks, const compared_pack 
         for (uint32_t nth = 0; nth < file->block_count; nth++) {
             larder_block_ref ref;
             if (blocks->count == capacity ||
-                stored_block(base->pack, file, nth, &ref, error) != LARDER_OK) {
+                larder_file_block(base->pack, file, nth, &ref, error) != LARDER_OK) {
                 return larder_pack_damaged(base->pack, error);
             }
             blocks->sorted[blocks->count++] =
@@ -83,7 +83,7 @@ larder_status cli_refer_to_base(cli_base_blocks *blocks, const uint8_t *bytes, l
     larder_block_ref ref;
     const larder_file *const file = &blocks->base->files[found->place >> 32];
     larder_status status =
-        stored_block(blocks->base->pack, file, (uint32_t)found->place, &ref, error);
+        larder_file_block(blocks->base->pack, file, (uint32_t)found->place, &ref, error);
     if (status != LARDER_OK || ref.block.size != block->size) {
         return status;
     }

@@ -42,7 +42,8 @@ const larder_file *cli_find_content(const compared_pack *side, const larder_file
 bool cli_is_kept(const compared_pack *side, const larder_file *file)
 {
     larder_block_ref first;
-    return file->block_count > 0 && stored_block(side->pack, file, 0, &first, NULL) == LARDER_OK &&
+    return file->block_count > 0 &&
+           larder_file_block(side->pack, file, 0, &first, NULL) == LARDER_OK &&
            first.block.codec == LARDER_CODEC_KEPT;
 }
 

@@ -70,12 +70,13 @@ static larder_status find_whole(delta_blocks *self, const larder_block *block, c
     /* Of equal blocks, the one in line is cheapest to name, and keeps the matcher on its track. */
     larder_block_ref ref;
     if (self->source != NULL &&
-        stored_block_at(base->pack, self->source, block->start + self->shift, &ref) &&
+        larder_file_block_at(base->pack, self->source, block->start + self->shift, &ref, NULL) ==
+            LARDER_OK &&
         ref.block.hash == block->hash && ref.block.size == block->size) {
         *from = self->source;
     } else {
         *from = &base->files[found.offset >> 32];
-        status = stored_block(base->pack, *from, (uint32_t)found.offset, &ref, error);
+        status = larder_file_block(base->pack, *from, (uint32_t)found.offset, &ref, error);
     }
     *offset = ref.block.start;
     return status;

@@ -49,7 +49,8 @@ static larder_status each_stored_block(file_reader *reader, const larder_file *f
     uint64_t size = 0;
     for (uint32_t nth = 0; nth < file->block_count; nth++) {
         larder_block_ref ref;
-        if (stored_block(pack, file, nth, &ref, NULL) != LARDER_OK || ref.block.start != size) {
+        if (larder_file_block(pack, file, nth, &ref, NULL) != LARDER_OK ||
+            ref.block.start != size) {
             return mismatch(reader, file, error);
         }
         size += ref.block.size;
@@ -165,7 +166,7 @@ larder_status file_reader_range(file_reader *reader, const larder_file *file, ui
     }
     while (size > 0) {
         larder_block_ref ref;
-        if (!stored_block_at(reader->pack, file, offset, &ref)) {
+        if (larder_file_block_at(reader->pack, file, offset, &ref, NULL) != LARDER_OK) {
             return larder_pack_damaged(reader->pack, error);
         }
         const larder_status status =

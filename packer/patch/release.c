@@ -11,7 +11,7 @@ static larder_status digest_file(file_reader *release, const larder_file *file,
 {
     for (uint32_t nth = 0; nth < file->block_count; nth++) {
         larder_block_ref ref;
-        larder_status status = stored_block(release->pack, file, nth, &ref, error);
+        larder_status status = larder_file_block(release->pack, file, nth, &ref, error);
         if (status != LARDER_OK) {
             return status;
         }

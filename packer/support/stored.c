@@ -89,7 +89,7 @@ bool stored_read_start(const larder_pack *pack, const larder_file *file, larder_
     bool is_sound = !larder_pack_has(pack, LARDER_FEATURE_PATCH);
     for (uint32_t i = 0; is_sound && done < size && i < file->block_count; i++) {
         larder_block_ref ref;
-        if (stored_block(pack, file, i, &ref, NULL) != LARDER_OK || ref.block.start != done) {
+        if (larder_file_block(pack, file, i, &ref, NULL) != LARDER_OK || ref.block.start != done) {
             return false;
         }
         const size_t wanted = larder_least(ref.block.size, size - done);
@@ -103,33 +103,4 @@ bool stored_read_start(const larder_pack *pack, const larder_file *file, larder_
         done += wanted;
     }
     return is_sound && done == size;
-}
-
-larder_status stored_block(const larder_pack *pack, const larder_file *file, uint32_t nth,
-                           larder_block_ref *ref, larder_error *error)
-{
-    *ref = (larder_block_ref){.pack = pack, .number = file->first_block + nth, .path = file->path};
-    if (!larder_index_block(&pack->index, ref->number, &ref->block)) {
-        return larder_pack_damaged(pack, error);
-    }
-    return LARDER_OK;
-}
-
-bool stored_block_at(const larder_pack *pack, const larder_file *file, uint64_t position,
-                     larder_block_ref *ref)
-{
-    for (uint32_t first = 0, end = file->block_count; first < end;) {
-        const uint32_t middle = first + (end - first) / 2;
-        if (stored_block(pack, file, middle, ref, NULL) != LARDER_OK) {
-            break;
-        }
-        if (position < ref->block.start) {
-            end = middle;
-        } else if (position - ref->block.start >= ref->block.size) {
-            first = middle + 1;
-        } else {
-            return true;
-        }
-    }
-    return false;
 }

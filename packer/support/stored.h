@@ -24,11 +24,4 @@ static inline bool cli_is_loose(const larder_file *file)
     return (file->flags & LARDER_FILE_LOOSE) != 0;
 }
 
-/* The nth block of a stored file. */
-larder_status stored_block(const larder_pack *pack, const larder_file *file, uint32_t nth,
-                           larder_block_ref *ref, larder_error *error);
-/* The block that holds the byte at `position`. False if there is none. */
-bool stored_block_at(const larder_pack *pack, const larder_file *file, uint64_t position,
-                     larder_block_ref *ref);
-
 #endif

@@ -3,6 +3,8 @@
 
 #include "../../common/hash.h"
 
+#include <stdlib.h>
+
 enum { TEXT_PAGE_SIZE = 32 * 1024, WORK_OF_ITEM = 64 };
 
 larder_status larder_edition_open(larder_edition *edition, const larder_edition_options *options,
@@ -188,24 +190,36 @@ bool larder_item_is_kept(const larder_edition *edition, const larder_item *item)
            larder_edition_piece(edition, item, 0, &first, NULL) == LARDER_OK && first.is_kept;
 }
 
+static int compare_with_piece(const void *position, const void *piece)
+{
+    const uint64_t at = *(const uint64_t *)position;
+    const larder_block *const block = &((const larder_piece *)piece)->block;
+    return at < block->start ? -1 : at - block->start >= block->size;
+}
+
 larder_status larder_edition_piece_at(const larder_edition *edition, const larder_item *item,
                                       uint64_t position, larder_piece *piece, larder_error *error)
 {
-    for (uint32_t first = 0, end = item->file.block_count; first < end;) {
-        const uint32_t middle = first + (end - first) / 2;
-        const larder_status status = larder_edition_piece(edition, item, middle, piece, error);
-        if (status != LARDER_OK) {
-            return status;
-        }
-        if (position < piece->block.start) {
-            end = middle;
-        } else if (position - piece->block.start >= piece->block.size) {
-            first = middle + 1;
-        } else {
-            return LARDER_OK;
-        }
+    const larder_file *const file = &item->file;
+    if (item->holding != LARDER_HELD_IN_PIECES) {
+        larder_block_ref ref;
+        const larder_status status =
+            larder_file_block_at(edition->base, file, position, &ref, error);
+        return status == LARDER_OK
+                   ? larder_edition_piece(edition, item, ref.number - file->first_block, piece,
+                                          error)
+                   : status;
     }
-    return larder_pack_damaged(edition->base, error);
+    const larder_piece *const found =
+        file->block_count > 0
+            ? bsearch(&position, larder_piece_numbered(edition, file->first_block),
+                      file->block_count, sizeof *found, compare_with_piece)
+            : NULL;
+    if (found == NULL) {
+        return larder_pack_damaged(edition->base, error);
+    }
+    *piece = *found;
+    return LARDER_OK;
 }
 
 static larder_status read_spooled(larder_edition *edition, const larder_piece *piece,

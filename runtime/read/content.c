@@ -56,35 +56,34 @@ void larder_content_close(const larder_content *content)
     }
 }
 
+static larder_file file_of_content(const larder_content *content)
+{
+    return (larder_file){.path = content->path,
+                         .size = content->size,
+                         .first_block = content->first_block,
+                         .block_count = content->block_count};
+}
+
+static larder_status follow_if_in_base(const larder_content *content, larder_block_ref *ref,
+                                       larder_error *error)
+{
+    return ref->block.codec != LARDER_CODEC_BASE || larder_block_follow(content->base, ref)
+               ? LARDER_OK
+               : larder_pack_damaged(content->owner, error);
+}
+
 larder_status larder_content_block(const larder_content *content, uint32_t nth,
                                    larder_block_ref *ref, larder_error *error)
 {
-    ref->pack = content->owner;
-    ref->number = content->first_block + nth;
-    ref->path = content->path;
-    const bool sound =
-        larder_index_block(&content->owner->index, ref->number, &ref->block) &&
-        ref->block.start <= content->size && ref->block.size <= content->size - ref->block.start &&
-        (ref->block.codec != LARDER_CODEC_BASE || larder_block_follow(content->base, ref));
-    return sound ? LARDER_OK : larder_pack_damaged(content->owner, error);
+    const larder_file file = file_of_content(content);
+    const larder_status status = larder_file_block(content->owner, &file, nth, ref, error);
+    return status == LARDER_OK ? follow_if_in_base(content, ref, error) : status;
 }
 
 larder_status larder_content_block_at(const larder_content *content, uint64_t position,
                                       larder_block_ref *ref, larder_error *error)
 {
-    uint32_t first = 0;
-    uint32_t end = content->block_count;
-    while (first < end) {
-        const uint32_t middle = first + (end - first) / 2;
-        const larder_status status = larder_content_block(content, middle, ref, error);
-        if (status != LARDER_OK || position - ref->block.start < ref->block.size) {
-            return status;
-        }
-        if (position < ref->block.start) {
-            end = middle;
-        } else {
-            first = middle + 1;
-        }
-    }
-    return larder_pack_damaged(content->owner, error);
+    const larder_file file = file_of_content(content);
+    const larder_status status = larder_file_block_at(content->owner, &file, position, ref, error);
+    return status == LARDER_OK ? follow_if_in_base(content, ref, error) : status;
 }

@@ -43,6 +43,36 @@ static bool ready_zstd(larder_decoder *decoder)
     return decoder->zstd != NULL;
 }
 
+larder_status larder_file_block(const larder_pack *pack, const larder_file *file, uint32_t nth,
+                                larder_block_ref *ref, larder_error *error)
+{
+    ref->pack = pack;
+    ref->number = file->first_block + nth;
+    ref->path = file->path;
+    const bool sound = larder_index_block(&pack->index, ref->number, &ref->block) &&
+                       ref->block.start <= file->size &&
+                       ref->block.size <= file->size - ref->block.start;
+    return sound ? LARDER_OK : larder_pack_damaged(pack, error);
+}
+
+larder_status larder_file_block_at(const larder_pack *pack, const larder_file *file,
+                                   uint64_t position, larder_block_ref *ref, larder_error *error)
+{
+    for (uint32_t first = 0, end = file->block_count; first < end;) {
+        const uint32_t middle = first + (end - first) / 2;
+        const larder_status status = larder_file_block(pack, file, middle, ref, error);
+        if (status != LARDER_OK || position - ref->block.start < ref->block.size) {
+            return status;
+        }
+        if (position < ref->block.start) {
+            end = middle;
+        } else {
+            first = middle + 1;
+        }
+    }
+    return larder_pack_damaged(pack, error);
+}
+
 larder_status larder_block_damaged(const larder_block_ref *ref, larder_error *error)
 {
     larder_source_mark_damaged(&ref->pack->source);

@@ -80,6 +80,13 @@ typedef struct larder_block_ref {
     const char *path; /* of its file, for messages */
 } larder_block_ref;
 
+/* A file's nth block, and the one that holds the byte at `position`. In a patch, either may still
+ * have to be followed into the base. */
+larder_status larder_file_block(const larder_pack *pack, const larder_file *file, uint32_t nth,
+                                larder_block_ref *ref, larder_error *error);
+larder_status larder_file_block_at(const larder_pack *pack, const larder_file *file,
+                                   uint64_t position, larder_block_ref *ref, larder_error *error);
+
 larder_status larder_block_damaged(const larder_block_ref *ref, larder_error *error);
 /* Turns a reference to a LARDER_CODEC_BASE block into one to the base's. False if that is not it.
  */
