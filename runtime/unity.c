@@ -3,11 +3,9 @@
  * them from here, and compile or join each file in them. */
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "../common/format/index_build.c"
-#include "../common/format/index_id.c"
 #include "../common/format/index_names.c"
 #include "../common/format/index_read.c"
 #include "../common/format/index_tables.c"
-#include "../common/format/index_write.c"
 #include "../common/format/joined.c"
 #include "../common/format/lz.c"
 #include "../common/format/trailer.c"
@@ -25,16 +23,15 @@
 
 #include "layer/catalog.c"
 #include "layer/directory_layer.c"
-#include "layer/folding.c"
 #include "layer/layer.c"
 #include "layer/pack_layer.c"
 #include "layer/reindex.c"
 
 #include "context/base.c"
 #include "context/context.c"
-#include "context/front.c"
-#include "context/lifetimes.c"
+#include "context/fast_path.c"
 #include "context/memo.c"
+#include "context/open.c"
 #include "context/options.c"
 #include "context/overlay.c"
 #include "context/pins.c"
@@ -46,13 +43,12 @@
 
 #include "read/content.c"
 #include "read/copies.c"
+#include "read/extent_reader.c"
 #include "read/extract.c"
 #include "read/facts.c"
-#include "read/fetch.c"
 #include "read/in_place.c"
 #include "read/loose.c"
 #include "read/plan.c"
-#include "read/prefetch.c"
 #include "read/read.c"
 #include "read/stream.c"
 

@@ -3,7 +3,6 @@
 #define LARDER_RUNTIME_CONTEXT_CONTEXT_H
 
 #include "../storage/disk.h"
-#include "known_copies.h"
 #include "memo.h"
 #include "pins.h"
 #include "state.h"
@@ -15,6 +14,18 @@ typedef struct larder_garbage {
     larder_state *states;
     larder_notes answers;
 } larder_garbage;
+
+/* The large files that were last extracted and checked, so that asking again reads nothing. */
+typedef struct larder_known_copy {
+    uint64_t asset; /* a hash of what tells it from any other */
+    uint64_t stamp; /* a hash of what the disk then said of the copy */
+    larder_hash content;
+} larder_known_copy;
+
+typedef struct larder_known_copies {
+    larder_known_copy items[32];
+    size_t next; /* to be replaced */
+} larder_known_copies;
 
 /* Makes layers of a format that the core does not know. */
 typedef struct larder_opener {

@@ -7,7 +7,7 @@
 
 #include "../layer/reindex.h"
 #include "../storage/disk.h"
-#include "front.h"
+#include "fast_path.h"
 #include "overlay.h"
 
 /* Told each lookup before the game is. It may correct the asset's size. */

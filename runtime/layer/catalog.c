@@ -2,7 +2,6 @@
 #include "catalog.h"
 
 #include "../../common/hash.h"
-#include "folding.h"
 
 static const larder_listed unlisted = {NULL, {NULL, 0}};
 
@@ -11,6 +10,65 @@ bool larder_listed_record(larder_listed file, larder_file *record)
     return file.entry.head != NULL &&
            larder_index_file(file.index,
                              larder_get32(file.entry.head + ENTRY_FILE) & ENTRY_FILE_MASK, record);
+}
+
+/* ---- Ignoring case, in a few binary searches ------------------------------------------------- */
+
+/* Gives the first text that is not before `bound` and was not given before, if there is one. */
+typedef bool (*leap_fn)(void *texts, larder_name bound, larder_name *text);
+
+static char to_upper(char letter)
+{
+    return (char)(letter >= 'a' && letter <= 'z' ? letter - 'a' + 'A' : letter);
+}
+
+/* Capitals sort first, so this is the first spelling that starts with path[0..start). */
+static void first_case(larder_path *path, size_t start)
+{
+    for (size_t i = start; i < path->length; i++) {
+        path->text[i] = to_upper(path->text[i]);
+    }
+}
+
+/* Moves on to the first spelling that sorts after `other`, with which it shares `shared` bytes when
+ * case is folded. False if there is none. */
+static bool next_case(larder_path *path, larder_name other, size_t shared)
+{
+    memcpy(path->text, other.text, shared);
+    for (size_t at = shared < path->length ? shared + 1 : shared; at-- > 0;) {
+        const int floor = at < other.length ? (unsigned char)other.text[at] : -1;
+        const char upper = to_upper(path->text[at]);
+        const char lower = larder_fold(upper);
+        if ((unsigned char)lower > floor) {
+            path->text[at] = (char)((unsigned char)upper > floor ? upper : lower);
+            first_case(path, at + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Rewrites `path` as the first text that equals it, or starts with it, when case is ignored. If
+ * there is none, its case is left at random. */
+static bool find_folded(leap_fn leap, void *texts, larder_path *path, bool as_prefix)
+{
+    first_case(path, 0);
+    larder_name other;
+    while (leap(texts, larder_name_of_path(path), &other)) {
+        size_t shared = 0;
+        while (shared < path->length && shared < other.length &&
+               larder_fold(other.text[shared]) == larder_fold(path->text[shared])) {
+            shared++;
+        }
+        if (shared == path->length && (as_prefix || shared == other.length)) {
+            memcpy(path->text, other.text, shared);
+            return true;
+        }
+        if (!next_case(path, other, shared)) {
+            break;
+        }
+    }
+    return false;
 }
 
 /* ---- Texts in byte order: an index's paths, or the names in one of its maps -------------------
@@ -176,8 +234,8 @@ static LARDER_NOINLINE const char *packed_form_folded(const larder_catalog *cata
     sorted_texts own = {.index = catalog->index, .map = LARDER_SPELLINGS};
     sorted_texts added = {.index = catalog->changes, .map = LARDER_SPELLINGS};
     larder_path cased;
-    return larder_path_set(&cased, part) && (larder_find_folded(leap_in_map, &own, &cased, false) ||
-                                             larder_find_folded(leap_in_map, &added, &cased, false))
+    return larder_path_set(&cased, part) && (find_folded(leap_in_map, &own, &cased, false) ||
+                                             find_folded(leap_in_map, &added, &cased, false))
                ? value_of(catalog, LARDER_SPELLINGS, larder_name_of_path(&cased))
                : NULL;
 }
@@ -228,7 +286,7 @@ larder_listed larder_catalog_find(const larder_catalog *catalog, larder_path *pa
 {
     larder_catalog_respell(catalog, path, fold_case);
     larder_cursor cursor = {.catalog = *catalog};
-    if (fold_case && !larder_find_folded(leap_in_paths, &cursor, path, false)) {
+    if (fold_case && !find_folded(leap_in_paths, &cursor, path, false)) {
         return unlisted;
     }
     return larder_catalog_file(catalog, larder_name_of_path(path),
@@ -246,7 +304,7 @@ bool larder_catalog_find_directory(const larder_catalog *catalog, larder_path *p
     }
     larder_cursor cursor = {.catalog = *catalog};
     if (fold_case) {
-        return larder_find_folded(leap_in_paths, &cursor, path, true);
+        return find_folded(leap_in_paths, &cursor, path, true);
     }
     larder_name first;
     return leap_in_paths(&cursor, larder_name_of_path(path), &first) &&

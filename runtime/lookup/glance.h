@@ -3,7 +3,7 @@
 #ifndef LARDER_RUNTIME_LOOKUP_GLANCE_H
 #define LARDER_RUNTIME_LOOKUP_GLANCE_H
 
-#include "../context/front.h"
+#include "../context/fast_path.h"
 
 typedef enum larder_outcome {
     LARDER_FOUND,

@@ -7,7 +7,6 @@
 #include "../layer/pack_layer.h"
 #include "../storage/verify.h"
 #include "edit.h"
-#include "pair.h"
 #include "patch.h"
 
 typedef struct mount_request {

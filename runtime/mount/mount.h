@@ -18,5 +18,10 @@ larder_status larder_mount_mod(larder_context *context, const char *path,
 larder_status larder_mount_range_at(larder_context *context, const larder_range *range,
                                     const char *path, const larder_mount_options *options,
                                     larder_layer *layer, larder_error *error);
+/* As larder_mount of each in turn, but in one step: the pack is never in force without the patch,
+ * which may not be a delta. */
+larder_status larder_mount_pair(larder_context *context, const char *pack_path,
+                                const char *patch_path, const larder_mount_options *options,
+                                larder_error *error);
 
 #endif

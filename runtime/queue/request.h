@@ -4,7 +4,7 @@
 
 #include <larder/queue.h>
 
-#include "../read/fetch.h"
+#include "../read/extent_reader.h"
 
 /* A local file starts as ready. Any phase may lead straight to the end. */
 typedef enum larder_load_phase {

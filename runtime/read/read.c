@@ -1,5 +1,5 @@
 /* Reading a whole asset, into whichever memory the caller prefers. */
-#include "fetch.h"
+#include "extent_reader.h"
 
 #include "../../common/memory.h"
 

@@ -3,7 +3,7 @@
 #include "stream.h"
 
 #include "../../common/memory.h"
-#include "fetch.h"
+#include "extent_reader.h"
 
 enum { FILE_WINDOW = 32 * 1024, STREAM_MOST_AHEAD = 1024 * 1024 };
 

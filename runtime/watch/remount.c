@@ -2,7 +2,7 @@
 #include "remount.h"
 
 #include "../../common/hash.h"
-#include "../mount/pair.h"
+#include "../mount/mount.h"
 
 /* `id` is that of a pack, and stays as it is for a patch. */
 static larder_status remount_peek(larder_context *context, const char *path, bool as_patch,

@@ -2,7 +2,7 @@
 #include "support/suite.h"
 
 #include "runtime/mount/edit.h"
-#include "runtime/mount/pair.h"
+#include "runtime/mount/mount.h"
 
 #include <larder/inspect.h>
 

@@ -1,5 +1,5 @@
 /* Fetching extents, and having their blocks checked and decoded. */
-#include "fetch.h"
+#include "extent_reader.h"
 
 #include "../../common/memory.h"
 

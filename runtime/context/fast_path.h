@@ -1,7 +1,7 @@
 /* The base, digested for the fast path of a lookup. That path is limited by how many instructions
  * wait for memory, so all that the rules decide is worked out here beforehand. */
-#ifndef LARDER_RUNTIME_CONTEXT_FRONT_H
-#define LARDER_RUNTIME_CONTEXT_FRONT_H
+#ifndef LARDER_RUNTIME_CONTEXT_FAST_PATH_H
+#define LARDER_RUNTIME_CONTEXT_FAST_PATH_H
 
 #include "base.h"
 #include "record_table.h"

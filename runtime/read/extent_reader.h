@@ -1,7 +1,7 @@
 /* Carrying a plan out: fetching extents, and having their blocks checked and decoded. That is for a
  * reader or a server: a pack in memory or in a file is read a block at a time. */
-#ifndef LARDER_RUNTIME_READ_FETCH_H
-#define LARDER_RUNTIME_READ_FETCH_H
+#ifndef LARDER_RUNTIME_READ_EXTENT_READER_H
+#define LARDER_RUNTIME_READ_EXTENT_READER_H
 
 #include "plan.h"
 

@@ -1,5 +1,5 @@
 /* Finding each shape's winner. */
-#include "front.h"
+#include "fast_path.h"
 
 static const larder_winner no_winner = {NULL, UINT32_MAX, LARDER_UNRANKED};
 
