@@ -133,10 +133,10 @@ static char *plainest_name(const larder_state *state, const char *path)
 static bool hash_in_layer(larder_context *context, const larder_mounted *layer, const char *path,
                           larder_hash *hash)
 {
-    larder_finding finding = {.fold_case = false};
+    larder_attempt attempt = {.fold_case = false};
     larder_asset asset;
-    return larder_path_set(&finding.path, larder_name_of(path)) &&
-           layer->kind->find(layer, &finding, &asset, NULL) == LARDER_OK &&
+    return larder_path_set(&attempt.path, larder_name_of(path)) &&
+           layer->kind->find(layer, &attempt, &asset, NULL) == LARDER_OK &&
            larder_content_hash(context, &asset, hash, NULL) == LARDER_OK;
 }
 

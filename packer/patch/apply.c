@@ -107,7 +107,7 @@ static larder_status write_piece(applier *self, const larder_piece *piece, const
     } else if (larder_is_compressed(block.codec)) {
         const larder_block_ref ref = {
             .pack = piece->pack, .number = piece->number, .block = block, .path = path};
-        status = larder_block_fetch(&ref, &edition->decoder, &bytes, &size, error);
+        status = larder_block_read_stored(&ref, &edition->decoder, &bytes, &size, error);
     }
     return status == LARDER_OK ? cli_writer_append(self->writer, &block, bytes, size, error)
                                : status;

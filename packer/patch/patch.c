@@ -58,7 +58,7 @@ static larder_status carry_block(void *user, const larder_block_ref *ref, uint8_
     size_t size = 0;
     if (status == LARDER_OK && block.codec != LARDER_CODEC_BASE) {
         if (ref->pack != NULL) {
-            status = larder_block_fetch(ref, &carrier->source.decoder, &stored, &size, error);
+            status = larder_block_read_stored(ref, &carrier->source.decoder, &stored, &size, error);
         } else {
             bool reused;
             encoder_encode(carrier->encoder, 0, &block, bytes, &reused);

@@ -100,7 +100,7 @@ static bool reuse(const pack_encoder *encoder, workspace *own, larder_block *blo
     size_t size = block->size;
     if (larder_is_compressed(ref.block.codec)) {
         const uint8_t *stored = NULL;
-        if (larder_block_fetch(&ref, &own->decoder, &stored, &size, NULL) != LARDER_OK ||
+        if (larder_block_read_stored(&ref, &own->decoder, &stored, &size, NULL) != LARDER_OK ||
             size > block->size) {
             return false;
         }

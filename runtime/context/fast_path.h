@@ -13,7 +13,7 @@ typedef struct larder_winner {
     uint32_t rank;
 } larder_winner;
 
-typedef struct larder_front {
+typedef struct larder_fast_path {
     larder_filter filter;   /* the overlay's: the base alone can answer for any other name */
     larder_winner *winners; /* for each of the index's shapes */
     uint32_t lone_shape;    /* SHAPE_LONE_FILE if such a file wins, or else no shape at all */
@@ -24,14 +24,14 @@ typedef struct larder_front {
     /* A copy, to spare a load. While lookups must not take the fast path, it has one bucket that
      * sends every name on. */
     larder_index index;
-} larder_front;
+} larder_fast_path;
 
-/* Makes a zeroed front send every name on. */
-void larder_front_close(larder_front *front);
+/* Makes a zeroed fast path send every name on. */
+void larder_fast_path_close(larder_fast_path *fast);
 /* For a ranked base. Only candidates before `rank_limit` can win. False if
  * memory ran out. */
-bool larder_front_open(larder_front *front, const larder_base *base,
-                       const larder_strings rules[LARDER_RULE_KINDS], uint32_t rank_limit,
-                       const larder_allocator *allocator);
+bool larder_fast_path_open(larder_fast_path *fast, const larder_base *base,
+                           const larder_strings rules[LARDER_RULE_KINDS], uint32_t rank_limit,
+                           const larder_allocator *allocator);
 
 #endif

@@ -76,7 +76,7 @@ static void add_layer(table_filler *filler, const larder_overlay_plan *plan,
     if (layer != NULL) {
         larder_name_record record = {
             .order = layer->order, .serial = layer->serial, .kind = LARDER_RECORD_FILE};
-        if (layer != plan->stack->census.largest) {
+        if (layer != plan->stack->summary.largest) {
             add_index(filler, layer->catalog.index, record);
         }
         record.kind = LARDER_RECORD_CHANGE;
@@ -102,7 +102,7 @@ static void add_dictionary(table_filler *filler, const larder_overlay_plan *plan
         return;
     }
     filler->weight += larder_index_weight(dictionary);
-    const larder_mounted *const base = plan->stack->census.largest;
+    const larder_mounted *const base = plan->stack->summary.largest;
     const uint32_t serial = filler->table != NULL ? ++filler->table->dictionaries : 0;
     larder_alias alias;
     for (uint32_t i = 0; larder_index_pair(dictionary, LARDER_ALIASES, i, &alias); i++) {
@@ -133,9 +133,9 @@ static void add_everything(table_filler *filler, const larder_overlay_plan *plan
 
 static uint64_t weight_of_plan(const larder_overlay_plan *plan)
 {
-    const larder_census *const census = &plan->stack->census;
-    return census->weight + larder_index_weight(plan->dictionary) -
-           (census->largest != NULL ? larder_index_weight(census->largest->catalog.index) : 0);
+    const larder_stack_summary *const summary = &plan->stack->summary;
+    return summary->weight + larder_index_weight(plan->dictionary) -
+           (summary->largest != NULL ? larder_index_weight(summary->largest->catalog.index) : 0);
 }
 
 /* Puts the rules in force that `known` lacks into `items`, but for search paths outside the root.

@@ -4,54 +4,56 @@
 #include "../../common/hash.h"
 
 /* `change` is 1, or -1 to take the catalog out again. */
-static void count_aliases(larder_census *census, const larder_catalog *catalog, int change)
+static void count_aliases(larder_stack_summary *summary, const larder_catalog *catalog, int change)
 {
-    census->has_aliases += larder_catalog_pair_count(catalog, LARDER_ALIASES) > 0 ? change : 0;
-    census->has_dotted_alias +=
+    summary->with_aliases += larder_catalog_pair_count(catalog, LARDER_ALIASES) > 0 ? change : 0;
+    summary->with_dotted_alias +=
         larder_catalog_has_alias_under(catalog, (larder_name){"./", 2}) ? change : 0;
 }
 
-void larder_census_add_aliases(larder_census *census, const larder_catalog *catalog)
+void larder_summary_add_aliases(larder_stack_summary *summary, const larder_catalog *catalog)
 {
-    count_aliases(census, catalog, 1);
+    count_aliases(summary, catalog, 1);
 }
 
-static void count_catalog(larder_census *census, const larder_catalog *catalog, int change)
+static void count_catalog(larder_stack_summary *summary, const larder_catalog *catalog, int change)
 {
     const uint64_t weight =
         larder_index_weight(catalog->index) + larder_index_weight(catalog->changes);
-    census->weight = change > 0 ? census->weight + weight : census->weight - weight;
-    census->has_spellings += larder_catalog_pair_count(catalog, LARDER_SPELLINGS) > 0 ? change : 0;
-    count_aliases(census, catalog, change);
+    summary->weight = change > 0 ? summary->weight + weight : summary->weight - weight;
+    summary->with_spellings +=
+        larder_catalog_pair_count(catalog, LARDER_SPELLINGS) > 0 ? change : 0;
+    count_aliases(summary, catalog, change);
 }
 
-static void count_layer(larder_census *census, const larder_mounted *layer)
+static void count_layer(larder_stack_summary *summary, const larder_mounted *layer)
 {
     const larder_catalog *const catalog = &layer->catalog;
-    if (layer->rules != NULL && (census->earliest == NULL || layer->id < census->earliest->id)) {
-        census->earliest = layer;
+    if (layer->rules != NULL && (summary->earliest == NULL || layer->id < summary->earliest->id)) {
+        summary->earliest = layer;
     }
     if (layer->rules != NULL &&
-        (census->largest == NULL ||
-         catalog->index->file_count > census->largest->catalog.index->file_count)) {
-        census->largest = layer;
+        (summary->largest == NULL ||
+         catalog->index->file_count > summary->largest->catalog.index->file_count)) {
+        summary->largest = layer;
     }
     if (larder_layer_is_live(layer) &&
-        (census->first_live == NULL || layer->order > census->first_live->order)) {
-        census->first_live = layer;
+        (summary->first_live == NULL || layer->order > summary->first_live->order)) {
+        summary->first_live = layer;
     }
-    count_catalog(census, catalog, 1);
+    count_catalog(summary, catalog, 1);
 }
 
 /* Of equals, the largest stays what it was. */
 static void count_again(larder_stack *stack)
 {
-    const larder_mounted *const last = stack->census.largest;
+    const larder_mounted *const last = stack->summary.largest;
     const larder_mounted *const same =
         last != NULL ? larder_stack_at_order(stack, last->order) : NULL;
-    stack->census = (larder_census){.largest = same != NULL && same->rules != NULL ? same : NULL};
+    stack->summary =
+        (larder_stack_summary){.largest = same != NULL && same->rules != NULL ? same : NULL};
     for (size_t i = 0; i < stack->count; i++) {
-        count_layer(&stack->census, stack->layers[i]);
+        count_layer(&stack->summary, stack->layers[i]);
     }
 }
 
@@ -73,22 +75,22 @@ static size_t position_of(const larder_stack *stack, int32_t order)
 /* The stack has been edited at `position`. */
 static void count_edit(larder_stack *stack, larder_layer_edit edit, size_t position)
 {
-    larder_census *const census = &stack->census;
+    larder_stack_summary *const summary = &stack->summary;
     if (edit.remove != NULL) {
-        if (edit.remove == census->earliest || edit.remove == census->largest) {
+        if (edit.remove == summary->earliest || edit.remove == summary->largest) {
             count_again(stack);
             return;
         }
-        count_catalog(census, &edit.remove->catalog, -1);
-        if (edit.remove == census->first_live) {
+        count_catalog(summary, &edit.remove->catalog, -1);
+        if (edit.remove == summary->first_live) {
             while (position < stack->count && !larder_layer_is_live(stack->layers[position])) {
                 position++;
             }
-            census->first_live = position < stack->count ? stack->layers[position] : NULL;
+            summary->first_live = position < stack->count ? stack->layers[position] : NULL;
         }
     }
     if (edit.add != NULL) {
-        count_layer(census, edit.add);
+        count_layer(summary, edit.add);
     }
 }
 

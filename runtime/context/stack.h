@@ -6,7 +6,7 @@
 #include "../layer/layer.h"
 
 /* What is known of all the layers together. */
-typedef struct larder_census {
+typedef struct larder_stack_summary {
     /* Among the layers that offer rules; NULL if none does. */
     const larder_mounted *earliest;
     const larder_mounted *largest;
@@ -14,11 +14,11 @@ typedef struct larder_census {
     const larder_mounted *first_live; /* the front-most, or NULL */
     uint64_t weight;                  /* of all their indexes */
 
-    /* How many of them do. */
-    int32_t has_spellings;
-    int32_t has_aliases;
-    int32_t has_dotted_alias; /* one that starts with "./" */
-} larder_census;
+    /* Counts of layers. */
+    int32_t with_spellings;
+    int32_t with_aliases;
+    int32_t with_dotted_alias; /* one that starts with "./" */
+} larder_stack_summary;
 
 /* Its files and aliases. NULL has none. */
 static inline uint64_t larder_index_weight(const larder_index *index)
@@ -39,7 +39,7 @@ static inline int32_t larder_order_of(larder_tier tier, larder_layer id)
 }
 
 typedef struct larder_stack {
-    larder_census census;
+    larder_stack_summary summary;
     larder_mounted **layers;
     size_t count;
     larder_mounted **room; /* the allocation */
@@ -58,7 +58,7 @@ bool larder_stack_edit(larder_stack *stack, larder_layer_edit edit,
                        const larder_allocator *allocator);
 
 /* Counts a catalog that is no layer, for its aliases. */
-void larder_census_add_aliases(larder_census *census, const larder_catalog *catalog);
+void larder_summary_add_aliases(larder_stack_summary *summary, const larder_catalog *catalog);
 
 /* These give NULL if there is no such layer. */
 larder_mounted *larder_stack_at_order(const larder_stack *stack, int32_t order);

@@ -6,7 +6,7 @@
 static larder_status settle_rules(larder_state *state, const larder_settings *chosen,
                                   const larder_allocator *allocator, larder_error *error)
 {
-    const larder_mounted *const earliest = state->stack.census.earliest;
+    const larder_mounted *const earliest = state->stack.summary.earliest;
     const larder_index *const pack = earliest != NULL ? earliest->rules : NULL;
     if (!chosen->owns_case) {
         state->settings.ignore_case = pack != NULL && pack->ignore_case;
@@ -32,7 +32,7 @@ static bool prepare_base(larder_state *state, const larder_state *last,
                          const larder_allocator *allocator)
 {
     const larder_mounted *const former = last != NULL ? last->base.layer : NULL;
-    const larder_mounted *const base = state->stack.census.largest;
+    const larder_mounted *const base = state->stack.summary.largest;
     const larder_strings *const rules = state->settings.rules;
     state->base.layer = base;
     if (base == NULL) {
@@ -70,12 +70,12 @@ static bool prepare_overlay(larder_state *state, const larder_state *last, larde
                                 allocator);
 }
 
-static void take_census(larder_state *state)
+static void summarise_state(larder_state *state)
 {
-    state->census = state->stack.census;
-    larder_census_add_aliases(&state->census, &(larder_catalog){dictionary_of(state), NULL});
+    state->summary = state->stack.summary;
+    larder_summary_add_aliases(&state->summary, &(larder_catalog){dictionary_of(state), NULL});
     state->live_order =
-        state->census.first_live != NULL ? state->census.first_live->order : INT32_MIN;
+        state->summary.first_live != NULL ? state->summary.first_live->order : INT32_MIN;
     if (state->settings.live == LARDER_LIVE_FIRST) {
         state->live_order = INT32_MAX;
     }
@@ -101,7 +101,7 @@ static bool rules_run_backwards(const larder_state *state)
         const larder_strings rules = state->settings.rules[kind];
         for (size_t i = 0; i < rules.count; i++) {
             if ((kind == LARDER_RESOLUTIONS && larder_climbs_out(larder_name_of(rules.items[i]))) ||
-                (state->census.has_spellings && has_another_spelling(state, rules.items[i]))) {
+                (state->summary.with_spellings && has_another_spelling(state, rules.items[i]))) {
                 return false;
             }
         }
@@ -125,7 +125,7 @@ static bool prepare_short_cuts(larder_state *state, const larder_allocator *allo
     const size_t outside = larder_state_next_outside(state, 0);
     const bool is_watched =
         settings->observe != NULL || settings->recording || settings->watch != NULL;
-    take_census(state);
+    summarise_state(state);
     state->rank_limit = (uint32_t)outside << LARDER_RANK_SHIFT;
     state->overlay_is_exact = rules_run_backwards(state);
     const bool disk_is_first =
@@ -136,17 +136,17 @@ static bool prepare_short_cuts(larder_state *state, const larder_allocator *allo
                              state->live_order == INT32_MIN && !settings->ignore_case &&
                              outside == settings->rules[LARDER_SEARCH_PATHS].count;
     if (state->overlay.table != NULL) {
-        state->front.filter = state->overlay.table->filter;
+        state->fast.filter = state->overlay.table->filter;
     }
     /* Under a virtual root, a name in the index may be absolute. */
     if (!state->indexes_settle || base->layer == NULL || base->layer->order < state->live_order ||
         state->roots.virtual_name.length > 0) {
-        larder_front_close(&state->front);
+        larder_fast_path_close(&state->fast);
         return true;
     }
-    state->front.takes_aliases = settings->dictionary == NULL;
-    state->front.guesses = is_worth_guessing(base->layer->catalog.index, state->indexes_are_all);
-    return larder_front_open(&state->front, base, settings->rules, state->rank_limit, allocator);
+    state->fast.takes_aliases = settings->dictionary == NULL;
+    state->fast.guesses = is_worth_guessing(base->layer->catalog.index, state->indexes_are_all);
+    return larder_fast_path_open(&state->fast, base, settings->rules, state->rank_limit, allocator);
 }
 
 static larder_state *allocate_state(const larder_settings *settings, larder_disk *disk,
@@ -238,7 +238,7 @@ void larder_state_free(larder_state *state, const larder_allocator *allocator)
     }
     larder_layer_release(state->root);
     larder_release(allocator, state->base.ranks);
-    larder_release(allocator, state->front.winners);
+    larder_release(allocator, state->fast.winners);
     larder_release(allocator, state);
 }
 

@@ -39,13 +39,13 @@ typedef struct larder_leftovers {
 } larder_leftovers;
 
 typedef struct larder_state {
-    larder_front front;
-    bool indexes_settle;   /* nothing watches, and the base and the overlay are in use */
-    bool indexes_are_all;  /* and what they miss, everything misses */
-    bool overlay_is_exact; /* no rule reaches files other than by the backward rule */
-    larder_census census;  /* the stack's, with the dictionary */
-    int32_t live_order;    /* of the front-most live layer, or INT32_MIN */
-    uint32_t rank_limit;   /* from here on, a directory outside the root comes first */
+    larder_fast_path fast;
+    bool indexes_settle;          /* nothing watches, and the base and the overlay are in use */
+    bool indexes_are_all;         /* and what they miss, everything misses */
+    bool overlay_is_exact;        /* no rule reaches files other than by the backward rule */
+    larder_stack_summary summary; /* the stack's, with the dictionary */
+    int32_t live_order;           /* of the front-most live layer, or INT32_MIN */
+    uint32_t rank_limit;          /* from here on, a directory outside the root comes first */
 
     larder_settings settings; /* with the rules in force, which the state owns */
     larder_roots roots;

@@ -43,38 +43,38 @@ void larder_set_asset_path(larder_asset *asset, larder_name path)
     asset->key = larder_hash64(path.text, path.length);
 }
 
-larder_status larder_find_on_disk(larder_disk *disk, size_t trusted, larder_finding *finding,
+larder_status larder_find_on_disk(larder_disk *disk, size_t trusted, larder_attempt *attempt,
                                   larder_asset *asset, larder_error *error)
 {
-    const larder_disk_query query = {LARDER_FILE, trusted, finding->fold_case};
+    const larder_disk_query query = {LARDER_FILE, trusted, attempt->fold_case};
     larder_os_info info;
-    finding->is_on_disk = true;
-    const larder_status status = larder_disk_find(disk, query, &finding->path, &info, error);
+    attempt->is_on_disk = true;
+    const larder_status status = larder_disk_find(disk, query, &attempt->path, &info, error);
     if (status == LARDER_OK) {
         *asset = (larder_asset){.size = info.size,
                                 .origin = LARDER_ORIGIN_OUTSIDE,
-                                .private_place = finding->path.text};
-        larder_set_asset_path(asset, larder_name_of_path(&finding->path));
+                                .private_place = attempt->path.text};
+        larder_set_asset_path(asset, larder_name_of_path(&attempt->path));
     }
     return status;
 }
 
-static larder_status find_in_directory(const larder_mounted *layer, larder_finding *finding,
+static larder_status find_in_directory(const larder_mounted *layer, larder_attempt *attempt,
                                        larder_asset *asset, larder_error *error)
 {
-    const size_t length = finding->path.length;
+    const size_t length = attempt->path.length;
     if (length > LARDER_MAX_NAME ||
-        !move_to_disk(&layer->place, &finding->path, finding->fold_case)) {
+        !move_to_disk(&layer->place, &attempt->path, attempt->fold_case)) {
         return LARDER_NOT_FOUND;
     }
     const size_t trusted = strlen(layer->place.path);
     const larder_status status =
-        larder_find_on_disk(((const directory_layer *)layer)->disk, trusted, finding, asset, error);
+        larder_find_on_disk(((const directory_layer *)layer)->disk, trusted, attempt, asset, error);
     if (status == LARDER_OK) {
-        const size_t rest = finding->path.length - trusted;
-        memcpy(finding->live_path, layer->place.mount_point, length - rest);
-        memcpy(finding->live_path + length - rest, finding->path.text + trusted, rest + 1);
-        larder_set_asset_path(asset, (larder_name){finding->live_path, length});
+        const size_t rest = attempt->path.length - trusted;
+        memcpy(attempt->live_path, layer->place.mount_point, length - rest);
+        memcpy(attempt->live_path + length - rest, attempt->path.text + trusted, rest + 1);
+        larder_set_asset_path(asset, (larder_name){attempt->live_path, length});
         asset->layer = layer->id;
         asset->origin = LARDER_ORIGIN_LIVE;
     }

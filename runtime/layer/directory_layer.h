@@ -10,7 +10,7 @@ larder_mounted *larder_directory_layer_new(larder_disk *disk, const larder_place
 
 /* A layer's `find` and `list`, for an absolute path that lies in no layer. Its first `trusted`
  * bytes are taken as they are spelled. */
-larder_status larder_find_on_disk(larder_disk *disk, size_t trusted, larder_finding *finding,
+larder_status larder_find_on_disk(larder_disk *disk, size_t trusted, larder_attempt *attempt,
                                   larder_asset *asset, larder_error *error);
 larder_status larder_list_on_disk(larder_disk *disk, size_t trusted, larder_survey *survey,
                                   larder_error *error);

@@ -47,12 +47,12 @@ larder_asset larder_asset_of_entry(const larder_mounted *layer, larder_index_ent
                                  larder_hash64(larder_entry_name(file), file.length));
 }
 
-larder_status larder_find_in_catalog(const larder_mounted *layer, larder_finding *finding,
+larder_status larder_find_in_catalog(const larder_mounted *layer, larder_attempt *attempt,
                                      larder_asset *asset, larder_error *error)
 {
     (void)error;
     const larder_listed file =
-        larder_catalog_find(&layer->catalog, &finding->path, finding->fold_case);
+        larder_catalog_find(&layer->catalog, &attempt->path, attempt->fold_case);
     if (file.entry.head == NULL) {
         return LARDER_NOT_FOUND;
     }

@@ -13,12 +13,12 @@
 typedef struct larder_mounted larder_mounted;
 
 /* The search for one path. The strings of a live asset are left in here. */
-typedef struct larder_finding {
+typedef struct larder_attempt {
     larder_path path; /* a layer may rewrite it */
     char live_path[LARDER_MAX_NAME + 1];
     bool fold_case;
     bool is_on_disk; /* the disk was asked, about what `path` has become */
-} larder_finding;
+} larder_attempt;
 
 typedef enum larder_depth { LARDER_JUST_FIND, LARDER_ONE_LEVEL, LARDER_ALL_LEVELS } larder_depth;
 
@@ -52,7 +52,7 @@ typedef struct larder_packs {
 /* All are called from any thread. Only `find` and `list` are required. */
 typedef struct larder_layer_kind {
     /* Fills in all of the asset but its resolution. A miss leaves `error` alone. */
-    larder_status (*find)(const larder_mounted *layer, larder_finding *finding, larder_asset *asset,
+    larder_status (*find)(const larder_mounted *layer, larder_attempt *attempt, larder_asset *asset,
                           larder_error *error);
     /* A directory that the layer lacks is no failure. */
     larder_status (*list)(const larder_mounted *layer, larder_survey *survey, larder_error *error);
@@ -144,7 +144,7 @@ static inline larder_status larder_layer_damaged(const larder_mounted *layer, la
 }
 
 /* `find` and `list`, for any kind that has a catalog. */
-larder_status larder_find_in_catalog(const larder_mounted *layer, larder_finding *finding,
+larder_status larder_find_in_catalog(const larder_mounted *layer, larder_attempt *attempt,
                                      larder_asset *asset, larder_error *error);
 larder_status larder_list_catalog(const larder_mounted *layer, larder_survey *survey,
                                   larder_error *error);

@@ -153,7 +153,7 @@ static larder_status list_in_state(const larder_state *state, larder_name name,
         status = LARDER_OUT_OF_MEMORY(error, name.text);
     }
     larder_listing_sort(listing);
-    if (state->census.has_spellings) {
+    if (state->summary.with_spellings) {
         drop_other_forms(state, listing, &survey->path);
     }
     return status;

@@ -11,36 +11,36 @@ typedef enum larder_outcome {
     LARDER_UNSURE /* the next step must tell */
 } larder_outcome;
 
-LARDER_INLINE void larder_guess_ahead(const larder_front *front, uint64_t hash)
+LARDER_INLINE void larder_guess_ahead(const larder_fast_path *fast, uint64_t hash)
 {
-    if (LARDER_LIKELY(front->guesses)) {
-        larder_prefetch_guess(&front->index, hash);
+    if (LARDER_LIKELY(fast->guesses)) {
+        larder_prefetch_guess(&fast->index, hash);
     }
 }
 
 /* The fields that every answer from the base fills alike. */
-LARDER_INLINE larder_outcome found_in_base(const larder_front *front, uint64_t file, size_t length,
-                                           larder_asset *asset)
+LARDER_INLINE larder_outcome found_in_base(const larder_fast_path *fast, uint64_t file,
+                                           size_t length, larder_asset *asset)
 {
-    asset->path = (const char *)front->index.entries + file + ENTRY_NAME;
+    asset->path = (const char *)fast->index.entries + file + ENTRY_NAME;
     asset->path_length = (uint32_t)length;
-    asset->layer = front->layer;
+    asset->layer = fast->layer;
     asset->origin = LARDER_ORIGIN_PACKED;
-    asset->private_place = front->mounted;
+    asset->private_place = fast->mounted;
     return LARDER_FOUND;
 }
 
-LARDER_INLINE larder_outcome take_variant(const larder_front *front, const larder_winner *winner,
+LARDER_INLINE larder_outcome take_variant(const larder_fast_path *fast, const larder_winner *winner,
                                           uint64_t entry_and_length, larder_asset *asset)
 {
     const uint64_t start = entry_and_length + winner->distance;
-    if (!LARDER_LIKELY(start + VARIANT_SIZE <= front->index.entries_size)) {
+    if (!LARDER_LIKELY(start + VARIANT_SIZE <= fast->index.entries_size)) {
         return LARDER_UNSURE;
     }
-    const uint8_t *const variant = front->index.entries + start;
+    const uint8_t *const variant = fast->index.entries + start;
     const uint32_t file = larder_get32(variant + VARIANT_ENTRY);
     const size_t length = larder_get16(variant + VARIANT_PATH_LENGTH);
-    if (!LARDER_LIKELY(larder_entry_fits(&front->index, file, length))) {
+    if (!LARDER_LIKELY(larder_entry_fits(&fast->index, file, length))) {
         return LARDER_UNSURE;
     }
     const uint64_t key = larder_get64(variant + VARIANT_KEY);
@@ -48,7 +48,7 @@ LARDER_INLINE larder_outcome take_variant(const larder_front *front, const larde
     asset->key = key;
     asset->size = size;
     asset->resolution = winner->resolution;
-    return found_in_base(front, file, length, asset);
+    return found_in_base(fast, file, length, asset);
 }
 
 /* A name whose entry fits in the index. */
@@ -60,53 +60,53 @@ typedef struct larder_known_name {
     uint64_t size; /* of its file, if it is a path */
 } larder_known_name;
 
-LARDER_INLINE larder_outcome take_lone_file(const larder_front *front, larder_known_name name,
+LARDER_INLINE larder_outcome take_lone_file(const larder_fast_path *fast, larder_known_name name,
                                             larder_asset *asset)
 {
     asset->key = name.hash;
     asset->size = name.size;
     asset->resolution = "";
-    return found_in_base(front, name.entry, name.length, asset);
+    return found_in_base(fast, name.entry, name.length, asset);
 }
 
-LARDER_INLINE larder_outcome take_by_shape(const larder_front *front, larder_known_name name,
+LARDER_INLINE larder_outcome take_by_shape(const larder_fast_path *fast, larder_known_name name,
                                            larder_asset *asset)
 {
-    if (LARDER_LIKELY(name.shape == front->lone_shape)) {
-        return take_lone_file(front, name, asset);
+    if (LARDER_LIKELY(name.shape == fast->lone_shape)) {
+        return take_lone_file(fast, name, asset);
     }
-    if (!LARDER_LIKELY(name.shape < front->index.shape_count)) {
+    if (!LARDER_LIKELY(name.shape < fast->index.shape_count)) {
         return LARDER_UNSURE;
     }
-    return take_variant(front, &front->winners[name.shape], (uint64_t)name.entry + name.length,
+    return take_variant(fast, &fast->winners[name.shape], (uint64_t)name.entry + name.length,
                         asset);
 }
 
-/* For an alias's target. Nothing fits in the index of a closed front. */
-LARDER_INLINE larder_outcome larder_take_target(const larder_front *front, larder_known_name target,
-                                                larder_asset *asset)
+/* For an alias's target. Nothing fits in the index of a closed fast path. */
+LARDER_INLINE larder_outcome larder_take_target(const larder_fast_path *fast,
+                                                larder_known_name target, larder_asset *asset)
 {
-    return larder_entry_fits(&front->index, target.entry, target.length) &&
-                   !larder_filter_may_hold(&front->filter, target.hash)
-               ? take_by_shape(front, target, asset)
+    return larder_entry_fits(&fast->index, target.entry, target.length) &&
+                   !larder_filter_may_hold(&fast->filter, target.hash)
+               ? take_by_shape(fast, target, asset)
                : LARDER_UNSURE;
 }
 
-LARDER_INLINE larder_outcome take_shortcut(const larder_front *front, larder_index_entry alias,
+LARDER_INLINE larder_outcome take_shortcut(const larder_fast_path *fast, larder_index_entry alias,
                                            larder_asset *asset)
 {
-    const uint64_t start = (uint64_t)(alias.head - front->index.entries) + ENTRY_NAME +
+    const uint64_t start = (uint64_t)(alias.head - fast->index.entries) + ENTRY_NAME +
                            alias.length + 1 + TEXT_REFERENCE_SIZE;
-    if (!larder_entry_has(alias, ENTRY_HAS_SHORTCUT) || !front->takes_aliases ||
-        start + VARIANT_SIZE > front->index.entries_size) {
+    if (!larder_entry_has(alias, ENTRY_HAS_SHORTCUT) || !fast->takes_aliases ||
+        start + VARIANT_SIZE > fast->index.entries_size) {
         return LARDER_UNSURE;
     }
-    const uint8_t *const shortcut = front->index.entries + start;
+    const uint8_t *const shortcut = fast->index.entries + start;
     const larder_known_name target = {
         larder_get32(shortcut + VARIANT_ENTRY), larder_get16(shortcut + VARIANT_PATH_LENGTH),
         larder_get16(shortcut + SHORTCUT_SHAPE), larder_get64(shortcut + VARIANT_KEY),
         larder_get64(shortcut + VARIANT_FILE_SIZE)};
-    return larder_take_target(front, target, asset);
+    return larder_take_target(fast, target, asset);
 }
 
 LARDER_INLINE bool may_be_among_others(const larder_index *index, uint64_t hash)
@@ -121,14 +121,14 @@ LARDER_INLINE bool may_be_among_others(const larder_index *index, uint64_t hash)
 /* Looks at the filter, one bucket and one entry, which settles nearly every name. It comes before
  * any look at the name's form, because the index holds only collapsed names: a hit has proved it.
  */
-LARDER_INLINE larder_outcome larder_glance(const larder_front *front, larder_name name,
+LARDER_INLINE larder_outcome larder_glance(const larder_fast_path *fast, larder_name name,
                                            uint64_t hash, bool as_typed, larder_asset *asset)
 {
-    if (!LARDER_LIKELY(!larder_filter_may_hold(&front->filter, hash))) {
+    if (!LARDER_LIKELY(!larder_filter_may_hold(&fast->filter, hash))) {
         return LARDER_UNSURE;
     }
-    larder_guess_ahead(front, hash);
-    const larder_index *const index = &front->index;
+    larder_guess_ahead(fast, hash);
+    const larder_index *const index = &fast->index;
     const uint8_t *const bucket = larder_table_home(&index->shortest, hash);
     const uint64_t matches = larder_bucket_matches(bucket, hash);
     if (!LARDER_LIKELY(matches != 0)) {
@@ -144,10 +144,10 @@ LARDER_INLINE larder_outcome larder_glance(const larder_front *front, larder_nam
     const larder_known_name known = {offset, name.length, larder_get16(entry.head + ENTRY_SHAPE),
                                      hash,
                                      larder_get64(larder_entry_facts(entry) + FACTS_FILE_SIZE)};
-    if (LARDER_LIKELY(known.shape == front->lone_shape || known.shape != SHAPE_NONE)) {
-        return take_by_shape(front, known, asset);
+    if (LARDER_LIKELY(known.shape == fast->lone_shape || known.shape != SHAPE_NONE)) {
+        return take_by_shape(fast, known, asset);
     }
-    return as_typed ? take_shortcut(front, entry, asset) : LARDER_UNSURE;
+    return as_typed ? take_shortcut(fast, entry, asset) : LARDER_UNSURE;
 }
 
 #endif

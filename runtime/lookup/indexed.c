@@ -162,7 +162,7 @@ static void weigh_patch(const larder_state *state, const larder_question *questi
 LARDER_NOINLINE larder_outcome larder_ask_base(const larder_state *state,
                                                const larder_question *question, larder_asset *asset)
 {
-    larder_guess_ahead(&state->front, question->hash);
+    larder_guess_ahead(&state->fast, question->hash);
     const larder_index_entry entry =
         larder_index_probe(state->base.layer->catalog.index, question->name, question->hash);
     ranked_file best = {.rank = LARDER_UNRANKED};
@@ -225,7 +225,7 @@ LARDER_INLINE const larder_name_record *find_set_alias(const larder_state *state
 const char *larder_find_alias(const larder_state *state, larder_name name, uint64_t hash)
 {
     if (state->settings.dictionary == NULL) {
-        return state->census.has_aliases ? find_layers_alias(state, name, hash) : NULL;
+        return state->summary.with_aliases ? find_layers_alias(state, name, hash) : NULL;
     }
     const larder_name_record *const record = find_set_alias(state, name, hash);
     return record != NULL ? record->path : NULL;
@@ -291,7 +291,7 @@ LARDER_INLINE larder_outcome ask_base_and_overlay(const larder_state *state, lar
     }
     *asset = larder_asset_of_hit(state, &hit);
     /* The base's names are in NFC, which is what any other layer would make of them. */
-    const bool may_be_respelled = state->census.has_spellings && !larder_name_is_ascii(name);
+    const bool may_be_respelled = state->summary.with_spellings && !larder_name_is_ascii(name);
     return hit.layer->order > state->live_order && !may_be_respelled ? LARDER_FOUND : LARDER_UNSURE;
 }
 
@@ -332,7 +332,7 @@ static LARDER_NOINLINE larder_outcome ask_with_set_aliases(const larder_state *s
     }
     const larder_known_name target = {alias->entry, alias->path_length, alias->shape, alias->key,
                                       alias->size};
-    return larder_take_target(&state->front, target, asset) == LARDER_FOUND
+    return larder_take_target(&state->fast, target, asset) == LARDER_FOUND
                ? LARDER_FOUND
                : ask_instead(state, (larder_name){alias->path, alias->path_length}, false, asset);
 }
@@ -358,6 +358,6 @@ larder_outcome larder_ask_indexes(const larder_state *state, larder_name name, u
     if (state->settings.dictionary != NULL) {
         return ask_with_set_aliases(state, name, hash, asset);
     }
-    return state->census.has_aliases ? ask_with_layers_aliases(state, name, hash, asset)
-                                     : ask_for_name(state, name, hash, asset);
+    return state->summary.with_aliases ? ask_with_layers_aliases(state, name, hash, asset)
+                                       : ask_for_name(state, name, hash, asset);
 }

@@ -75,12 +75,12 @@ LARDER_INLINE bool is_quick(larder_name name)
 }
 
 /* For a name that is not as it was typed, and so is no alias. */
-LARDER_INLINE bool finds_name(const larder_front *front, larder_name name, larder_asset *asset)
+LARDER_INLINE bool finds_name(const larder_fast_path *fast, larder_name name, larder_asset *asset)
 {
     if (!is_quick(name)) {
         return false;
     }
-    return larder_glance(front, name, XXH3_64bits(name.text, name.length), false, asset) ==
+    return larder_glance(fast, name, XXH3_64bits(name.text, name.length), false, asset) ==
            LARDER_FOUND;
 }
 
@@ -90,7 +90,7 @@ LARDER_INLINE larder_status resolve(larder_context *context, const larder_state 
                                     larder_name name, uint64_t hash, larder_asset *asset,
                                     larder_error *error)
 {
-    const larder_outcome seen = larder_glance(&state->front, name, hash, true, asset);
+    const larder_outcome seen = larder_glance(&state->fast, name, hash, true, asset);
     if (LARDER_LIKELY(seen == LARDER_FOUND)) {
         return LARDER_OK;
     }
@@ -104,9 +104,9 @@ LARDER_INLINE larder_status resolve(larder_context *context, const larder_state 
 /* A path inside the root that no other layer has. */
 LARDER_INLINE bool finds_path(const larder_state *state, larder_name full_path, larder_asset *asset)
 {
-    const larder_front *const front = &state->front;
+    const larder_fast_path *const fast = &state->fast;
     larder_name path;
-    if (front->mounted == NULL ||
+    if (fast->mounted == NULL ||
         (state->saves.length > 0 && larder_lies_within(full_path, state->saves, &path)) ||
         !larder_name_starts_with(full_path, state->roots.root)) {
         return false;
@@ -116,12 +116,12 @@ LARDER_INLINE bool finds_path(const larder_state *state, larder_name full_path, 
         return false;
     }
     const uint64_t hash = XXH3_64bits(path.text, path.length);
-    larder_guess_ahead(front, hash);
-    const larder_index_entry file = larder_index_probe(&front->index, path, hash);
-    if (!larder_entry_has(file, ENTRY_IS_FILE) || larder_filter_may_hold(&front->filter, hash)) {
+    larder_guess_ahead(fast, hash);
+    const larder_index_entry file = larder_index_probe(&fast->index, path, hash);
+    if (!larder_entry_has(file, ENTRY_IS_FILE) || larder_filter_may_hold(&fast->filter, hash)) {
         return false;
     }
-    *asset = larder_asset_with_key(front->mounted, file, "", hash);
+    *asset = larder_asset_with_key(fast->mounted, file, "", hash);
     return true;
 }
 
@@ -132,8 +132,8 @@ static LARDER_NOINLINE larder_status resolve_spelt(larder_context *context, lard
 {
     const larder_state *const state = larder_current(context);
     name.text = name.length > 0 ? name.text : "";
-    if (larder_is_dotted(name) ? !state->census.has_dotted_alias &&
-                                     finds_name(&state->front, larder_name_from(name, 2), asset)
+    if (larder_is_dotted(name) ? !state->summary.with_dotted_alias &&
+                                     finds_name(&state->fast, larder_name_from(name, 2), asset)
                                : finds_path(state, name, asset)) {
         return LARDER_OK;
     }
@@ -196,7 +196,7 @@ static larder_status resolve_batch(larder_context *context, const larder_name *n
 {
     const larder_state *const state = larder_current(context);
     const larder_index *const index =
-        state->base.layer != NULL ? state->base.layer->catalog.index : &state->front.index;
+        state->base.layer != NULL ? state->base.layer->catalog.index : &state->fast.index;
     uint64_t hashes[BATCH];
     for (size_t i = 0; i < count; i++) {
         hashes[i] = is_quick(names[i]) ? XXH3_64bits(names[i].text, names[i].length) : 0;

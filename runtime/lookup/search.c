@@ -14,7 +14,7 @@ static const char *const just_empty[] = {""};
 typedef struct search {
     const larder_state *state;
     const larder_query *query;
-    larder_finding *finding;
+    larder_attempt *attempt;
     larder_asset *asset;
     larder_error *error;
 
@@ -30,7 +30,7 @@ typedef struct search {
 
 static LARDER_NOINLINE void visit_candidate(search *work, larder_candidate candidate, bool found)
 {
-    larder_path path; /* the layer may have rewritten the finding's */
+    larder_path path; /* the layer may have rewritten the attempt's */
     if (found) {
         candidate.verdict = work->won ? LARDER_HIDDEN : LARDER_WINS;
         candidate.asset = work->asset;
@@ -42,8 +42,8 @@ static LARDER_NOINLINE void visit_candidate(search *work, larder_candidate candi
                                     work->question.name, larder_name_of(candidate.resolution));
         candidate.path = path.text;
     }
-    candidate.ignoring_case = work->finding->fold_case;
-    candidate.disk_path = work->finding->is_on_disk ? work->finding->path.text : NULL;
+    candidate.ignoring_case = work->attempt->fold_case;
+    candidate.disk_path = work->attempt->is_on_disk ? work->attempt->path.text : NULL;
     work->query->visit(work->query->user, &candidate);
 }
 
@@ -72,7 +72,7 @@ static void finish_live_asset(const larder_state *state, larder_asset *asset)
         asset->origin = LARDER_ORIGIN_LIVE;
         larder_set_asset_path(asset, path);
     }
-    if (asset->origin == LARDER_ORIGIN_LIVE && state->census.has_spellings &&
+    if (asset->origin == LARDER_ORIGIN_LIVE && state->summary.with_spellings &&
         !larder_name_is_ascii(path)) {
         adopt_packed_spelling(state, asset);
     }
@@ -81,7 +81,7 @@ static void finish_live_asset(const larder_state *state, larder_asset *asset)
 /* Passes a candidate's outcome on, unless every candidate is to be visited. */
 static larder_status conclude(search *work, larder_candidate candidate, larder_status status)
 {
-    work->asked_live |= work->finding->is_on_disk;
+    work->asked_live |= work->attempt->is_on_disk;
     if (status == LARDER_OK) {
         work->asset->resolution = candidate.resolution;
         finish_live_asset(work->state, work->asset);
@@ -90,7 +90,7 @@ static larder_status conclude(search *work, larder_candidate candidate, larder_s
         visit_candidate(work, candidate, status == LARDER_OK);
         status = LARDER_NOT_FOUND;
     }
-    work->finding->is_on_disk = false;
+    work->attempt->is_on_disk = false;
     return status;
 }
 
@@ -118,25 +118,25 @@ static bool is_left_over(const search *work, const larder_mounted *layer)
 static larder_status try_candidates(search *work, const larder_mounted *layer,
                                     const char *search_path)
 {
-    larder_finding *const finding = work->finding;
+    larder_attempt *const attempt = work->attempt;
     larder_status status = LARDER_NOT_FOUND;
     for (size_t r = 0; status == LARDER_NOT_FOUND && r < work->resolutions.count; r++) {
         larder_candidate candidate = {.search_path = search_path,
                                       .resolution = work->resolutions.items[r],
                                       .place = layer != NULL ? layer->place.label : search_path};
         const bool fits =
-            larder_candidate_path(&finding->path, larder_name_of(search_path), work->question.name,
+            larder_candidate_path(&attempt->path, larder_name_of(search_path), work->question.name,
                                   larder_name_of(candidate.resolution));
-        const larder_name path = larder_name_of_path(&finding->path);
+        const larder_name path = larder_name_of_path(&attempt->path);
         if (!fits || larder_climbs_out(path) ||
             (layer == NULL && !larder_roots_absolute(&work->state->roots, path))) {
             candidate.verdict = LARDER_SKIPPED;
         } else if (layer != NULL) {
-            status = layer->kind->find(layer, finding, work->asset, work->error);
+            status = layer->kind->find(layer, attempt, work->asset, work->error);
             status = status == LARDER_OK && is_left_over(work, layer) ? LARDER_NOT_FOUND : status;
         } else {
             status = larder_find_on_disk(work->state->disk, trusted_outside(path, search_path),
-                                         finding, work->asset, work->error);
+                                         attempt, work->asset, work->error);
         }
         status = conclude(work, candidate, status);
     }
@@ -168,7 +168,7 @@ static larder_outcome ask_indexes(search *work, const larder_mounted *layer, con
 static larder_status try_layers(search *work, size_t first, size_t end)
 {
     const larder_state *const state = work->state;
-    const bool uses_indexes = state->overlay_is_exact && !work->finding->fold_case &&
+    const bool uses_indexes = state->overlay_is_exact && !work->attempt->fold_case &&
                               work->query->visit == NULL && !larder_climbs_out(work->question.name);
     work->question.first_rank = (uint32_t)first << LARDER_RANK_SHIFT;
     work->question.end_rank = (uint32_t)end << LARDER_RANK_SHIFT;
@@ -224,7 +224,7 @@ static larder_status try_both_cases(search *work, larder_name name)
     if (status != LARDER_NOT_FOUND || work->won || !work->state->settings.ignore_case) {
         return status;
     }
-    work->finding->fold_case = true;
+    work->attempt->fold_case = true;
     return try_everywhere(work);
 }
 
@@ -239,7 +239,7 @@ static larder_status name_too_long(search *work, larder_name name, int limit)
 static larder_status search_absolute(search *work)
 {
     const larder_state *const state = work->state;
-    larder_path *const whole = &work->finding->path;
+    larder_path *const whole = &work->attempt->path;
     larder_name name = work->query->name;
     if (name.length >= LARDER_MAX_FULL_PATH) {
         return name_too_long(work, name, LARDER_MAX_FULL_PATH - 1);
@@ -254,7 +254,7 @@ static larder_status search_absolute(search *work)
         const larder_candidate candidate = {
             .path = whole->text, .search_path = "", .resolution = "", .place = "the disk"};
         return conclude(work, candidate,
-                        larder_find_on_disk(state->disk, whole->length, work->finding, work->asset,
+                        larder_find_on_disk(state->disk, whole->length, work->attempt, work->asset,
                                             work->error));
     }
     if (name.length > LARDER_MAX_NAME) {
@@ -279,9 +279,9 @@ static larder_status search_relative(search *work)
         return LARDER_NOT_FOUND;
     }
     if (!larder_is_plain(name)) {
-        larder_path_cut(&work->finding->path, 0);
-        (void)larder_path_descend(&work->finding->path, name);
-        name = larder_name_of_path(&work->finding->path);
+        larder_path_cut(&work->attempt->path, 0);
+        (void)larder_path_descend(&work->attempt->path, name);
+        name = larder_name_of_path(&work->attempt->path);
     }
     work->search_paths = settings->rules[LARDER_SEARCH_PATHS];
     work->resolutions = settings->rules[LARDER_RESOLUTIONS];
@@ -290,24 +290,24 @@ static larder_status search_relative(search *work)
 }
 
 larder_status larder_search_state(const larder_state *state, const larder_query *query,
-                                  larder_finding *finding, larder_answer *answer,
+                                  larder_attempt *attempt, larder_answer *answer,
                                   larder_error *error)
 {
     search work; /* its buffer needs no zeroes */
     work.state = state;
     work.query = query;
-    work.finding = finding;
+    work.attempt = attempt;
     work.asset = &answer->asset;
     work.error = error;
     work.question.is_path = work.asked_live = work.won = false;
-    finding->fold_case = finding->is_on_disk = false;
+    attempt->fold_case = attempt->is_on_disk = false;
     larder_status status = LARDER_NOT_FOUND;
     if (query->name.length > 0) {
         status = larder_roots_absolute(&state->roots, query->name) ? search_absolute(&work)
                                                                    : search_relative(&work);
     }
-    answer->ignored_case = finding->fold_case;
-    finding->is_on_disk = work.asked_live;
+    answer->ignored_case = attempt->fold_case;
+    attempt->is_on_disk = work.asked_live;
     return status == LARDER_NOT_FOUND && work.won ? LARDER_OK : status;
 }
 
@@ -315,10 +315,10 @@ static LARDER_NOINLINE larder_status search_afresh(larder_context *context,
                                                    const larder_query *query, uint64_t generation,
                                                    larder_answer *answer, larder_error *error)
 {
-    larder_finding finding;
+    larder_attempt attempt;
     const larder_status status =
-        larder_search_state(larder_current(context), query, &finding, answer, error);
-    if (status != LARDER_OK || !finding.is_on_disk || query->visit != NULL) {
+        larder_search_state(larder_current(context), query, &attempt, answer, error);
+    if (status != LARDER_OK || !attempt.is_on_disk || query->visit != NULL) {
         return status;
     }
     const larder_answer *const kept =

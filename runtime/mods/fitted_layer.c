@@ -94,37 +94,37 @@ static LARDER_NOINLINE const char *path_in_game(const larder_fit *fit, larder_na
     return NULL;
 }
 
-static LARDER_NOINLINE void spell_as_on_disk(const fitted_layer *self, larder_finding *finding)
+static LARDER_NOINLINE void spell_as_on_disk(const fitted_layer *self, larder_attempt *attempt)
 {
     larder_path path;
-    (void)larder_path_set(&path, larder_name_of_path(&finding->path));
+    (void)larder_path_set(&path, larder_name_of_path(&attempt->path));
     const larder_listed file =
-        larder_catalog_find(&(larder_catalog){&self->built.index, NULL}, &path, finding->fold_case);
+        larder_catalog_find(&(larder_catalog){&self->built.index, NULL}, &path, attempt->fold_case);
     if (file.entry.head != NULL) {
         const char *const own = mod_file_of(self, file)->own + self->fit.wrapping.length;
-        (void)larder_path_set(&finding->path, larder_name_of(own));
+        (void)larder_path_set(&attempt->path, larder_name_of(own));
     }
 }
 
-static larder_status find_in_fitted(const larder_mounted *layer, larder_finding *finding,
+static larder_status find_in_fitted(const larder_mounted *layer, larder_attempt *attempt,
                                     larder_asset *asset, larder_error *error)
 {
     const fitted_layer *const self = as_fitted(layer);
     const bool has_respelled = self->built.index.file_count > 0;
-    if (larder_is_junk_in_mod(larder_name_of_path(&finding->path))) {
+    if (larder_is_junk_in_mod(larder_name_of_path(&attempt->path))) {
         return LARDER_NOT_FOUND;
     }
     if (has_respelled) {
-        spell_as_on_disk(self, finding);
+        spell_as_on_disk(self, attempt);
     }
-    const larder_status status = self->inner->kind->find(self->inner, finding, asset, error);
+    const larder_status status = self->inner->kind->find(self->inner, attempt, asset, error);
     if (status != LARDER_OK) {
         return status;
     }
     const char *const path =
         has_respelled ? path_in_game(&self->fit, larder_name_of(asset->path)) : NULL;
     if (path != NULL) {
-        char *room = finding->live_path;
+        char *room = attempt->live_path;
         larder_set_asset_path(asset, larder_name_of(larder_put_text(&room, larder_name_of(path))));
     }
     asset->layer = layer->id;

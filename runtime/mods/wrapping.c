@@ -93,16 +93,16 @@ static bool layer_has_file(larder_game_query *game, const larder_mounted *layer,
     const larder_state *const state = game->state;
     const larder_strings search_paths = state->settings.rules[LARDER_SEARCH_PATHS];
     const larder_strings resolutions = state->settings.rules[LARDER_RESOLUTIONS];
-    larder_finding finding;
+    larder_attempt attempt;
     larder_asset asset;
-    finding.fold_case = true;
+    attempt.fold_case = true;
     for (size_t i = 0; i < search_paths.count * resolutions.count; i++) {
         const larder_name search_path = larder_name_of(search_paths.items[i / resolutions.count]);
         if (leads_into_layers(state, search_path) &&
-            larder_candidate_path(&finding.path, search_path, name,
+            larder_candidate_path(&attempt.path, search_path, name,
                                   larder_name_of(resolutions.items[i % resolutions.count])) &&
-            !larder_climbs_out(larder_name_of_path(&finding.path)) &&
-            larder_game_said_yes(game, layer->kind->find(layer, &finding, &asset, NULL))) {
+            !larder_climbs_out(larder_name_of_path(&attempt.path)) &&
+            larder_game_said_yes(game, layer->kind->find(layer, &attempt, &asset, NULL))) {
             return true;
         }
     }

@@ -99,12 +99,12 @@ static void tell_if_moved(const change_report *report, larder_name name)
 {
     const larder_query query = {.name = name, .hash = larder_hash64(name.text, name.length)};
     const larder_state *const states[] = {report->before, report->after};
-    larder_finding findings[2];
+    larder_attempt attempts[2];
     const char *paths[2];
     for (size_t i = 0; i < 2; i++) {
         larder_answer answer;
         const larder_status status =
-            larder_search_state(states[i], &query, &findings[i], &answer, NULL);
+            larder_search_state(states[i], &query, &attempts[i], &answer, NULL);
         paths[i] = status == LARDER_OK ? answer.asset.path : NULL;
     }
     /* A name that only comes or goes leaves nothing in a cache that it could be mistaken for. */

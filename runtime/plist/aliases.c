@@ -120,7 +120,7 @@ larder_status larder_plist_load_aliases(larder_context *context, const char *nam
     larder_alias_list aliases = {0};
     const char *path = NULL;
     const larder_ticket ticket = larder_pin(context);
-    larder_status status = larder_plist_fetch(context, name, &bytes, &path, error);
+    larder_status status = larder_plist_read_file(context, name, &bytes, &path, error);
     if (status == LARDER_OK) {
         status = larder_plist_parse_aliases(bytes.data, bytes.size, path, &aliases, error);
     }

@@ -93,8 +93,8 @@ static void *make_room(void *bytes, size_t size)
     return larder_buffer_extend(bytes, size);
 }
 
-larder_status larder_plist_fetch(larder_context *context, const char *name, larder_buffer *bytes,
-                                 const char **path, larder_error *error)
+larder_status larder_plist_read_file(larder_context *context, const char *name,
+                                     larder_buffer *bytes, const char **path, larder_error *error)
 {
     *bytes = (larder_buffer){.allocator = &larder_malloc_allocator};
     larder_asset asset;
@@ -118,7 +118,7 @@ larder_status larder_plist_load(larder_context *context, const char *name, larde
     larder_buffer bytes;
     const char *path = NULL;
     const larder_ticket ticket = larder_pin(context);
-    larder_status status = larder_plist_fetch(context, name, &bytes, &path, error);
+    larder_status status = larder_plist_read_file(context, name, &bytes, &path, error);
     if (status == LARDER_OK) {
         status = larder_plist_parse(bytes.data, bytes.size, path, root, plist, error);
     }

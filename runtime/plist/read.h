@@ -1,4 +1,4 @@
-/* Fetching a plist's bytes, for the calls that take a name. */
+/* Reading a plist's bytes, for the calls that take a name. */
 #ifndef LARDER_RUNTIME_PLIST_READ_H
 #define LARDER_RUNTIME_PLIST_READ_H
 
@@ -6,7 +6,7 @@
 
 /* Reads nothing of a file past the size limit. Release `bytes` either way. `path` is lent, so
  * the caller holds a pin. */
-larder_status larder_plist_fetch(larder_context *context, const char *name, larder_buffer *bytes,
-                                 const char **path, larder_error *error);
+larder_status larder_plist_read_file(larder_context *context, const char *name,
+                                     larder_buffer *bytes, const char **path, larder_error *error);
 
 #endif

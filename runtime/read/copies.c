@@ -154,7 +154,7 @@ static bool take_folder_around(const larder_catalog *catalog, folders_above *abo
 }
 
 /* Returns whether the folder has a page. */
-static bool survey_folder_set(const larder_catalog *catalog, larder_copy_set *folder)
+static bool hash_folder_set(const larder_catalog *catalog, larder_copy_set *folder)
 {
     bool has_page = false;
     larder_hasher hasher;
@@ -184,7 +184,7 @@ static bool gather_folder_sets(const larder_catalog *catalog, larder_buffer *fol
         larder_copy_set folder;
         if ((is_loose || was_loose) && larder_is_path(path) &&
             take_folder_around(catalog, &above, path, &folder) &&
-            survey_folder_set(catalog, &folder)) {
+            hash_folder_set(catalog, &folder)) {
             larder_buffer_append(folders, &folder, sizeof folder);
         }
     }

@@ -1,4 +1,4 @@
-/* Fetching extents, and having their blocks checked and decoded. */
+/* Reading extents, and having their blocks checked and decoded. */
 #include "extent_reader.h"
 
 #include "../../common/memory.h"
@@ -32,7 +32,7 @@ static void give_decoder_back(larder_context *context, larder_decoder *decoder)
     }
 }
 
-/* With no `stored` bytes, the block fetches its own. */
+/* With no `stored` bytes, the block reads its own. */
 static larder_status decode_in_context(larder_context *context, const larder_block_ref *ref,
                                        const uint8_t *stored, uint8_t *out, larder_error *error)
 {
@@ -47,92 +47,91 @@ static larder_status decode_in_context(larder_context *context, const larder_blo
     return status;
 }
 
-static const uint8_t *already_fetched(const larder_fetcher *fetcher, const larder_block_ref *ref)
+static const uint8_t *already_read(const larder_extent_reader *extents, const larder_block_ref *ref)
 {
-    const larder_extent *const extent = &fetcher->extent;
+    const larder_extent *const extent = &extents->extent;
     const uint64_t at = ref->block.offset - extent->offset;
     return ref->pack == extent->pack && at < extent->size &&
                    ref->block.stored_size <= extent->size - at
-               ? fetcher->stored + at
+               ? extents->stored + at
                : NULL;
 }
 
-/* Into `room`, or if that is NULL, into the fetcher's buffer. */
-static larder_status fetch_extent(larder_fetcher *fetcher, larder_extent extent, uint8_t *room,
-                                  larder_error *error)
+/* Into `room`, or if that is NULL, into the reader's buffer. */
+static larder_status read_extent(larder_extent_reader *extents, larder_extent extent, uint8_t *room,
+                                 larder_error *error)
 {
-    if (room == NULL && fetcher->capacity < extent.size) {
-        larder_fetcher_release(fetcher);
-        fetcher->buffer = larder_allocate(&fetcher->context->allocator, extent.size);
-        fetcher->capacity = fetcher->buffer != NULL ? extent.size : 0;
-        if (fetcher->buffer == NULL) {
+    if (room == NULL && extents->capacity < extent.size) {
+        larder_extent_reader_release(extents);
+        extents->buffer = larder_allocate(&extents->context->allocator, extent.size);
+        extents->capacity = extents->buffer != NULL ? extent.size : 0;
+        if (extents->buffer == NULL) {
             return LARDER_OUT_OF_MEMORY(error, extent.pack->label);
         }
     }
-    room = room != NULL ? room : fetcher->buffer;
+    room = room != NULL ? room : extents->buffer;
     const larder_status status = larder_source_read(&extent.pack->source, extent.pack->label,
                                                     extent.offset, room, extent.size, error);
-    fetcher->extent = status == LARDER_OK ? extent : (larder_extent){0};
-    fetcher->stored = room;
+    extents->extent = status == LARDER_OK ? extent : (larder_extent){0};
+    extents->stored = room;
     return status;
 }
 
 /* Keeps between one and two reaches on their way, so that a read does not wait for round trips. */
-static void ask_ahead(larder_fetcher *fetcher, const larder_content *content,
+static void ask_ahead(larder_extent_reader *extents, const larder_content *content,
                       const larder_block_ref *ref, size_t reach)
 {
     const larder_source *const source = &ref->pack->source;
     if (reach == 0) {
-        fetcher->asked_to = 0;
-    } else if (fetcher->asked_to < content->size && fetcher->asked_to < ref->block.start + reach) {
+        extents->asked_to = 0;
+    } else if (extents->asked_to < content->size && extents->asked_to < ref->block.start + reach) {
         const larder_extent ahead = larder_plan_extent(content, ref, 2 * reach);
-        fetcher->asked_to = ahead.end;
+        extents->asked_to = ahead.end;
         source->supplier->prefetch(source->reader.user, ahead.offset, ahead.size);
         source->supplier->advance(source->reader.user, 0);
     }
 }
 
-/* If `out` has room for the rest of the file, a plain extent is fetched straight into it. */
-static larder_status read_through(larder_fetcher *fetcher, const larder_content *content,
+/* If `out` has room for the rest of the file, a plain extent is read straight into it. */
+static larder_status read_through(larder_extent_reader *extents, const larder_content *content,
                                   const larder_block_ref *ref, size_t reach, uint8_t *out,
                                   bool has_room, larder_error *error)
 {
     /* A block of a file is checked while the processor still has it, which beats fewer calls. */
     if (ref->pack->source.memory != NULL || ref->pack->source.has_file ||
         !larder_block_lies_in_pack(ref)) {
-        return decode_in_context(fetcher->context, ref, NULL, out, error);
+        return decode_in_context(extents->context, ref, NULL, out, error);
     }
     larder_status status = LARDER_OK;
-    if (already_fetched(fetcher, ref) == NULL) {
+    if (already_read(extents, ref) == NULL) {
         if (ref->pack->source.supplier != NULL) {
-            ask_ahead(fetcher, content, ref, reach);
+            ask_ahead(extents, content, ref, reach);
             reach = has_room ? reach : 0; /* a stream waits only for the block that it needs */
         }
         const larder_extent extent = larder_plan_extent(content, ref, reach);
         if (extent.size > ref->block.stored_size) {
-            status = fetch_extent(fetcher, extent, extent.is_plain && has_room ? out : NULL, error);
+            status = read_extent(extents, extent, extent.is_plain && has_room ? out : NULL, error);
         }
     }
     if (status == LARDER_OK) {
-        status =
-            decode_in_context(fetcher->context, ref, already_fetched(fetcher, ref), out, error);
+        status = decode_in_context(extents->context, ref, already_read(extents, ref), out, error);
     }
     if (status != LARDER_OK) {
-        fetcher->extent = (larder_extent){0}; /* another try should ask the source again */
+        extents->extent = (larder_extent){0}; /* another try should ask the source again */
     }
     return status;
 }
 
-larder_status larder_fetcher_read(larder_fetcher *fetcher, const larder_content *content,
-                                  const larder_block_ref *ref, size_t reach, uint8_t *out,
-                                  larder_error *error)
+larder_status larder_extent_reader_read(larder_extent_reader *extents,
+                                        const larder_content *content, const larder_block_ref *ref,
+                                        size_t reach, uint8_t *out, larder_error *error)
 {
-    return read_through(fetcher, content, ref, reach, out, false, error);
+    return read_through(extents, content, ref, reach, out, false, error);
 }
 
-void larder_fetcher_release(larder_fetcher *fetcher)
+void larder_extent_reader_release(larder_extent_reader *extents)
 {
-    larder_release(&fetcher->context->allocator, fetcher->buffer);
+    larder_release(&extents->context->allocator, extents->buffer);
 }
 
 larder_status larder_content_read_part(larder_context *context, const larder_content *content,
@@ -149,7 +148,7 @@ larder_status larder_content_read_part(larder_context *context, const larder_con
         cursor->position += status == LARDER_OK ? size : 0;
         return status;
     }
-    larder_fetcher fetcher = {.context = context};
+    larder_extent_reader extents = {.context = context};
     while (status == LARDER_OK && cursor->position < start + size) {
         larder_block_ref ref;
         status = cursor->block < content->block_count
@@ -158,7 +157,7 @@ larder_status larder_content_read_part(larder_context *context, const larder_con
         if (status == LARDER_OK) {
             status =
                 ref.block.start == cursor->position
-                    ? read_through(&fetcher, content, &ref, larder_least(amount, WHOLE_READ_REACH),
+                    ? read_through(&extents, content, &ref, larder_least(amount, WHOLE_READ_REACH),
                                    out + ref.block.start, true, error)
                     : larder_pack_damaged(content->owner, error);
         }
@@ -166,7 +165,7 @@ larder_status larder_content_read_part(larder_context *context, const larder_con
             *cursor = (larder_read_cursor){ref.block.start + ref.block.size, cursor->block + 1};
         }
     }
-    larder_fetcher_release(&fetcher);
+    larder_extent_reader_release(&extents);
     return status;
 }
 

@@ -1,12 +1,12 @@
-/* Carrying a plan out: fetching extents, and having their blocks checked and decoded. That is for a
+/* Carrying a plan out: reading extents, and having their blocks checked and decoded. That is for a
  * reader or a server: a pack in memory or in a file is read a block at a time. */
 #ifndef LARDER_RUNTIME_READ_EXTENT_READER_H
 #define LARDER_RUNTIME_READ_EXTENT_READER_H
 
 #include "plan.h"
 
-/* Keeps the last extent that it fetched, for the blocks to come. Starts as {.context = ...}. */
-typedef struct larder_fetcher {
+/* Keeps the last extent that it read, for the blocks to come. Starts as {.context = ...}. */
+typedef struct larder_extent_reader {
     larder_context *context;
     larder_extent extent;
     const uint8_t
@@ -14,13 +14,13 @@ typedef struct larder_fetcher {
     uint8_t *buffer;
     size_t capacity;
     uint64_t asked_to; /* in the file: how far a supplier has been told what is to come */
-} larder_fetcher;
+} larder_extent_reader;
 
-/* Decodes a block of the content. If that takes a fetch, up to `reach` bytes come at once. */
-larder_status larder_fetcher_read(larder_fetcher *fetcher, const larder_content *content,
-                                  const larder_block_ref *ref, size_t reach, uint8_t *out,
-                                  larder_error *error);
-void larder_fetcher_release(larder_fetcher *fetcher);
+/* Decodes a block of the content. If that takes a read, up to `reach` bytes come at once. */
+larder_status larder_extent_reader_read(larder_extent_reader *extents,
+                                        const larder_content *content, const larder_block_ref *ref,
+                                        size_t reach, uint8_t *out, larder_error *error);
+void larder_extent_reader_release(larder_extent_reader *extents);
 
 /* How far a whole read has come. Starts as zeroes. */
 typedef struct larder_read_cursor {

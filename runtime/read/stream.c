@@ -13,8 +13,8 @@ struct larder_stream {
     size_t window_size;
     const uint8_t *window; /* in `buffer`, or in a mapped pack */
     uint8_t *buffer;
-    uint64_t run; /* bytes since the window last jumped: as many are fetched ahead */
-    larder_fetcher fetcher;
+    uint64_t run; /* bytes since the window last jumped: as many are read ahead */
+    larder_extent_reader extents;
     larder_context *context;
     larder_content content; /* its packs are retained, and its path follows this struct */
 };
@@ -38,7 +38,7 @@ larder_status larder_stream_open(larder_context *context, const larder_asset *as
     (void)larder_pack_retain(content.base);
     (void)larder_pack_retain(content.owner);
     *opened =
-        (larder_stream){.fetcher = {.context = context}, .context = context, .content = content};
+        (larder_stream){.extents = {.context = context}, .context = context, .content = content};
     *stream = opened;
     return LARDER_OK;
 }
@@ -46,7 +46,7 @@ larder_status larder_stream_open(larder_context *context, const larder_asset *as
 void larder_stream_close(larder_stream *stream)
 {
     if (stream != NULL) {
-        larder_fetcher_release(&stream->fetcher);
+        larder_extent_reader_release(&stream->extents);
         larder_content_close(&stream->content);
         larder_pack_release(stream->content.base);
         larder_pack_release(stream->content.owner);
@@ -95,9 +95,9 @@ static larder_status window_on_block(larder_stream *stream, size_t wanted, larde
         status = use_buffer(stream, LARDER_MAX_BLOCK, error);
         if (status == LARDER_OK) {
             const uint64_t reach = stream->run > wanted ? stream->run : wanted;
-            status =
-                larder_fetcher_read(&stream->fetcher, &stream->content, &ref,
-                                    larder_least(reach, STREAM_MOST_AHEAD), stream->buffer, error);
+            status = larder_extent_reader_read(&stream->extents, &stream->content, &ref,
+                                               larder_least(reach, STREAM_MOST_AHEAD),
+                                               stream->buffer, error);
         }
     }
     if (status == LARDER_OK) {

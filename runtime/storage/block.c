@@ -1,4 +1,5 @@
-/* Reading one block of a pack: fetch, check its digest, decrypt, decompress, check its hash. */
+/* Reading one block of a pack: get its bytes, check its digest, decrypt, decompress, check its
+ * hash. */
 #include "pack.h"
 
 #include "../../common/compiler.h"
@@ -142,8 +143,8 @@ static larder_status check_plain(const larder_block_ref *ref, const uint8_t *dat
     return status == LARDER_OK ? check_hash(ref, data, error) : status;
 }
 
-static larder_status fetch_stored(const larder_block_ref *ref, larder_decoder *decoder,
-                                  const uint8_t **data, larder_error *error)
+static larder_status get_stored(const larder_block_ref *ref, larder_decoder *decoder,
+                                const uint8_t **data, larder_error *error)
 {
     const larder_pack *const pack = ref->pack;
     if (!larder_block_lies_in_pack(ref)) {
@@ -189,10 +190,10 @@ static larder_status unseal_stored(const larder_block_ref *ref, larder_decoder *
     return is_folded ? check_digest(ref, *data, *size, error) : LARDER_OK;
 }
 
-larder_status larder_block_fetch(const larder_block_ref *ref, larder_decoder *decoder,
-                                 const uint8_t **data, size_t *size, larder_error *error)
+larder_status larder_block_read_stored(const larder_block_ref *ref, larder_decoder *decoder,
+                                       const uint8_t **data, size_t *size, larder_error *error)
 {
-    const larder_status status = fetch_stored(ref, decoder, data, error);
+    const larder_status status = get_stored(ref, decoder, data, error);
     return status == LARDER_OK ? unseal_stored(ref, decoder, data, size, error) : status;
 }
 
@@ -302,6 +303,6 @@ larder_status larder_block_read(const larder_block_ref *ref, larder_decoder *dec
         return read_plain(ref, out, error);
     }
     const uint8_t *stored = NULL;
-    const larder_status status = fetch_stored(ref, decoder, &stored, error);
+    const larder_status status = get_stored(ref, decoder, &stored, error);
     return status == LARDER_OK ? larder_block_decode(ref, stored, decoder, out, error) : status;
 }

@@ -94,12 +94,12 @@ bool larder_block_follow(const larder_pack *base, larder_block_ref *ref);
 
 /* Lends a block's stored bytes, decrypted but still compressed, until the decoder's next use. Its
  * digest is checked, but not its hash. */
-larder_status larder_block_fetch(const larder_block_ref *ref, larder_decoder *decoder,
-                                 const uint8_t **data, size_t *size, larder_error *error);
-/* Fetches, checks and decodes a block into `block.size` bytes. A plain one needs no decoder. */
+larder_status larder_block_read_stored(const larder_block_ref *ref, larder_decoder *decoder,
+                                       const uint8_t **data, size_t *size, larder_error *error);
+/* Reads, checks and decodes a block into `block.size` bytes. A plain one needs no decoder. */
 larder_status larder_block_read(const larder_block_ref *ref, larder_decoder *decoder, uint8_t *out,
                                 larder_error *error);
-/* The same for stored bytes that the caller has fetched into memory of its own, which for a plain
+/* The same for stored bytes that the caller has read into memory of its own, which for a plain
  * block may be `out` itself. */
 larder_status larder_block_decode(const larder_block_ref *ref, const uint8_t *stored,
                                   larder_decoder *decoder, uint8_t *out, larder_error *error);
