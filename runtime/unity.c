@@ -2,10 +2,10 @@
  * docs/platforms.md. It is also the list of those folders: CMake and scripts/amalgamate.py read
  * them from here, and compile or join each file in them. */
 /* NOLINTBEGIN(bugprone-suspicious-include) */
-#include "../common/format/index_build.c"
 #include "../common/format/index_names.c"
 #include "../common/format/index_read.c"
 #include "../common/format/index_tables.c"
+#include "../common/format/index_write.c"
 #include "../common/format/joined.c"
 #include "../common/format/lz.c"
 #include "../common/format/trailer.c"
