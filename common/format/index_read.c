@@ -5,13 +5,13 @@
 static const larder_index_entry no_entry = {NULL, 0};
 
 /* Hands out the sections one after another, and remembers if one did not fit. */
-typedef struct cursor {
+typedef struct section_cursor {
     const uint8_t *at;
     size_t left;
     bool overran;
-} cursor;
+} section_cursor;
 
-static const uint8_t *take(cursor *rest, uint64_t count, uint32_t size)
+static const uint8_t *take(section_cursor *rest, uint64_t count, uint32_t size)
 {
     const uint8_t *const section = rest->at;
     if (count * size > rest->left) {
@@ -77,7 +77,7 @@ bool larder_index_open(larder_index *index, const uint8_t *bytes, size_t size)
     }
     read_header(index, bytes);
 
-    cursor rest = {bytes + HEADER_SIZE, size - HEADER_SIZE, false};
+    section_cursor rest = {bytes + HEADER_SIZE, size - HEADER_SIZE, false};
     index->shortest.buckets = take(&rest, index->shortest.bucket_count, BUCKET_SIZE);
     index->others.buckets = take(&rest, index->others.bucket_count, BUCKET_SIZE);
     index->guides = take(&rest, larder_guide_count(index->shortest.bucket_count), GUIDE_SIZE);

@@ -50,7 +50,7 @@ static bool holds_folded(larder_name text, larder_name piece)
     return false;
 }
 
-static larder_likeness likeness_of(larder_name wanted, larder_name base)
+static larder_base_match match_bases(larder_name wanted, larder_name base)
 {
     if (larder_name_equal_folded(wanted, base)) {
         return LARDER_SAME_BASE;
@@ -69,7 +69,7 @@ larder_nearness larder_nearness_of(const char *name, const char *path)
 {
     const larder_name wanted = base_of(name);
     const larder_name directory = {name, (size_t)(wanted.text - name)};
-    const larder_likeness likeness = likeness_of(wanted, base_of(path));
+    const larder_base_match likeness = match_bases(wanted, base_of(path));
     return (larder_nearness){likeness, likeness != LARDER_UNLIKE &&
                                            holds_folded(larder_name_of(path), directory)};
 }

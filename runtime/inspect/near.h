@@ -5,16 +5,16 @@
 #include <larder/larder.h>
 
 /* Of the two bases, the nearest first. Case is ignored. */
-typedef enum larder_likeness {
+typedef enum larder_base_match {
     LARDER_SAME_BASE,
     LARDER_SAME_STEM,
     LARDER_ONE_SLIP, /* a letter changed, added or dropped, or two swapped */
     LARDER_TWO_SLIPS,
     LARDER_UNLIKE
-} larder_likeness;
+} larder_base_match;
 
 typedef struct larder_nearness {
-    larder_likeness likeness;
+    larder_base_match likeness;
     bool holds_folder; /* the path holds the name's directory, which comes first among equals */
 } larder_nearness;
 

@@ -11,7 +11,7 @@
 
 static const char *const just_empty[] = {""};
 
-typedef struct search {
+typedef struct name_search {
     const larder_state *state;
     const larder_query *query;
     larder_attempt *attempt;
@@ -26,9 +26,10 @@ typedef struct search {
 
     bool asked_live;
     bool won; /* while visiting, which goes on past the winner */
-} search;
+} name_search;
 
-static LARDER_NOINLINE void visit_candidate(search *work, larder_candidate candidate, bool found)
+static LARDER_NOINLINE void visit_candidate(name_search *work, larder_candidate candidate,
+                                            bool found)
 {
     larder_path path; /* the layer may have rewritten the attempt's */
     if (found) {
@@ -79,7 +80,7 @@ static void finish_live_asset(const larder_state *state, larder_asset *asset)
 }
 
 /* Passes a candidate's outcome on, unless every candidate is to be visited. */
-static larder_status conclude(search *work, larder_candidate candidate, larder_status status)
+static larder_status conclude(name_search *work, larder_candidate candidate, larder_status status)
 {
     work->asked_live |= work->attempt->is_on_disk;
     if (status == LARDER_OK) {
@@ -107,7 +108,7 @@ static size_t trusted_outside(larder_name candidate, const char *search_path)
 }
 
 /* The fallback must not bring back a loose file that a patch has removed. */
-static bool is_left_over(const search *work, const larder_mounted *layer)
+static bool is_left_over(const name_search *work, const larder_mounted *layer)
 {
     return layer == work->state->root && work->live == LARDER_LIVE_LAST &&
            larder_is_removed_loose(work->state,
@@ -115,7 +116,7 @@ static bool is_left_over(const search *work, const larder_mounted *layer)
 }
 
 /* Tries each resolution under one search path: in a layer, or else outside the root. */
-static larder_status try_candidates(search *work, const larder_mounted *layer,
+static larder_status try_candidates(name_search *work, const larder_mounted *layer,
                                     const char *search_path)
 {
     larder_attempt *const attempt = work->attempt;
@@ -144,7 +145,8 @@ static larder_status try_candidates(search *work, const larder_mounted *layer,
 }
 
 /* What the indexes say of a layer, so that its candidates need not be tried. */
-static larder_outcome ask_indexes(search *work, const larder_mounted *layer, const larder_hit *hit)
+static larder_outcome ask_indexes(name_search *work, const larder_mounted *layer,
+                                  const larder_hit *hit)
 {
     const larder_state *const state = work->state;
     const larder_question *const question = &work->question;
@@ -165,7 +167,7 @@ static larder_outcome ask_indexes(search *work, const larder_mounted *layer, con
 }
 
 /* Goes through the layers under search paths [first, end). */
-static larder_status try_layers(search *work, size_t first, size_t end)
+static larder_status try_layers(name_search *work, size_t first, size_t end)
 {
     const larder_state *const state = work->state;
     const bool uses_indexes = state->overlay_is_exact && !work->attempt->fold_case &&
@@ -192,7 +194,7 @@ static larder_status try_layers(search *work, size_t first, size_t end)
 }
 
 /* A search path outside the root splits the list: what is before it goes through every layer. */
-static larder_status try_everywhere(search *work)
+static larder_status try_everywhere(name_search *work)
 {
     const size_t count = work->search_paths.count;
     larder_status status = LARDER_NOT_FOUND;
@@ -211,7 +213,7 @@ static larder_status try_everywhere(search *work)
 }
 
 /* The name is collapsed, and within the limit. */
-static larder_status try_both_cases(search *work, larder_name name)
+static larder_status try_both_cases(name_search *work, larder_name name)
 {
     work->question.hash = work->query->hash;
     if (name.text != work->query->name.text) {
@@ -229,14 +231,14 @@ static larder_status try_both_cases(search *work, larder_name name)
 }
 
 /* The name may have no terminator, and an error shows only its end. */
-static larder_status name_too_long(search *work, larder_name name, int limit)
+static larder_status name_too_long(name_search *work, larder_name name, int limit)
 {
     char *room = work->cleaned;
     const larder_name end = larder_name_from(name, name.length - LARDER_MAX_NAME);
     return larder_name_too_long(larder_put_text(&room, end), limit, work->error);
 }
 
-static larder_status search_absolute(search *work)
+static larder_status search_absolute(name_search *work)
 {
     const larder_state *const state = work->state;
     larder_path *const whole = &work->attempt->path;
@@ -267,7 +269,7 @@ static larder_status search_absolute(search *work)
     return name.length > 0 ? try_both_cases(work, name) : LARDER_NOT_FOUND;
 }
 
-static larder_status search_relative(search *work)
+static larder_status search_relative(name_search *work)
 {
     const larder_settings *const settings = &work->state->settings;
     const char *const target = larder_find_alias(work->state, work->query->name, work->query->hash);
@@ -293,7 +295,7 @@ larder_status larder_search_state(const larder_state *state, const larder_query 
                                   larder_attempt *attempt, larder_answer *answer,
                                   larder_error *error)
 {
-    search work; /* its buffer needs no zeroes */
+    name_search work; /* its buffer needs no zeroes */
     work.state = state;
     work.query = query;
     work.attempt = attempt;
