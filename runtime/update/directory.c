@@ -246,6 +246,7 @@ larder_status larder_update_dir_record(const larder_update_dir *dir,
     const larder_status status =
         record_events(dir, events, locked != LARDER_BUSY ? count : 0, ledger, error);
     if (locked == LARDER_OK) {
+        larder_update_dir_list_base(dir);
         larder_os_close(&lock);
     }
     return locked == LARDER_BUSY && status == LARDER_OK ? locked : status;
@@ -352,7 +353,7 @@ static bool lists_path(const base_list *bases, const larder_path *path)
     return false;
 }
 
-static void list_own_base(const larder_update_dir *dir)
+void larder_update_dir_list_base(const larder_update_dir *dir)
 {
     base_list bases;
     const size_t size = dir->base_path.length + 1;
@@ -374,7 +375,6 @@ larder_status larder_update_dir_lock(const larder_update_dir *dir, larder_os_fil
     }
     if (status == LARDER_OK) {
         larder_os_skip_backup(dir->path.text);
-        list_own_base(dir);
     }
     return status;
 }

@@ -50,6 +50,10 @@ larder_status larder_update_dir_read_seen(const larder_update_dir *dir,
                                           uint8_t bytes[LARDER_MAX_MANIFEST], size_t *size,
                                           larder_manifest *seen);
 
+/* Says that a copy of the game has this base at this path, so that the directory is not absorbed.
+ */
+void larder_update_dir_list_base(const larder_update_dir *dir);
+
 /* Makes the directory. Until `lock` is closed, no other copy of the game adds or removes a file.
  * The calls that follow need it. */
 larder_status larder_update_dir_lock(const larder_update_dir *dir, larder_os_file *lock,

@@ -72,7 +72,6 @@ struct larder_update {
 
     /* The game's. */
     larder_update_layer layer;
-    bool has_told_damage[2]; /* of the mounted pack and patch */
     bool wants_repair;
     bool start_is_uncounted; /* so a release on trial is not run */
     bool is_paused;

@@ -29,7 +29,6 @@ static larder_status mount_version(larder_update *update, larder_installed versi
     larder_os_lock(&update->mutex);
     if (status == LARDER_OK) {
         update->mounted = version;
-        update->has_told_damage[0] = update->has_told_damage[1] = false;
     } else if (!larder_is_base(&version) &&
                (larder_is_fault_of_files(status) || status == LARDER_WRONG_KEY ||
                 status == LARDER_UNSUPPORTED)) {
@@ -45,9 +44,10 @@ static void note_damage(larder_update *update)
     const larder_pack *const packs[] = {update->layer.mounted.base, update->layer.mounted.patch};
     const larder_hash names[] = {update->mounted.pack, update->mounted.patch};
     for (size_t i = 0; i < LARDER_COUNT(packs); i++) {
-        if (packs[i] != NULL && !update->has_told_damage[i] &&
-            larder_word_load(&packs[i]->source.is_damaged) != 0) {
-            update->has_told_damage[i] = update->wants_repair = true;
+        if (packs[i] != NULL && larder_word_load(&packs[i]->source.is_damaged) != 0 &&
+            larder_ledger_names_file(&update->ledger, &names[i]) &&
+            !larder_ledger_is_damaged(&update->ledger, &names[i])) {
+            update->wants_repair = true;
             note_event(update, LARDER_LEDGER_DAMAGE, (larder_installed){.pack = names[i]});
         }
     }
@@ -94,6 +94,9 @@ static void mount_best_release(larder_update *update)
     }
     const bool has_news = update->unsaved_count > 0;
     larder_os_unlock(&update->mutex);
+    if (!larder_is_base(&update->mounted)) {
+        larder_update_dir_list_base(&update->dir);
+    }
     if (has_news) {
         (void)larder_machine_save(update, NULL);
     }

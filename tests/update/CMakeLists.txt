@@ -24,6 +24,10 @@ if(failures IN_LIST suites)
 endif()
 set_tests_properties(update_releases PROPERTIES LABELS threads)
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND TARGET larder_crypto_internal AND NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(simulation)
+endif()
+
 if(COMMAND larder_add_fuzzer)
   larder_add_fuzzer(manifest SOURCES fuzz_manifest.c SEEDS manifest_seeds.py
     LINK larder_update_internal)
