@@ -7,6 +7,7 @@
 
 #include "../../common/bytes.h"
 #include "../../runtime/crypto/seal.h"
+#include "../../runtime/storage/verify.h"
 #include "../patch/apply.h"
 #include "../patch/patch.h"
 #include "../support/files.h"
@@ -274,7 +275,77 @@ static key_options without_trust(const publisher *self)
     return (key_options){.sign = self->options->keys.sign, .ciphers = self->options->keys.ciphers};
 }
 
-/* Going through `apply` checks every block, and signs and encrypts a pack that was not. */
+static larder_status copy_pack(const publisher *self, larder_error *error)
+{
+    enum { AT_ONCE = 1 << 20 };
+    const larder_pack *const pack = self->pack.pack;
+    larder_os_draft draft;
+    larder_status status = cli_begin_draft(&draft, self->made, 0, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    uint8_t *const buffer = cli_allocate(AT_ONCE, 1);
+    for (uint64_t at = 0; at < pack->source.size && status == LARDER_OK; at += AT_ONCE) {
+        const size_t size = larder_least(pack->source.size - at, AT_ONCE);
+        status = larder_source_read(&pack->source, pack->label, at, buffer, size, error);
+        if (status == LARDER_OK) {
+            status = larder_os_draft_write(&draft, buffer, size, error);
+        }
+    }
+    free(buffer);
+    return cli_end_draft(&draft, status, error);
+}
+
+/* The keys of a game that has only the newest. NULL if there are none. */
+static larder_status open_players_keys(const key_options *keys, larder_keyring **keyring,
+                                       larder_error *error)
+{
+    const char *const cipher_path = cli_cipher_key(keys);
+    larder_key signing = {{0}};
+    larder_key cipher = {{0}};
+    larder_status status = keys->sign != NULL
+                               ? cli_read_key(keys->sign, LARDER_KEY_SECRET, &signing, error)
+                               : LARDER_OK;
+    if (status == LARDER_OK && cipher_path != NULL) {
+        status = cli_read_key(cipher_path, LARDER_KEY_CIPHER, &cipher, error);
+    }
+    if (status == LARDER_OK && (keys->sign != NULL || cipher_path != NULL)) {
+        const larder_key trusted = keys->sign != NULL ? larder_public_key_of(&signing) : signing;
+        status = larder_keyring_of_keys((larder_key_list){&trusted, keys->sign != NULL},
+                                        (larder_key_list){&cipher, cipher_path != NULL},
+                                        &cli_allocator, keyring, error);
+    }
+    larder_wipe(&signing, sizeof signing);
+    larder_wipe(&cipher, sizeof cipher);
+    return status;
+}
+
+/* A pack that is signed and encrypted as the release must be needs no new index, which is most of
+ * the work. The copy is checked as a game would check it. */
+static bool copy_if_ready(const publisher *self, larder_error *error)
+{
+    const key_options *const keys = &self->options->keys;
+    if (larder_pack_has(self->pack.pack, LARDER_FEATURE_SIGNED) != (keys->sign != NULL) ||
+        larder_pack_has(self->pack.pack, LARDER_FEATURE_ENCRYPTED) != (keys->ciphers.count > 0)) {
+        return false;
+    }
+    larder_keyring *keyring = NULL;
+    larder_pack *copy = NULL;
+    const bool is_ready = open_players_keys(keys, &keyring, error) == LARDER_OK &&
+                          copy_pack(self, error) == LARDER_OK &&
+                          cli_pack_open_unproven(keyring, self->made, &copy, error) == LARDER_OK &&
+                          larder_hash_equal(&copy->index.id, &self->newer.manifest.id) &&
+                          stored_check_container(copy, error) == LARDER_OK &&
+                          larder_pack_verify(copy, NULL, error) == LARDER_OK;
+    larder_pack_release(copy);
+    larder_keyring_close(keyring);
+    if (!is_ready) {
+        (void)larder_os_remove(self->made, NULL);
+    }
+    return is_ready;
+}
+
+/* Going through `apply` signs and encrypts any other pack, or names its damage. */
 static larder_status add_pack(publisher *self, larder_error *error)
 {
     const apply_options whole = {
@@ -294,7 +365,7 @@ static larder_status add_pack(publisher *self, larder_error *error)
             status = published_add(self->options->to, self->made, &manifest->loose, error);
         }
     }
-    if (status == LARDER_OK) {
+    if (status == LARDER_OK && !copy_if_ready(self, error)) {
         status = cli_apply(&whole, &written, error);
     }
     return status == LARDER_OK

@@ -146,7 +146,7 @@ larder_status larder_key_parse(const char *text, size_t size, larder_key_kind ki
     return LARDER_OK;
 }
 
-static larder_key public_key_of(const larder_key *secret)
+larder_key larder_public_key_of(const larder_key *secret)
 {
     larder_key public_key;
     uint8_t expanded[crypto_sign_ed25519_SECRETKEYBYTES];
@@ -161,7 +161,7 @@ larder_status larder_keys_generate(larder_key keys[LARDER_KEY_KINDS], larder_err
     if (status == LARDER_OK) {
         randombytes_buf(keys[LARDER_KEY_SECRET].bytes, LARDER_KEY_SIZE);
         randombytes_buf(keys[LARDER_KEY_CIPHER].bytes, LARDER_KEY_SIZE);
-        keys[LARDER_KEY_PUBLIC] = public_key_of(&keys[LARDER_KEY_SECRET]);
+        keys[LARDER_KEY_PUBLIC] = larder_public_key_of(&keys[LARDER_KEY_SECRET]);
     }
     return status;
 }

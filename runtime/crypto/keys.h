@@ -34,6 +34,8 @@ void larder_key_format(const larder_key *key, larder_key_kind kind,
 /* A new signing pair and a new cipher key, by larder_key_kind. */
 larder_status larder_keys_generate(larder_key keys[LARDER_KEY_KINDS], larder_error *error);
 
+larder_key larder_public_key_of(const larder_key *secret);
+
 /* Zeroes a key or its text in a way that the compiler keeps. */
 void larder_wipe(void *memory, size_t size);
 

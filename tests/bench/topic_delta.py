@@ -135,7 +135,7 @@ def delta(bench: Bench) -> None:
 GROUPS = [delta]
 RATIOS = [
     Ratio("delta_vs_zstd", "A delta's size, against zstd: the worst of four changes",
-          "size_delta_worst", ["zstd"], least=0.33),
+          "size_delta_worst", ["zstd"], least=0.8),
 ]
 OTHER_RATIOS: list[Ratio] = []
 TABLES = {
