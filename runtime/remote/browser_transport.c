@@ -83,7 +83,7 @@ EM_JS(int, larder_js_fetch_start, (int id, const char *name, size_t length, doub
         if (response.status != 200 && response.status != 206) {
             const asked = response.headers.get("Retry-After") || "0";
             const now = Date.parse(response.headers.get("Date")) || Date.now();
-            const pause = /^[0-9]+$/.test(asked) ? asked * 1000 : Date.parse(asked) - now;
+            const pause = isNaN(asked) ? Date.parse(asked) - now : asked * 1000;
             if (pause > 0) site.quietUntil = performance.now() + Math.min(pause, 3600000);
             return response.status;
         }

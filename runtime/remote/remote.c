@@ -513,6 +513,8 @@ larder_status larder_remote_fetch_all(larder_remote *remote, bool on, larder_err
     if (status == LARDER_OK && !remote->opening.is_whole) {
         if (on && !remote->fetches_all) {
             larder_cache_renew(remote);
+        } else if (on) {
+            larder_cache_check(remote);
         }
         remote->fetches_all = on;
         remote->is_failing = false;

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "support"))
@@ -131,6 +132,18 @@ class Hosts(unittest.TestCase):
                     if number < 3:
                         self.assertRegex(self.play(server.url, "music.ogg")[1], "^unavailable")
                     (self.dir / f"block-{number}").unlink()
+
+    def test_several_copies_of_a_game_share_the_cache_at_once(self):
+        names = {f"game-{number}.lpak": version(number) for number in (1, 2, 3)}
+        for name, files in names.items():
+            self.upload(files, name)
+        with Nginx(self.site) as server, ThreadPoolExecutor(6) as copies:
+            list(copies.map(lambda name: self.expect(
+                server.url, "music.ogg", names[name], most=2_000_000, remote=name), 2 * [*names]))
+        for name, files in names.items():
+            self.expect(server.url, "music.ogg", files, "offline", remote=name)
+        cached = sum(file.stat().st_size for file in self.dir.glob("cache/remote/*/*"))
+        self.assertLess(cached, len(MUSIC) + 20_000)
 
     def test_every_range_has_both_ends_and_lies_in_the_file(self):
         self.upload(version(1))

@@ -302,6 +302,12 @@ TEST(whatever_the_system_purges_is_there_again_once_all_has_arrived)
     delete_tree("cache");
     expect_ok(fetch_everything());
     expect_offline_start("v1");
+
+    switch_to(host.location, host.name, "small.lpak");
+    expect_ok(fetch_everything());
+    delete_tree("cache");
+    expect_ok(fetch_everything());
+    expect_offline_start("small");
     close_remote();
 }
 

@@ -150,7 +150,7 @@ class WebSample(unittest.TestCase):
         headers = re.findall(r"^(Access-Control-.*): (.*)$", manual, re.MULTILINE)
         self.assertEqual(len(headers), 2)
         for given in headers, headers[:1]:
-            directives = "".join(f"add_header {name} {value};" for name, value in given)
+            directives = "".join(f"add_header {name} '{value}';" for name, value in given)
             directives += "if ($request_method = OPTIONS) { return 405; }"  # no preflight
             with Nginx(self.site, directives) as other, Server(self.site) as server:
                 self.redirect_fetches(server.url, other.url)
@@ -168,4 +168,4 @@ class WebSample(unittest.TestCase):
             self.assertRegex(self.complaint(server), "/game.lpak: .*404")
 
 
-unittest.main(argv=sys.argv[:1])
+unittest.main(argv=sys.argv[:1] + sys.argv[2:])
