@@ -1,5 +1,5 @@
-/* The patches are replayed as a device would do it, and the edition that they lead to is written
- * out in the order that `pack` uses. */
+/* The patches are replayed as a device would do it, and the patched pack that they lead to is
+ * written out in the order that `pack` uses. */
 #include "apply.h"
 
 #include "../../common/hash.h"
@@ -53,7 +53,7 @@ static larder_status begin_chain(applier *self, const char *root, larder_error *
         status = larder_pack_prove(base, NULL, error);
     }
     if (status == LARDER_OK) {
-        const larder_edition_options options = {
+        const larder_patched_options options = {
             .packs = {.allocator = &cli_allocator, .keyring = self->keyring},
             .disk = &real_disk,
             .root = root};
@@ -76,64 +76,64 @@ static larder_status replay_patch(applier *self, const char *path, larder_error 
 
 /* ---- The pack -------------------------------------------------------------------------------- */
 
-static bool is_stored_as_newest(const larder_edition *edition, const larder_piece *piece)
+static bool is_stored_as_newest(const larder_patched *patched, const larder_placed_block *placed)
 {
-    const larder_index *const newest = &edition->newest->index;
-    return piece->pack != NULL && !larder_pack_has(piece->pack, LARDER_FEATURE_FOLDED) &&
-           piece->block.codec != LARDER_CODEC_KEPT && piece->pack->index.level == newest->level &&
-           piece->pack->index.zstd_version == newest->zstd_version;
+    const larder_index *const newest = &patched->newest->index;
+    return placed->pack != NULL && !larder_pack_has(placed->pack, LARDER_FEATURE_FOLDED) &&
+           placed->block.codec != LARDER_CODEC_KEPT && placed->pack->index.level == newest->level &&
+           placed->pack->index.zstd_version == newest->zstd_version;
 }
 
-static larder_status write_piece(applier *self, const larder_piece *piece, const char *path,
-                                 larder_error *error)
+static larder_status write_placed(applier *self, const larder_placed_block *placed,
+                                  const char *path, larder_error *error)
 {
-    larder_edition *const edition = &self->chain.edition;
-    larder_block block = piece->block;
+    larder_patched *const patched = &self->chain.patched;
+    larder_block block = placed->block;
     const uint8_t *bytes;
     size_t size = block.size;
-    larder_status status = larder_edition_load(edition, piece, path, &bytes, error);
+    larder_status status = larder_patched_load(patched, placed, path, &bytes, error);
     if (status != LARDER_OK) {
         return status;
     }
-    if (piece->is_kept) {
+    if (placed->is_kept) {
         block.codec = LARDER_CODEC_KEPT;
-    } else if (!is_stored_as_newest(edition, piece)) {
+    } else if (!is_stored_as_newest(patched, placed)) {
         if (self->compressor == NULL) {
-            self->compressor = compressor_open(edition->newest->index.level);
+            self->compressor = compressor_open(patched->newest->index.level);
         }
         bytes = memcpy(self->block, bytes, size);
         compressor_compress(self->compressor, &block, self->block);
         size = block.stored_size;
     } else if (larder_is_compressed(block.codec)) {
         const larder_block_ref ref = {
-            .pack = piece->pack, .number = piece->number, .block = block, .path = path};
-        status = larder_block_read_stored(&ref, &edition->decoder, &bytes, &size, error);
+            .pack = placed->pack, .number = placed->number, .block = block, .path = path};
+        status = larder_block_read_stored(&ref, &patched->decoder, &bytes, &size, error);
     }
     return status == LARDER_OK ? cli_writer_append(self->writer, &block, bytes, size, error)
                                : status;
 }
 
-static larder_status write_item(applier *self, const larder_item *item, larder_file *file,
+static larder_status write_item(applier *self, const larder_placed_file *item, larder_file *file,
                                 larder_error *error)
 {
     larder_status status = LARDER_OK;
     file->first_block = cli_writer_block_count(self->writer);
     file->block_count = item->file.block_count;
     for (uint32_t nth = 0; nth < file->block_count && status == LARDER_OK; nth++) {
-        larder_piece piece;
-        status = larder_edition_piece(&self->chain.edition, item, nth, &piece, error);
+        larder_placed_block placed;
+        status = larder_patched_block(&self->chain.patched, item, nth, &placed, error);
         if (status == LARDER_OK) {
-            status = write_piece(self, &piece, file->path, error);
+            status = write_placed(self, &placed, file->path, error);
         }
     }
     return status;
 }
 
-static file_group group_of(const larder_edition *edition, const larder_item *item)
+static file_group group_of(const larder_patched *patched, const larder_placed_file *item)
 {
-    return larder_item_is_kept(edition, item) ? KEPT_FILES
-           : item->file.size < CLI_SMALL_FILE ? SMALL_FILES
-                                              : LARGE_FILES;
+    return larder_placed_file_is_kept(patched, item) ? KEPT_FILES
+           : item->file.size < CLI_SMALL_FILE        ? SMALL_FILES
+                                                     : LARGE_FILES;
 }
 
 typedef struct content_key {
@@ -150,21 +150,21 @@ static bool has_content(const void *key, uint32_t number)
 static larder_status write_items(applier *self, larder_file *files, uint32_t count,
                                  larder_error *error)
 {
-    const larder_edition *const edition = &self->chain.edition;
-    const larder_item *const items = edition->items.data;
+    const larder_patched *const patched = &self->chain.patched;
+    const larder_placed_file *const items = patched->items.data;
     const number_table written = number_table_for(count);
     larder_status status = LARDER_OK;
     uint32_t done = 0;
     for (file_group group = KEPT_FILES; group < FILE_GROUPS; group++) {
         for (uint32_t i = 0; i < count && status == LARDER_OK; i++) {
-            if (group_of(edition, &items[i]) != group) {
+            if (group_of(patched, &items[i]) != group) {
                 continue;
             }
             cli_progress("packing", done++, count);
             larder_file *const file = &files[i];
             *file = items[i].file;
             file->first_block = file->block_count = file->data_hint = 0;
-            if (larder_item_is_loose(&items[i]) || file->size == 0) {
+            if (larder_placed_file_is_loose(&items[i]) || file->size == 0) {
                 continue;
             }
             const content_key key = {files, &file->content};
@@ -185,17 +185,17 @@ static larder_status write_items(applier *self, larder_file *files, uint32_t cou
 static larder_status write_index(applier *self, const larder_file *files, uint32_t count,
                                  larder_error *error)
 {
-    larder_edition *const edition = &self->chain.edition;
-    const larder_buffer changed = edition->maps[LARDER_ALIASES];
-    edition->maps[LARDER_ALIASES] = (larder_buffer){.allocator = &cli_allocator};
-    larder_status status = larder_edition_add_pairs(edition, edition->base, LARDER_ALIASES, error);
-    larder_buffer_append(&edition->maps[LARDER_ALIASES], changed.data, changed.size);
+    larder_patched *const patched = &self->chain.patched;
+    const larder_buffer changed = patched->maps[LARDER_ALIASES];
+    patched->maps[LARDER_ALIASES] = (larder_buffer){.allocator = &cli_allocator};
+    larder_status status = larder_patched_add_pairs(patched, patched->base, LARDER_ALIASES, error);
+    larder_buffer_append(&patched->maps[LARDER_ALIASES], changed.data, changed.size);
     free(changed.data);
     if (status == LARDER_OK) {
-        status = larder_settle_spellings(edition, error);
+        status = larder_settle_spellings(patched, error);
     }
     const char *rules[LARDER_RULE_KINDS][LARDER_MOST_RULES];
-    larder_index_plan plan = larder_edition_plan(edition, rules);
+    larder_index_plan plan = larder_patched_plan(patched, rules);
     plan.files = files;
     plan.file_count = count;
     larder_index_plan ours;
@@ -208,8 +208,8 @@ static larder_status write_index(applier *self, const larder_file *files, uint32
 
 static larder_status write_pack(applier *self, cli_written *written, larder_error *error)
 {
-    const larder_edition *const edition = &self->chain.edition;
-    const uint32_t count = larder_item_count(&edition->items);
+    const larder_patched *const patched = &self->chain.patched;
+    const uint32_t count = larder_placed_file_count(&patched->items);
     larder_file *const files = cli_allocate(count, sizeof *files);
     larder_status status = write_items(self, files, count, error);
     if (status == LARDER_OK) {
@@ -219,8 +219,8 @@ static larder_status write_pack(applier *self, cli_written *written, larder_erro
     if (status == LARDER_OK) {
         status = cli_writer_seal(self->writer, written, error);
     }
-    return status == LARDER_OK && !larder_hash_equal(&written->id, &edition->newest->index.id)
-               ? larder_edition_misses_id(edition, error)
+    return status == LARDER_OK && !larder_hash_equal(&written->id, &patched->newest->index.id)
+               ? larder_patched_misses_id(patched, error)
                : status;
 }
 
@@ -230,14 +230,14 @@ static larder_status copy_loose(void *user, size_t number, larder_os_draft *draf
                                 larder_error *error)
 {
     applier *const self = user;
-    larder_edition *const edition = &self->chain.edition;
-    const larder_item *const item = (const larder_item *)edition->items.data + number;
+    larder_patched *const patched = &self->chain.patched;
+    const larder_placed_file *const item = (const larder_placed_file *)patched->items.data + number;
     larder_status status = LARDER_OK;
     larder_hasher hasher;
     larder_hasher_begin(&hasher);
     for (uint64_t at = 0; at < item->file.size && status == LARDER_OK; at += LARDER_MAX_BLOCK) {
         const size_t size = larder_least(item->file.size - at, LARDER_MAX_BLOCK);
-        status = larder_edition_read(edition, item, at, self->block, size, error);
+        status = larder_patched_read(patched, item, at, self->block, size, error);
         if (status == LARDER_OK) {
             larder_hasher_add(&hasher, self->block, size);
             status = larder_os_draft_write(draft, self->block, size, error);
@@ -248,8 +248,8 @@ static larder_status copy_loose(void *user, size_t number, larder_os_draft *draf
         return status;
     }
     return item->holding == LARDER_HELD_ON_DISK
-               ? larder_edition_blame_loose(edition, item->file.path, error)
-               : larder_edition_misses_id(edition, error);
+               ? larder_patched_blame_loose(patched, item->file.path, error)
+               : larder_patched_misses_id(patched, error);
 }
 
 /* In the base's own folder every file is the base's, whatever an earlier result lists. */
@@ -268,14 +268,14 @@ static output_folder loose_folder_of(const apply_options *options, const char *r
 /* All are written before any is replaced, since one may be made from the base's other files. */
 static larder_status write_loose_files(applier *self, larder_error *error)
 {
-    const larder_buffer *const list = &self->chain.edition.items;
-    const larder_item *const items = list->data;
+    const larder_buffer *const list = &self->chain.patched.items;
+    const larder_placed_file *const items = list->data;
     size_t unwritten = 0;
-    for (uint32_t i = 0; i < larder_item_count(list); i++) {
-        if (larder_item_is_loose(&items[i]) && self->options->loose_to != NULL) {
+    for (uint32_t i = 0; i < larder_placed_file_count(list); i++) {
+        if (larder_placed_file_is_loose(&items[i]) && self->options->loose_to != NULL) {
             output_folder_plan(&self->loose, &items[i].file, i);
-        } else if (larder_item_is_loose(&items[i])) {
-            unwritten += items[i].holding == LARDER_HELD_IN_PIECES;
+        } else if (larder_placed_file_is_loose(&items[i])) {
+            unwritten += items[i].holding == LARDER_HELD_IN_BLOCKS;
         }
     }
     if (unwritten > 0) {

@@ -1,4 +1,4 @@
-/* Leading an edition from its base through one patch after another, in small turns. */
+/* Leading a patched pack from its base through one patch after another, in small turns. */
 #ifndef LARDER_RUNTIME_DELTA_CHAIN_H
 #define LARDER_RUNTIME_DELTA_CHAIN_H
 
@@ -6,7 +6,7 @@
 
 /* It points into itself, so it must not be moved. */
 typedef struct larder_chain {
-    larder_edition edition;
+    larder_patched patched;
     larder_buffer older;
     larder_replay replay;
     larder_patch_replay patch;
@@ -14,11 +14,11 @@ typedef struct larder_chain {
 } larder_chain;
 
 /* The first turns list the base's files. Release it after a failure too; zeroes are fine. */
-larder_status larder_chain_open(larder_chain *chain, const larder_edition_options *options,
+larder_status larder_chain_open(larder_chain *chain, const larder_patched_options *options,
                                 larder_pack *base, larder_error *error);
 void larder_chain_release(larder_chain *chain);
 
-/* Whether the edition is whole, and another patch may be added. */
+/* Whether the patched pack is whole, and another patch may be added. */
 static inline bool larder_chain_is_idle(const larder_chain *chain)
 {
     return chain->replay.is_done;

@@ -1,4 +1,4 @@
-/* A fold: the chain over the patches, and then the writing of its edition, cut into steps. */
+/* A fold: the chain over the patches, and then the writing of its patched pack, cut into steps. */
 #include "fold.h"
 
 #include "../context/options.h"
@@ -171,7 +171,7 @@ static larder_status find_layer(larder_folding *fold, larder_error *error)
 
 static larder_status open_chain(larder_folding *fold, larder_error *error)
 {
-    const larder_edition_options options = {
+    const larder_patched_options options = {
         .packs = fold->settings,
         .disk = &fold->context->disk,
         .beside = fold->beside.length > 0 ? fold->beside.text : NULL,
@@ -201,7 +201,7 @@ static larder_status add_waiting_patch(larder_folding *fold, larder_error *error
     *waiting = NULL;
     const bool is_last = fold->opened == NULL && fold->opened_count == fold->patch_count;
     larder_status status = LARDER_OK;
-    if (is_last && fold->chain.edition.options.needs_digests &&
+    if (is_last && fold->chain.patched.options.needs_digests &&
         !larder_pack_has(patch, LARDER_FEATURE_DELTA | LARDER_FEATURE_FOLDED)) {
         status = LARDER_FAIL(error, LARDER_UNTRUSTED, patch->label,
                              "it cannot end a trusted chain, since only a delta brings the "
@@ -228,8 +228,8 @@ static larder_status take_turn(larder_folding *fold, larder_error *error)
     if (fold->opened_count < fold->patch_count) {
         return open_next_patch(fold, error);
     }
-    if (fold->folded.edition == NULL) {
-        fold->folded = larder_folded_begin(&fold->chain.edition, &fold->output);
+    if (fold->folded.patched == NULL) {
+        fold->folded = larder_folded_begin(&fold->chain.patched, &fold->output);
     }
     if (!fold->folded.is_done) {
         return larder_folded_turn(&fold->folded, error);
@@ -247,15 +247,16 @@ static uint64_t share_of_stage(uint32_t done, uint32_t count)
 
 static larder_fold_progress progress_of(const larder_folding *fold)
 {
-    const larder_edition *const edition = &fold->chain.edition;
+    const larder_patched *const patched = &fold->chain.patched;
     larder_fold_progress progress = {.total = ((uint64_t)fold->patch_count + 1) * PROGRESS_OF_STAGE,
                                      .finished = fold->finished};
     if (fold->finished) {
         progress.done = progress.total;
-        progress.id = edition->newest->index.id;
-    } else if (fold->folded.edition != NULL) {
-        progress.done = progress.total - PROGRESS_OF_STAGE +
-                        share_of_stage(fold->folded.next_item, larder_item_count(&edition->items));
+        progress.id = patched->newest->index.id;
+    } else if (fold->folded.patched != NULL) {
+        progress.done =
+            progress.total - PROGRESS_OF_STAGE +
+            share_of_stage(fold->folded.next_item, larder_placed_file_count(&patched->items));
     } else if (fold->opened_count > 0) {
         const larder_replay *const replay = &fold->chain.replay;
         progress.done =
@@ -271,7 +272,7 @@ larder_status larder_fold_step(larder_folding *fold, larder_fold_progress *progr
     if (fold->failure != LARDER_OK) {
         return LARDER_FAIL(error, fold->failure, fold->output.label, "the fold has failed already");
     }
-    uint64_t *const work = &fold->chain.edition.work;
+    uint64_t *const work = &fold->chain.patched.work;
     for (*work = 0; fold->failure == LARDER_OK && !fold->finished && *work < WORK_OF_STEP;
          *work += WORK_OF_TURN) {
         fold->failure = take_turn(fold, error);

@@ -1,15 +1,15 @@
-/* Writing an edition as one patch over its base, in small turns. */
+/* Writing a patched pack as one patch over its base, in small turns. */
 #ifndef LARDER_RUNTIME_DELTA_FOLDED_H
 #define LARDER_RUNTIME_DELTA_FOLDED_H
 
-#include "edition.h"
+#include "patched.h"
 
 typedef struct larder_folded {
-    larder_edition *edition;
+    larder_patched *patched;
     larder_spool *output;
     uint32_t next_item;
     uint32_t next_in_base;
-    uint32_t next_piece; /* of that item */
+    uint32_t next_placed; /* of that item */
     larder_file_digest digest;
 
     larder_buffer records;
@@ -20,8 +20,8 @@ typedef struct larder_folded {
     bool is_done; /* written and checked, but not committed */
 } larder_folded;
 
-/* The output may hold pieces of the edition already. */
-larder_folded larder_folded_begin(larder_edition *edition, larder_spool *output);
+/* The output may hold placed blocks of the patched pack already. */
+larder_folded larder_folded_begin(larder_patched *patched, larder_spool *output);
 larder_status larder_folded_turn(larder_folded *folded, larder_error *error);
 void larder_folded_release(larder_folded *folded); /* zeroes are fine */
 

@@ -1,13 +1,13 @@
-/* Replaying a patch, which is the edition's `newest`: the edition's files are made anew, a little
- * at a time, from the older ones and the patch. */
+/* Replaying a patch, which is the patched pack's `newest`: the patched pack's files are made anew,
+ * a little at a time, from the older ones and the patch. */
 #ifndef LARDER_RUNTIME_DELTA_REPLAY_H
 #define LARDER_RUNTIME_DELTA_REPLAY_H
 
-#include "edition.h"
+#include "patched.h"
 
 typedef struct larder_replay {
-    larder_edition *edition;
-    const larder_item *older;
+    larder_patched *patched;
+    const larder_placed_file *older;
     uint32_t older_count;
     uint32_t passed;     /* of the older files */
     larder_spool *spool; /* for the blocks that a delta makes */
@@ -17,7 +17,7 @@ typedef struct larder_replay {
 /* A patch that carries whole blocks, folded or not. They stay where they are. */
 typedef struct larder_patch_replay {
     uint32_t next_record;
-    uint32_t first_piece;
+    uint32_t first_placed;
     larder_digest_table table;
 } larder_patch_replay;
 

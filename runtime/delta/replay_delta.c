@@ -9,7 +9,7 @@
 
 /* Bytes of an older file that go into the block. */
 typedef struct copy {
-    const larder_item *source;
+    const larder_placed_file *source;
     uint64_t offset;
     uint32_t at;
     uint32_t size;
@@ -24,13 +24,13 @@ struct larder_delta_replay {
 
     bool is_making;
     bool is_kept;
-    larder_item made;
+    larder_placed_file made;
     uint64_t made_size;
     larder_hasher hasher;
-    const larder_item *loose_source; /* or NULL */
+    const larder_placed_file *loose_source; /* or NULL */
     uint8_t check[LARDER_DELTA_CHECK_SIZE];
-    const larder_item *source; /* of the last copy, */
-    uint64_t source_offset;    /* which ended here */
+    const larder_placed_file *source; /* of the last copy, */
+    uint64_t source_offset;           /* which ended here */
     larder_buffer copies;
 
     uint8_t block[LARDER_MAX_BLOCK];
@@ -39,7 +39,7 @@ struct larder_delta_replay {
 
 larder_delta_replay *larder_delta_replay_new(larder_replay *replay)
 {
-    const larder_allocator *const allocator = replay->edition->options.packs.allocator;
+    const larder_allocator *const allocator = replay->patched->options.packs.allocator;
     larder_delta_replay *const delta = larder_allocate(allocator, sizeof *delta);
     if (delta != NULL) {
         memset(delta, 0, offsetof(larder_delta_replay, block));
@@ -97,7 +97,7 @@ static const char *read_text(larder_delta_replay *delta, larder_name head, size_
     if (!expect(delta, total <= LARDER_MAX_NAME)) {
         return "";
     }
-    char *const text = larder_edition_text(delta->replay->edition, total);
+    char *const text = larder_patched_text(delta->replay->patched, total);
     if (text == NULL) {
         expect_memory(delta, false);
         return "";
@@ -123,12 +123,13 @@ static void read_pairs(larder_delta_replay *delta, larder_buffer *map)
 }
 
 /* A path starts like the one before it, and ends like its model's. */
-static void read_path(larder_delta_replay *delta, const larder_item *model, larder_file *file)
+static void read_path(larder_delta_replay *delta, const larder_placed_file *model,
+                      larder_file *file)
 {
-    const larder_buffer *const items = &delta->replay->edition->items;
-    const uint32_t count = larder_item_count(items);
-    larder_name head =
-        larder_name_of(count > 0 ? ((const larder_item *)items->data)[count - 1].file.path : "");
+    const larder_buffer *const items = &delta->replay->patched->items;
+    const uint32_t count = larder_placed_file_count(items);
+    larder_name head = larder_name_of(
+        count > 0 ? ((const larder_placed_file *)items->data)[count - 1].file.path : "");
     larder_name tail = larder_name_of(model != NULL ? model->file.path : "");
     head.length = (size_t)number(delta, head.length);
     tail = larder_name_from(tail, (size_t)number(delta, tail.length));
@@ -138,27 +139,27 @@ static void read_path(larder_delta_replay *delta, const larder_item *model, lard
 
 larder_status larder_delta_replay_begin(larder_delta_replay *delta, larder_error *error)
 {
-    larder_edition *const edition = delta->replay->edition;
+    larder_patched *const patched = delta->replay->patched;
     larder_part *const parts[LARDER_DELTA_PARTS] = {&delta->changes, &delta->literals};
     for (int which = 0; which < LARDER_DELTA_PARTS; which++) {
-        *parts[which] = (larder_part){.delta = edition->newest,
-                                      .decoder = &edition->decoder,
+        *parts[which] = (larder_part){.delta = patched->newest,
+                                      .decoder = &patched->decoder,
                                       .failure = &delta->failure,
                                       .block = delta->part_blocks[which]};
         larder_part_open(parts[which], (larder_delta_part)which);
     }
     delta->last_source = 0;
-    if (larder_pack_has(edition->newest, LARDER_FEATURE_SIGNED)) {
-        larder_part_read(&delta->changes, edition->signature, sizeof edition->signature);
+    if (larder_pack_has(patched->newest, LARDER_FEATURE_SIGNED)) {
+        larder_part_read(&delta->changes, patched->signature, sizeof patched->signature);
     }
-    read_pairs(delta, &edition->maps[LARDER_ALIASES]);
-    read_pairs(delta, &edition->maps[LARDER_SPELLINGS]);
+    read_pairs(delta, &patched->maps[LARDER_ALIASES]);
+    read_pairs(delta, &patched->maps[LARDER_SPELLINGS]);
     return outcome(delta, error);
 }
 
 /* ---- Blocks ---------------------------------------------------------------------------------- */
 
-static const larder_item *older_numbered(larder_delta_replay *delta, uint64_t older)
+static const larder_placed_file *older_numbered(larder_delta_replay *delta, uint64_t older)
 {
     const bool exists = older < delta->replay->older_count;
     return expect(delta, exists) && exists ? &delta->replay->older[older] : NULL;
@@ -211,47 +212,50 @@ static void fill_block(larder_delta_replay *delta, uint32_t size)
         qsort(copies, count, sizeof *copies, by_place_in_source);
     }
     for (size_t i = 0; i < count && is_sound(delta); i++) {
-        (void)larder_edition_read(delta->replay->edition, copies[i].source, copies[i].offset,
+        (void)larder_patched_read(delta->replay->patched, copies[i].source, copies[i].offset,
                                   delta->block + copies[i].at, copies[i].size, &delta->failure);
     }
 }
 
 /* A block that is a copy of a whole older one stays where that is. */
-static bool find_older_piece(const larder_delta_replay *delta, uint32_t size, larder_piece *piece)
+static bool find_older_placed(const larder_delta_replay *delta, uint32_t size,
+                              larder_placed_block *placed)
 {
     const copy *const only = delta->copies.data;
     return !delta->is_kept && delta->copies.size == sizeof *only && only->size == size &&
            only->source->holding != LARDER_HELD_ON_DISK &&
-           larder_edition_piece_at(delta->replay->edition, only->source, only->offset, piece,
+           larder_patched_block_at(delta->replay->patched, only->source, only->offset, placed,
                                    NULL) == LARDER_OK &&
-           piece->block.start == only->offset && piece->block.size == size;
+           placed->block.start == only->offset && placed->block.size == size;
 }
 
 static void make_block(larder_delta_replay *delta)
 {
-    larder_edition *const edition = delta->replay->edition;
+    larder_patched *const patched = delta->replay->patched;
     const uint64_t left = delta->made.file.size - delta->made_size;
     const uint32_t size =
         (uint32_t)(left < LARDER_MAX_BLOCK ? left : number(delta, LARDER_MAX_BLOCK));
     fill_block(delta, size);
     if (!expect(delta, size > 0) ||
-        larder_edition_add_pieces(edition, 1, &delta->failure) != LARDER_OK) {
+        larder_patched_add_blocks(patched, 1, &delta->failure) != LARDER_OK) {
         return;
     }
-    larder_piece *const piece = larder_piece_numbered(edition, larder_piece_count(edition) - 1);
-    const bool is_older = find_older_piece(delta, size, piece);
+    larder_placed_block *const placed =
+        larder_placed_block_numbered(patched, larder_placed_block_count(patched) - 1);
+    const bool is_older = find_older_placed(delta, size, placed);
     if (!is_older) {
-        *piece = (larder_piece){.block = {.hash = larder_hash64(delta->block, size), .size = size}};
+        *placed = (larder_placed_block){
+            .block = {.hash = larder_hash64(delta->block, size), .size = size}};
     }
-    piece->block.start = delta->made_size;
-    piece->is_kept = delta->is_kept;
+    placed->block.start = delta->made_size;
+    placed->is_kept = delta->is_kept;
     if (!is_older) {
-        (void)larder_edition_store(edition, piece, delta->block, delta->replay->spool,
+        (void)larder_patched_store(patched, placed, delta->block, delta->replay->spool,
                                    &delta->failure);
     }
-    if (edition->options.needs_digests && !piece->has_digest) {
-        edition->options.packs.keyring->digest(delta->block, size, piece->digest);
-        piece->has_digest = true;
+    if (patched->options.needs_digests && !placed->has_digest) {
+        patched->options.packs.keyring->digest(delta->block, size, placed->digest);
+        placed->has_digest = true;
     }
     larder_hasher_add(&delta->hasher, delta->block, size);
     delta->made_size += size;
@@ -260,30 +264,30 @@ static void make_block(larder_delta_replay *delta)
 
 /* ---- Records --------------------------------------------------------------------------------- */
 
-static void add(larder_delta_replay *delta, const larder_item *items, uint32_t count)
+static void add(larder_delta_replay *delta, const larder_placed_file *items, uint32_t count)
 {
     if (is_sound(delta)) {
-        (void)larder_edition_add(delta->replay->edition, items, count, &delta->failure);
+        (void)larder_patched_add(delta->replay->patched, items, count, &delta->failure);
     }
 }
 
-static void begin_making(larder_delta_replay *delta, unsigned record, const larder_item *source,
-                         const larder_file *named)
+static void begin_making(larder_delta_replay *delta, unsigned record,
+                         const larder_placed_file *source, const larder_file *named)
 {
     delta->is_making = true;
     delta->is_kept = (record & LARDER_DELTA_KEPT) != 0;
-    delta->made =
-        (larder_item){.file = {.path = named->path,
-                               .path_length = named->path_length,
-                               .flags = (record & LARDER_DELTA_LOOSE) != 0 ? LARDER_FILE_LOOSE : 0,
-                               .size = larder_unzigzag(source != NULL ? source->file.size : 0,
-                                                       number(delta, UINT64_MAX)),
-                               .first_block = larder_piece_count(delta->replay->edition)},
-                      .holding = LARDER_HELD_IN_PIECES};
+    delta->made = (larder_placed_file){
+        .file = {.path = named->path,
+                 .path_length = named->path_length,
+                 .flags = (record & LARDER_DELTA_LOOSE) != 0 ? LARDER_FILE_LOOSE : 0,
+                 .size = larder_unzigzag(source != NULL ? source->file.size : 0,
+                                         number(delta, UINT64_MAX)),
+                 .first_block = larder_placed_block_count(delta->replay->patched)},
+        .holding = LARDER_HELD_IN_BLOCKS};
     delta->made_size = 0;
     delta->source = source;
     delta->source_offset = 0;
-    delta->loose_source = source != NULL && larder_item_is_loose(source) ? source : NULL;
+    delta->loose_source = source != NULL && larder_placed_file_is_loose(source) ? source : NULL;
     if (delta->loose_source != NULL) {
         larder_part_read(&delta->changes, delta->check, sizeof delta->check);
     }
@@ -298,27 +302,28 @@ static void end_making(larder_delta_replay *delta)
     delta->is_making = false;
     if (delta->loose_source != NULL &&
         memcmp(content->bytes, delta->check, sizeof delta->check) != 0) {
-        (void)larder_edition_blame_loose(delta->replay->edition, delta->loose_source->file.path,
+        (void)larder_patched_blame_loose(delta->replay->patched, delta->loose_source->file.path,
                                          &delta->failure);
     }
     add(delta, &delta->made, 1);
 }
 
-static const larder_item *read_twin(larder_delta_replay *delta)
+static const larder_placed_file *read_twin(larder_delta_replay *delta)
 {
-    const larder_buffer *const items = &delta->replay->edition->items;
-    const uint32_t count = larder_item_count(items);
+    const larder_buffer *const items = &delta->replay->patched->items;
+    const uint32_t count = larder_placed_file_count(items);
     const uint64_t back = number(delta, count);
-    return expect(delta, back > 0) ? (const larder_item *)items->data + (count - back) : NULL;
+    return expect(delta, back > 0) ? (const larder_placed_file *)items->data + (count - back)
+                                   : NULL;
 }
 
 static void read_file(larder_delta_replay *delta, unsigned record)
 {
     const unsigned kind = record & LARDER_DELTA_RECORD_MASK;
-    const larder_item *const replaced = (record & LARDER_DELTA_REPLACES) != 0
-                                            ? older_numbered(delta, delta->replay->passed++)
-                                            : NULL;
-    const larder_item *source = replaced;
+    const larder_placed_file *const replaced = (record & LARDER_DELTA_REPLACES) != 0
+                                                   ? older_numbered(delta, delta->replay->passed++)
+                                                   : NULL;
+    const larder_placed_file *source = replaced;
     if (kind == LARDER_DELTA_TWIN) {
         source = read_twin(delta);
     } else if ((record & LARDER_DELTA_HAS_SOURCE) != 0) {
@@ -336,7 +341,7 @@ static void read_file(larder_delta_replay *delta, unsigned record)
     } else if (source == NULL || source->holding == LARDER_HELD_ON_DISK) {
         (void)expect(delta, false);
     } else {
-        larder_item item = *source;
+        larder_placed_file item = *source;
         item.file.path = named.path;
         item.file.path_length = named.path_length;
         add(delta, &item, 1);

@@ -6,58 +6,58 @@
 larder_status larder_patch_replay_begin(larder_replay *replay, larder_patch_replay *patch,
                                         larder_error *error)
 {
-    larder_edition *const edition = replay->edition;
-    larder_pack *const pack = edition->newest;
+    larder_patched *const patched = replay->patched;
+    larder_pack *const pack = patched->newest;
     larder_digest_table_release(&patch->table);
-    *patch = (larder_patch_replay){.first_piece = larder_piece_count(edition)};
-    larder_buffer_append(&edition->holders, &pack, sizeof(larder_pack *));
-    if (edition->holders.failed) {
+    *patch = (larder_patch_replay){.first_placed = larder_placed_block_count(patched)};
+    larder_buffer_append(&patched->holders, &pack, sizeof(larder_pack *));
+    if (patched->holders.failed) {
         return LARDER_OUT_OF_MEMORY(error, pack->label);
     }
     (void)larder_pack_retain(pack);
 
     /* A folded patch lists all spellings. Any other adds some, and removes none. */
-    edition->may_have_stale_spellings = !larder_pack_has(pack, LARDER_FEATURE_FOLDED);
+    patched->may_have_stale_spellings = !larder_pack_has(pack, LARDER_FEATURE_FOLDED);
     if (larder_pack_has(pack, LARDER_FEATURE_FOLDED)) {
-        edition->maps[LARDER_SPELLINGS].size = 0;
-        memcpy(edition->signature, pack->trailer.signature, sizeof edition->signature);
-        if (edition->options.needs_digests) {
+        patched->maps[LARDER_SPELLINGS].size = 0;
+        memcpy(patched->signature, pack->trailer.signature, sizeof patched->signature);
+        if (patched->options.needs_digests) {
             patch->table = larder_digest_table_of(pack);
         }
     }
-    larder_status status = larder_edition_add_pieces(edition, pack->index.block_count, error);
+    larder_status status = larder_patched_add_blocks(patched, pack->index.block_count, error);
     for (int map = 0; map < LARDER_MAPS && status == LARDER_OK; map++) {
-        status = larder_edition_add_pairs(edition, pack, (larder_map)map, error);
+        status = larder_patched_add_pairs(patched, pack, (larder_map)map, error);
     }
     return status;
 }
 
-static const larder_item *stored_older(const larder_replay *replay, uint64_t number)
+static const larder_placed_file *stored_older(const larder_replay *replay, uint64_t number)
 {
-    return number < replay->older_count && !larder_item_is_loose(&replay->older[number])
+    return number < replay->older_count && !larder_placed_file_is_loose(&replay->older[number])
                ? &replay->older[number]
                : NULL;
 }
 
 static bool follow_into_older(const larder_replay *replay, const larder_block *wanted,
-                              larder_piece *piece)
+                              larder_placed_block *placed)
 {
-    const larder_item *const item = stored_older(replay, wanted->offset >> 32);
+    const larder_placed_file *const item = stored_older(replay, wanted->offset >> 32);
     const uint32_t nth = (uint32_t)wanted->offset;
     if (item == NULL || nth >= item->file.block_count ||
-        larder_edition_piece(replay->edition, item, nth, piece, NULL) != LARDER_OK) {
+        larder_patched_block(replay->patched, item, nth, placed, NULL) != LARDER_OK) {
         return false;
     }
-    piece->block.start = wanted->start;
-    piece->is_kept = false;
-    return piece->block.size == wanted->size && piece->block.hash == wanted->hash;
+    placed->block.start = wanted->start;
+    placed->is_kept = false;
+    return placed->block.size == wanted->size && placed->block.hash == wanted->hash;
 }
 
-/* The pieces mirror the patch's table of blocks, so that copies go on sharing theirs. */
+/* The placed blocks mirror the patch's table of blocks, so that copies go on sharing theirs. */
 static bool take_carried(const larder_replay *replay, const larder_patch_replay *patch,
-                         larder_item *item)
+                         larder_placed_file *item)
 {
-    const larder_pack *const pack = replay->edition->newest;
+    const larder_pack *const pack = replay->patched->newest;
     uint64_t size = 0;
     for (uint32_t nth = 0; nth < item->file.block_count; nth++) {
         const uint32_t number = item->file.first_block + nth;
@@ -65,35 +65,35 @@ static bool take_carried(const larder_replay *replay, const larder_patch_replay 
         if (!larder_index_block(&pack->index, number, &block) || block.start != size) {
             return false;
         }
-        larder_piece piece = {.block = block,
-                              .pack = pack,
-                              .number = number,
-                              .is_kept = block.codec == LARDER_CODEC_KEPT};
-        if (block.codec == LARDER_CODEC_BASE && !follow_into_older(replay, &block, &piece)) {
+        larder_placed_block placed = {.block = block,
+                                      .pack = pack,
+                                      .number = number,
+                                      .is_kept = block.codec == LARDER_CODEC_KEPT};
+        if (block.codec == LARDER_CODEC_BASE && !follow_into_older(replay, &block, &placed)) {
             return false;
         }
         const uint8_t *const digest = larder_known_digest(pack, number, &block);
         if (digest != NULL) {
-            piece.has_digest = true;
-            memcpy(piece.digest, digest, sizeof piece.digest);
+            placed.has_digest = true;
+            memcpy(placed.digest, digest, sizeof placed.digest);
         }
-        *larder_piece_numbered(replay->edition, patch->first_piece + number) = piece;
+        *larder_placed_block_numbered(replay->patched, patch->first_placed + number) = placed;
         size += block.size;
     }
-    item->holding = LARDER_HELD_IN_PIECES;
-    item->file.first_block += patch->first_piece;
+    item->holding = LARDER_HELD_IN_BLOCKS;
+    item->file.first_block += patch->first_placed;
     item->file.flags &= LARDER_FILE_LOOSE;
     return size == item->file.size;
 }
 
 static bool take_record(const larder_replay *replay, const larder_patch_replay *patch,
-                        const larder_file *record, larder_item *item)
+                        const larder_file *record, larder_placed_file *item)
 {
     if ((record->flags & LARDER_FILE_CARRIED) != 0) {
-        *item = (larder_item){.file = *record};
+        *item = (larder_placed_file){.file = *record};
         return take_carried(replay, patch, item);
     }
-    const larder_item *const twin = stored_older(replay, record->first_block);
+    const larder_placed_file *const twin = stored_older(replay, record->first_block);
     if (record->flags != 0 || twin == NULL ||
         !larder_hash_equal(&twin->file.content, &record->content)) {
         return false;
@@ -105,23 +105,23 @@ static bool take_record(const larder_replay *replay, const larder_patch_replay *
 }
 
 static larder_status add_item(const larder_replay *replay, larder_patch_replay *patch,
-                              larder_item item, larder_error *error)
+                              larder_placed_file item, larder_error *error)
 {
     if (patch->table.patch != NULL) {
         const larder_status status = larder_digest_table_read(
-            &patch->table, larder_item_count(&replay->edition->items), &item.digest, error);
+            &patch->table, larder_placed_file_count(&replay->patched->items), &item.digest, error);
         if (status != LARDER_OK) {
             return status;
         }
         item.has_digest = true;
     }
-    return larder_edition_add(replay->edition, &item, 1, error);
+    return larder_patched_add(replay->patched, &item, 1, error);
 }
 
 larder_status larder_patch_replay_next(larder_replay *replay, larder_patch_replay *patch,
                                        larder_error *error)
 {
-    const larder_index *const index = &replay->edition->newest->index;
+    const larder_index *const index = &replay->patched->newest->index;
     const bool has_older = replay->passed < replay->older_count;
     if (patch->next_record == index->file_count) {
         replay->is_done = !has_older;
@@ -130,7 +130,7 @@ larder_status larder_patch_replay_next(larder_replay *replay, larder_patch_repla
     }
     larder_file record;
     if (!larder_index_file(index, patch->next_record, &record)) {
-        return larder_edition_damaged(replay->edition, error);
+        return larder_patched_damaged(replay->patched, error);
     }
     const int order = has_older ? strcmp(replay->older[replay->passed].file.path, record.path) : 1;
     if (order < 0) {
@@ -141,8 +141,8 @@ larder_status larder_patch_replay_next(larder_replay *replay, larder_patch_repla
     if ((record.flags & LARDER_FILE_REMOVED) != 0) {
         return LARDER_OK;
     }
-    larder_item item;
+    larder_placed_file item;
     return take_record(replay, patch, &record, &item)
                ? add_item(replay, patch, item, error)
-               : larder_edition_damaged(replay->edition, error);
+               : larder_patched_damaged(replay->patched, error);
 }

@@ -54,11 +54,11 @@ static void mark_target(spelling *list, size_t count, larder_name part)
     }
 }
 
-static void mark_needed(const larder_edition *edition, spelling *list, size_t count)
+static void mark_needed(const larder_patched *patched, spelling *list, size_t count)
 {
     qsort(list, count, sizeof *list, by_target);
-    const larder_item *const items = edition->items.data;
-    for (uint32_t i = 0; i < larder_item_count(&edition->items); i++) {
+    const larder_placed_file *const items = patched->items.data;
+    for (uint32_t i = 0; i < larder_placed_file_count(&patched->items); i++) {
         const larder_name path = larder_name_of(items[i].file.path);
         for (size_t start = 0; start < path.length;) {
             const larder_name part = larder_part_at(path, start);
@@ -68,9 +68,9 @@ static void mark_needed(const larder_edition *edition, spelling *list, size_t co
     }
 }
 
-larder_status larder_settle_spellings(larder_edition *edition, larder_error *error)
+larder_status larder_settle_spellings(larder_patched *patched, larder_error *error)
 {
-    larder_buffer *const map = &edition->maps[LARDER_SPELLINGS];
+    larder_buffer *const map = &patched->maps[LARDER_SPELLINGS];
     larder_alias *const pairs = map->data;
     size_t count = map->size / sizeof *pairs;
     if (count == 0) {
@@ -78,14 +78,14 @@ larder_status larder_settle_spellings(larder_edition *edition, larder_error *err
     }
     spelling *const list = larder_allocate(map->allocator, (uint64_t)count * sizeof *list);
     if (list == NULL) {
-        return LARDER_OUT_OF_MEMORY(error, edition->newest->label);
+        return LARDER_OUT_OF_MEMORY(error, patched->newest->label);
     }
     for (size_t i = 0; i < count; i++) {
-        list[i] = (spelling){pairs[i], i, !edition->may_have_stale_spellings};
+        list[i] = (spelling){pairs[i], i, !patched->may_have_stale_spellings};
     }
     count = keep_latest(list, count);
-    if (edition->may_have_stale_spellings) {
-        mark_needed(edition, list, count);
+    if (patched->may_have_stale_spellings) {
+        mark_needed(patched, list, count);
     }
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {

@@ -1,10 +1,10 @@
-/* The spellings of an edition, as its own pack would list them. */
+/* The spellings of a patched pack, as its own pack would list them. */
 #ifndef LARDER_RUNTIME_DELTA_SPELLINGS_H
 #define LARDER_RUNTIME_DELTA_SPELLINGS_H
 
-#include "edition.h"
+#include "patched.h"
 
-/* Leaves in the edition's map each spelling that holds, once. */
-larder_status larder_settle_spellings(larder_edition *edition, larder_error *error);
+/* Leaves in the patched pack's map each spelling that holds, once. */
+larder_status larder_settle_spellings(larder_patched *patched, larder_error *error);
 
 #endif
