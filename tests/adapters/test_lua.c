@@ -225,3 +225,69 @@ TEST(reloading_follows_a_better_file_and_every_name_of_a_module)
     assert_int_equal(larder_lua_reload(lua, "ui/speed.lua"), 0);
     assert_string_equal(result_in(lua, "return require 'ui.speed' .. require 'ui/speed'"), "22");
 }
+
+/* As the engines' bindings: a class in the registry, and a loader in second place that knows its
+ * own files, names chunks after them and returns a syntax error. This one reads text backwards. */
+static int read_as_engine(lua_State *lua)
+{
+    larder_bytes bytes;
+    if (larder_load(game.context, luaL_checkstring(lua, 1), &bytes, NULL) != LARDER_OK) {
+        return 0;
+    }
+    lua_pushlstring(lua, bytes.data, bytes.size);
+    larder_free(game.context, bytes.data);
+    return 1;
+}
+
+static int catch_up_as_engine(lua_State *lua)
+{
+    (void)lua;
+    set_search_paths(LIST("update"));
+    return 0;
+}
+
+static lua_State *start_in_engine(void)
+{
+    static const char bindings[] =
+        "debug.getregistry()['cc.FileUtils'] = {isFileExist = catch_up, "
+        "                                       getInstance = function(class) return class end} "
+        "table.insert(package.searchers or package.loaders, 2, function(name) "
+        "    catch_up() "
+        "    local text = read(name .. '.luac') "
+        "    if not text then return end "
+        "    local chunk, why = (loadstring or load)(text:reverse(), name .. '.luac') "
+        "    return chunk or why "
+        "end)";
+    put_text("scripts/shop.lua", "return 'shipped'");
+    put_text("scripts/update/shop.lua", "return 'updated'");
+    put_text("scripts/update/shop.luac", "}1 = ecirp{ nruter");
+    mount_path(scratch_path("scripts"));
+    lua_State *lua = luaL_newstate();
+    luaL_openlibs(lua);
+    lua_register(lua, "read", read_as_engine);
+    lua_register(lua, "catch_up", catch_up_as_engine);
+    assert_int_equal(luaL_dostring(lua, bindings), 0);
+    larder_lua_install(lua, game.context);
+    assert_int_equal(lua_gettop(lua), 0);
+    return lua;
+}
+
+TEST(in_an_engine_require_stays_the_engines_and_reloads_by_full_path)
+{
+    lua_State *lua = start_in_engine();
+    assert_int_equal(luaL_dostring(lua, "shop = require 'shop' before = shop.price"), 0);
+    const char *path = text_of("%supdate/shop.luac", larder_root(game.context));
+    put_text("scripts/update/shop.luac", "{ nruter");
+    larder_refresh(game.context);
+    assert_int_not_equal(larder_lua_reload(lua, path), 0);
+    expect_holds(lua_tostring(lua, -1), "shop.luac");
+    put_text("scripts/update/shop.luac", "}2 = ecirp{ nruter");
+    larder_refresh(game.context);
+    assert_int_equal(larder_lua_reload(lua, path), 0);
+    assert_string_equal(result_in(lua, "return before .. shop.price"), "12");
+}
+
+TEST(in_an_engine_dofile_sees_a_search_path_that_was_just_added)
+{
+    assert_string_equal(result_in(start_in_engine(), "return dofile 'shop.lua'"), "updated");
+}

@@ -86,10 +86,28 @@ static inline larder_context *larder_lua_context_(lua_State *lua)
     return (larder_context *)lua_touserdata(lua, lua_upvalueindex(1));
 }
 
-/* In the registry: the path of each module by its name, and the searcher at index 1. */
+/* In the registry: the path of each module by its name, and these two. */
+enum { LARDER_LUA_SEARCHER_ = 1, LARDER_LUA_ROOT_ = 2 };
+
 static inline void larder_lua_push_modules_(lua_State *lua)
 {
     luaL_newmetatable(lua, "larder.modules");
+}
+
+/* Pops the path of a module. */
+static inline void larder_lua_note_module_(lua_State *lua, const char *module_name)
+{
+    larder_path root;
+    larder_context *context = larder_lua_context_(lua);
+    const larder_ticket ticket = larder_pin(context);
+    memcpy(root.text, larder_root(context), strlen(larder_root(context)) + 1);
+    larder_unpin(context, ticket);
+    larder_lua_push_modules_(lua);
+    lua_insert(lua, -2);
+    lua_setfield(lua, -2, module_name);
+    lua_pushstring(lua, root.text);
+    lua_rawseti(lua, -2, LARDER_LUA_ROOT_);
+    lua_pop(lua, 1);
 }
 
 /* Its upvalues are the context and the table `package`. */
@@ -111,10 +129,8 @@ static inline int larder_lua_searcher_(lua_State *lua)
                 return luaL_error(lua, "error loading module '%s' from file '%s':\n\t%s",
                                   module_name, lua_tostring(lua, -2), lua_tostring(lua, -1));
             }
-            larder_lua_push_modules_(lua);
-            lua_pushvalue(lua, -3);
-            lua_setfield(lua, -2, module_name);
-            lua_pop(lua, 1);
+            lua_pushvalue(lua, -2);
+            larder_lua_note_module_(lua, module_name);
             lua_insert(lua, -2);
             return 2;
         }
@@ -125,6 +141,58 @@ static inline int larder_lua_searcher_(lua_State *lua)
     return 1;
 }
 
+/* In cocos2d-x and axmol, pushes the class FileUtils and returns true. Elsewhere pushes nothing. */
+static inline bool larder_lua_push_engine_(lua_State *lua)
+{
+    static const char *const classes[] = {"cc.FileUtils", "ax.FileUtils"};
+    for (size_t i = 0; i < sizeof classes / sizeof *classes; i++) {
+        lua_getfield(lua, LUA_REGISTRYINDEX, classes[i]);
+        if (lua_istable(lua, -1)) {
+            return true;
+        }
+        lua_pop(lua, 1);
+    }
+    return false;
+}
+
+/* The engine's addSearchPath tells nobody. Its FileUtils passes that on at its next lookup. */
+static inline void larder_lua_catch_up_(lua_State *lua, const char *name)
+{
+    if (larder_lua_push_engine_(lua)) {
+        lua_getfield(lua, -1, "getInstance");
+        lua_insert(lua, -2);
+        lua_call(lua, 1, 1);
+        lua_getfield(lua, -1, "isFileExist");
+        lua_insert(lua, -2);
+        lua_pushstring(lua, name);
+        lua_call(lua, 2, 0);
+    }
+}
+
+/* The engine's loader reads through Larder already, and knows its own file names and XXTEA keys. So
+ * it stays in charge, and this only notes what it loaded. Its upvalues are the context and that
+ * loader, which names each chunk after its file. */
+static inline int larder_lua_engine_searcher_(lua_State *lua)
+{
+    const char *module_name = luaL_checkstring(lua, 1);
+    lua_settop(lua, 1);
+    lua_pushvalue(lua, lua_upvalueindex(2));
+    lua_pushvalue(lua, 1);
+    lua_call(lua, 1, 2);
+    if (lua_isfunction(lua, 2)) {
+        lua_Debug chunk;
+        larder_path path;
+        lua_pushvalue(lua, 2);
+        lua_getinfo(lua, ">S", &chunk);
+        const char *file = chunk.source + (*chunk.source == '@' ? 1 : 0);
+        if (larder_lua_find_(larder_lua_context_(lua), file, &path, NULL) == LARDER_OK) {
+            lua_pushstring(lua, path.text);
+            larder_lua_note_module_(lua, module_name);
+        }
+    }
+    return 2;
+}
+
 /* Its upvalues are the context and the loadfile that it replaced. */
 static inline int larder_lua_loadfile_(lua_State *lua)
 {
@@ -132,6 +200,9 @@ static inline int larder_lua_loadfile_(lua_State *lua)
     const char *name = luaL_optstring(lua, 1, NULL);
     const char *mode = LARDER_LUA_HAS_MODES_ ? luaL_optstring(lua, 2, NULL) : NULL;
     int result;
+    if (name) {
+        larder_lua_catch_up_(lua, name);
+    }
     if (!name || !larder_lua_load_(lua, larder_lua_context_(lua), name, mode, &result)) {
         lua_pushvalue(lua, lua_upvalueindex(2));
         lua_insert(lua, 1);
@@ -191,7 +262,7 @@ static inline int larder_lua_dofile_(lua_State *lua)
     return lua_gettop(lua);
 }
 
-/* It goes second, behind package.preload. */
+/* It goes second, behind package.preload. In an engine, it wraps the loader that is there. */
 static inline void larder_lua_add_searcher_(lua_State *lua, larder_context *context)
 {
     lua_getglobal(lua, "package");
@@ -202,13 +273,23 @@ static inline void larder_lua_add_searcher_(lua_State *lua, larder_context *cont
     if (!lua_istable(lua, -1)) {
         return;
     }
+    const bool in_engine = larder_lua_push_engine_(lua);
+    lua_pop(lua, in_engine ? 1 : 0);
     lua_pushlightuserdata(lua, context);
-    lua_pushvalue(lua, -3);
-    lua_pushcclosure(lua, larder_lua_searcher_, 2);
+    if (in_engine) {
+        lua_rawgeti(lua, -2, 2);
+    } else {
+        lua_pushvalue(lua, -3);
+    }
+    lua_pushcclosure(lua, in_engine ? larder_lua_engine_searcher_ : larder_lua_searcher_, 2);
     larder_lua_push_modules_(lua);
     lua_pushvalue(lua, -2);
-    lua_rawseti(lua, -2, 1);
+    lua_rawseti(lua, -2, LARDER_LUA_SEARCHER_);
     lua_pop(lua, 1);
+    if (in_engine) {
+        lua_rawseti(lua, -2, 2);
+        return;
+    }
     for (int place = 2; !lua_isnil(lua, -1); place++) {
         lua_rawgeti(lua, -2, place);
         lua_insert(lua, -2);
@@ -276,11 +357,14 @@ static inline int larder_lua_reload_module_(lua_State *lua)
         return 0;
     }
     larder_lua_push_modules_(lua);
-    lua_rawgeti(lua, MODULES, 1);
+    lua_rawgeti(lua, MODULES, LARDER_LUA_SEARCHER_);
     lua_pushvalue(lua, NAME);
     lua_call(lua, 1, 2);
     if (!lua_isfunction(lua, FRESH)) {
-        return luaL_error(lua, "cannot reload module '%s': its file is gone", name);
+        /* An engine's loader returns a syntax error, where Larder's throws it. */
+        const bool broken = lua_isstring(lua, FRESH) && larder_lua_push_engine_(lua);
+        return luaL_error(lua, "cannot reload module '%s': %s", name,
+                          broken ? lua_tostring(lua, FRESH) : "its file is gone");
     }
     lua_pushvalue(lua, NAME);
     lua_insert(lua, -2);
@@ -294,7 +378,8 @@ static inline int larder_lua_reload_module_(lua_State *lua)
 }
 
 /* Puts Larder in front of require, loadfile and dofile; a name that it misses goes on to Lua's own.
- * Those that a sandbox has removed stay removed. The context must outlast the state's last load. */
+ * In cocos2d-x and axmol, require stays the engine's. Those that a sandbox has removed stay
+ * removed. The context must outlast the state's last load. */
 static inline void larder_lua_install(lua_State *lua, larder_context *context)
 {
     const int top = lua_gettop(lua);
@@ -315,16 +400,21 @@ static inline int larder_lua_loadfile(lua_State *lua, larder_context *context, c
     return result;
 }
 
-/* Runs each module again that `require` loaded from this path, as `on_change` gives it; any other
- * path is passed over. A module's table stays the same table, and takes the new fields. Returns 0,
- * or as lua_pcall does pushes a message, and then the module is as it was. */
+/* Runs each module again that `require` loaded from this path, as `on_change` gives it or in
+ * full; any other path is passed over. A module's table stays the same table, and takes the new
+ * fields. Returns 0, or as lua_pcall does pushes a message, and then the module is as it was. */
 static inline int larder_lua_reload(lua_State *lua, const char *path)
 {
     const int top = lua_gettop(lua);
     larder_lua_push_modules_(lua);
+    lua_rawgeti(lua, -1, LARDER_LUA_ROOT_);
+    const char *root = lua_isstring(lua, -1) ? lua_tostring(lua, -1) : "";
+    path += strncmp(path, root, strlen(root)) == 0 ? strlen(root) : 0;
+    lua_pop(lua, 1);
     /* The names are gathered first, since a module may require others. */
     for (lua_pushnil(lua); lua_next(lua, top + 1);) {
-        const bool matches = lua_isstring(lua, -1) && strcmp(lua_tostring(lua, -1), path) == 0;
+        const bool matches =
+            lua_type(lua, -2) == LUA_TSTRING && strcmp(lua_tostring(lua, -1), path) == 0;
         lua_pop(lua, 1);
         if (matches && lua_checkstack(lua, 4)) {
             lua_pushvalue(lua, -1);
