@@ -23,11 +23,15 @@ if(LARDER_WITH_COCOS OR LARDER_WITH_AXMOL)
   if(ANDROID)
     list(APPEND used android)
   endif()
+  if(LARDER_WITH_ZIP) # for mods
+    list(APPEND used zip)
+    set_source_files_properties(fileutils.c PROPERTIES COMPILE_DEFINITIONS LARDER_WITH_ZIP)
+  endif()
   larder_add_library(fileutils
     DESCRIPTION "The logic of Larder's FileUtils classes"
-    SOURCES fileutils.c fileutils_answers.c fileutils_changes.c fileutils_diagnose.c
-            fileutils_find.c fileutils_follow.c fileutils_paths.c
-    HEADERS ${headers}/engine.hpp ${headers}/fileutils.h
+    SOURCES fileutils.c fileutils_diagnose.c fileutils_find.c fileutils_follow.c
+            fileutils_pictures.c
+    HEADERS ${headers}/engine.hpp ${headers}/fileutils.h ${headers}/update.h
     INCLUDES "${core_includes}"
     USES ${used})
   if(LARDER_INSTALL)

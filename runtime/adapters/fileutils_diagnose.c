@@ -1,6 +1,7 @@
-/* What a debug build tells a developer: that the pack is stale, or a name is in the wrong case. */
+/* What the log tells a developer: that the pack is stale, or a name is in the wrong case. */
 #include "fileutils_state.h"
 
+#include "../../common/format/image_mark.h"
 #include "../../common/hash.h"
 #include "../context/context.h"
 
@@ -19,14 +20,29 @@ static void open_sources(larder_fileutils *files)
     }
 }
 
+/* A picture that was stored in another form tells what it was made from. */
+static bool was_made_from(larder_fileutils *files, const larder_asset *packed,
+                          const larder_hash *source)
+{
+    uint8_t head[LARDER_MARKED_HEAD_SIZE];
+    size_t size = 0;
+    larder_stream *stream;
+    if (larder_stream_open(files->context, packed, &stream, NULL) == LARDER_OK) {
+        larder_stream_read(stream, head, sizeof head, &size, NULL);
+        larder_stream_close(stream);
+    }
+    larder_image_mark mark;
+    return larder_read_image_mark(head, size, &mark) && larder_hash_equal(&mark.source, source);
+}
+
 static bool differs(larder_fileutils *files, const larder_asset *packed, const larder_asset *source)
 {
     larder_hash packed_hash;
     larder_hash source_hash;
-    return packed->size != source->size ||
-           (larder_content_hash(files->context, packed, &packed_hash, NULL) == LARDER_OK &&
-            larder_content_hash(files->sources, source, &source_hash, NULL) == LARDER_OK &&
-            !larder_hash_equal(&packed_hash, &source_hash));
+    return larder_content_hash(files->context, packed, &packed_hash, NULL) == LARDER_OK &&
+           larder_content_hash(files->sources, source, &source_hash, NULL) == LARDER_OK &&
+           !larder_hash_equal(&packed_hash, &source_hash) &&
+           !was_made_from(files, packed, &source_hash);
 }
 
 void larder_fileutils_check_source(larder_fileutils *files, const larder_asset *asset)
@@ -52,6 +68,43 @@ void larder_fileutils_check_source(larder_fileutils *files, const larder_asset *
 
 /* ---- The wrong case -------------------------------------------------------------------------- */
 
+/* Whether the path is one of the name's candidates only when case is ignored. A name in another
+ * Unicode form is no candidate either way, and so no mismatch. */
+static bool is_miscased(larder_name path, larder_strings search_paths, larder_name name,
+                        const char *resolution)
+{
+    bool folded = false;
+    for (size_t i = 0; i < search_paths.count; i++) {
+        larder_path built;
+        if (larder_candidate_path(&built, larder_name_of(search_paths.items[i]), name,
+                                  larder_name_of(resolution)) &&
+            built.length == path.length) {
+            if (memcmp(built.text, path.text, path.length) == 0) {
+                return false;
+            }
+            folded = folded || larder_name_equal_folded(larder_name_of_path(&built), path);
+        }
+    }
+    return folded;
+}
+
+void larder_fileutils_check_case(larder_fileutils *files, larder_name name, bool absolute,
+                                 const larder_asset *asset)
+{
+    static const char *const root[] = {""};
+    const larder_name path = {asset->path, asset->path_length};
+    larder_name rest;
+    const bool miscased =
+        absolute ? larder_fileutils_in_root(files, name, &rest) &&
+                       is_miscased(path, (larder_strings){root, 1}, rest, "")
+                 : is_miscased(path, larder_search_paths(files->context),
+                               larder_fileutils_target_of(files, name), asset->resolution);
+    if (miscased) {
+        larder_fileutils_log(files, "\"%.*s\" finds %s only because case is ignored",
+                             (int)name.length, name.text, asset->path);
+    }
+}
+
 static larder_name base_of(larder_name name)
 {
     return larder_name_from(name, larder_base_start(name));
@@ -73,8 +126,8 @@ void larder_fileutils_explain_miss(larder_fileutils *files, larder_name name)
         const bool alike =
             entry->kind == LARDER_FILE && larder_name_equal_folded(base_of(path), base_of(target));
         for (size_t r = 0; alike && r < resolutions.count; r++) {
-            if (larder_fileutils_is_miscased(path, larder_search_paths(files->context), target,
-                                             resolutions.items[r])) {
+            if (is_miscased(path, larder_search_paths(files->context), target,
+                            resolutions.items[r])) {
                 larder_fileutils_log(files, "\"%.*s\" misses %s only by its case", (int)name.length,
                                      name.text, entry->name);
                 return;

@@ -3,6 +3,12 @@
 
 #include <larder/inspect.h>
 
+#include "../../common/hash.h"
+#include "../context/context.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 /* ---- Names ----------------------------------------------------------------------------------- */
 
 static bool holds_pair(larder_name name, char first, char second)
@@ -24,7 +30,8 @@ larder_name larder_fileutils_target_of(const larder_fileutils *files, larder_nam
     return target ? larder_name_of(target) : name;
 }
 
-bool larder_fileutils_is_collapsed(larder_name name)
+/* True only if no "./", "../", "//" or backslash is in the name. */
+static bool is_collapsed(larder_name name)
 {
     return !holds_pair(name, '.', '/') && !holds_pair(name, '/', '/') &&
            !memchr(name.text, '\\', name.length);
@@ -34,7 +41,7 @@ bool larder_fileutils_is_collapsed(larder_name name)
 static bool is_plain_outside(const larder_fileutils *files, larder_name name)
 {
     larder_name path;
-    return !larder_fileutils_in_root(files, name, &path) && larder_fileutils_is_collapsed(name);
+    return !larder_fileutils_in_root(files, name, &path) && is_collapsed(name);
 }
 
 /* The stock class also climbs out of the root, and folds case beyond ASCII where the disk does. */
@@ -43,44 +50,6 @@ static bool engine_may_find(const larder_fileutils *files, larder_name name)
     const larder_name target = larder_fileutils_target_of(files, name);
     return files->lost_track || holds_pair(target, '.', '.') ||
            (files->options.ignore_case && !larder_name_is_ascii(target));
-}
-
-/* ---- Case ------------------------------------------------------------------------------------ */
-
-bool larder_fileutils_is_miscased(larder_name path, larder_strings search_paths, larder_name name,
-                                  const char *resolution)
-{
-    bool folded = false;
-    for (size_t i = 0; i < search_paths.count; i++) {
-        larder_path built;
-        if (larder_candidate_path(&built, larder_name_of(search_paths.items[i]), name,
-                                  larder_name_of(resolution)) &&
-            built.length == path.length) {
-            if (memcmp(built.text, path.text, path.length) == 0) {
-                return false;
-            }
-            folded = folded || larder_name_equal_folded(larder_name_of_path(&built), path);
-        }
-    }
-    return folded;
-}
-
-static LARDER_NOINLINE void check_case(larder_fileutils *files, larder_name name, bool absolute,
-                                       const larder_asset *asset)
-{
-    static const char *const root[] = {""};
-    const larder_name path = {asset->path, asset->path_length};
-    larder_name rest;
-    const bool miscased =
-        absolute ? larder_fileutils_in_root(files, name, &rest) &&
-                       larder_fileutils_is_miscased(path, (larder_strings){root, 1}, rest, "")
-                 : larder_fileutils_is_miscased(path, larder_search_paths(files->context),
-                                                larder_fileutils_target_of(files, name),
-                                                asset->resolution);
-    if (miscased) {
-        larder_fileutils_log(files, "\"%.*s\" finds %s only because case is ignored",
-                             (int)name.length, name.text, asset->path);
-    }
 }
 
 /* ---- Files ----------------------------------------------------------------------------------- */
@@ -121,7 +90,7 @@ larder_fileutils_answer larder_fileutils_find(larder_fileutils *files, larder_na
         return LARDER_FILEUTILS_ASK_ENGINE;
     }
     if (files->ignores_case) {
-        check_case(files, name, absolute, asset);
+        larder_fileutils_check_case(files, name, absolute, asset);
     }
     return asset->origin == LARDER_ORIGIN_PACKED ? LARDER_FILEUTILS_PACKED
                                                  : LARDER_FILEUTILS_ON_DISK;
@@ -144,6 +113,293 @@ void larder_fileutils_peek(larder_fileutils *files, const char *name, larder_pat
 {
     larder_path_cut(path, 0);
     larder_each_candidate(files->context, name, take_winner, &(peek){files->context, path}, NULL);
+}
+
+/* ---- Paths ----------------------------------------------------------------------------------- */
+
+/* The engine's players, web views, SQLite, minizip and JavaScript compiler go round FileUtils, and
+ * need a path that is really there. */
+
+/* How the engine gets at a kind of file. */
+typedef enum route {
+    THROUGH_FILEUTILS,
+    BY_STREAM_OR_PATH, /* by path, unless the engine has streams */
+    SCRIPT,            /* by path, but not on Android; unlike a sound, it belongs in the pack */
+    BY_PATH,
+    BY_PATH_WITH_COMPANIONS /* a copy would lose the files beside it */
+} route;
+
+#define LETTERS(a, b, c, d) ((uint32_t)(a) << 24 | (uint32_t)(b) << 16 | (uint32_t)(c) << 8 | (d))
+
+/* The first four letters of the extension in lower case, so that one switch can tell the kind. */
+static uint32_t extension_of(larder_name path)
+{
+    uint32_t letters = 0;
+    for (size_t i = path.length; i > 0 && path.text[i - 1] != '/'; i--) {
+        if (path.text[i - 1] == '.') {
+            return letters;
+        }
+        letters = letters >> 8 | (uint32_t)(unsigned char)larder_fold(path.text[i - 1]) << 24;
+    }
+    return 0;
+}
+
+/* The packer's cocos2d-x preset leaves these out of a pack, all but zips and scripts. */
+static route route_to(larder_name path)
+{
+    switch (extension_of(path)) {
+    case LETTERS('a', 'a', 'c', 0):
+    case LETTERS('a', 'c', '3', 0):
+    case LETTERS('a', 'i', 'f', 0):
+    case LETTERS('a', 'i', 'f', 'c'):
+    case LETTERS('a', 'i', 'f', 'f'):
+    case LETTERS('a', 'm', 'r', 0):
+    case LETTERS('c', 'a', 'f', 0):
+    case LETTERS('f', 'l', 'a', 'c'):
+    case LETTERS('m', '4', 'a', 0):
+    case LETTERS('m', 'i', 'd', 0):
+    case LETTERS('m', 'i', 'd', 'i'):
+    case LETTERS('m', 'p', '2', 0):
+    case LETTERS('m', 'p', '3', 0):
+    case LETTERS('o', 'g', 'a', 0):
+    case LETTERS('o', 'g', 'g', 0):
+    case LETTERS('o', 'p', 'u', 's'):
+    case LETTERS('w', 'a', 'v', 0):
+    case LETTERS('w', 'm', 'a', 0):
+    case LETTERS('z', 'i', 'p', 0):
+        return BY_STREAM_OR_PATH;
+    case LETTERS('j', 's', 0, 0):
+        return SCRIPT;
+    case LETTERS('3', 'g', 'p', 0):
+    case LETTERS('a', 'v', 'i', 0):
+    case LETTERS('d', 'b', 0, 0):
+    case LETTERS('d', 'b', '3', 0):
+    case LETTERS('f', 'l', 'v', 0):
+    case LETTERS('m', '4', 'v', 0):
+    case LETTERS('m', 'k', 'v', 0):
+    case LETTERS('m', 'o', 'v', 0):
+    case LETTERS('m', 'p', '4', 0):
+    case LETTERS('m', 'p', 'e', 'g'):
+    case LETTERS('m', 'p', 'g', 0):
+    case LETTERS('o', 'g', 'v', 0):
+    case LETTERS('s', 'q', 'l', 'i'):
+    case LETTERS('w', 'e', 'b', 'm'):
+    case LETTERS('w', 'm', 'v', 0):
+        return BY_PATH;
+    case LETTERS('h', 't', 'm', 0):
+    case LETTERS('h', 't', 'm', 'l'):
+    case LETTERS('x', 'h', 't', 'm'):
+        return BY_PATH_WITH_COMPANIONS;
+    default:
+        return THROUGH_FILEUTILS;
+    }
+}
+
+static bool needs_real_path(const larder_fileutils *files, route kind)
+{
+    if (kind == SCRIPT) {
+        return !files->virtual_root && !files->options.has_streams;
+    }
+    return kind != THROUGH_FILEUTILS && (kind != BY_STREAM_OR_PATH || !files->options.has_streams);
+}
+
+/* Whether the file's full path is that of a copy in the cache. */
+static bool is_copied(const larder_fileutils *files, const larder_asset *asset)
+{
+    return asset->origin == LARDER_ORIGIN_PACKED &&
+           needs_real_path(files, route_to((larder_name){asset->path, asset->path_length}));
+}
+
+/* False if the file could not be copied, and has only its full path. */
+static bool find_disk_path(larder_fileutils *files, const larder_asset *asset, larder_path *path)
+{
+    /* Beyond ASCII, a file's spelling on disk may not be its path's. The stock class reads inside
+     * an APK by itself. */
+    const bool unmounted = asset->origin == LARDER_ORIGIN_LOOSE || asset->layer == 0;
+    const bool at_full_path =
+        unmounted && (files->virtual_root ||
+                      larder_name_is_ascii((larder_name){asset->path, asset->path_length}));
+    larder_error error;
+    if (at_full_path ||
+        larder_fileutils_check(files, larder_real_path(files->context, asset, path, &error),
+                               &error) != LARDER_OK) {
+        larder_full_path(files->context, asset, path);
+        return at_full_path;
+    }
+    return true;
+}
+
+void larder_fileutils_disk_path(larder_fileutils *files, const larder_asset *asset,
+                                larder_path *path)
+{
+    (void)find_disk_path(files, asset, path);
+}
+
+/* The engine's players fail in silence. One file shows that the pack has been moved without them,
+ * and spares the other lookups the disk. */
+static LARDER_NOINLINE void check_loose_file(larder_fileutils *files, const larder_asset *asset)
+{
+    larder_stream *stream;
+    larder_error error;
+    if (larder_stream_open(files->context, asset, &stream, &error) != LARDER_OK) {
+        larder_fileutils_log(files, "%s", error.message);
+    }
+    larder_stream_close(stream);
+    files->saw_loose_file = true;
+}
+
+/* False if a copy failed, so that a later try may do better. */
+static bool try_full_path(larder_fileutils *files, const larder_asset *asset, larder_path *path)
+{
+    const route kind = route_to((larder_name){asset->path, asset->path_length});
+    const bool packed = asset->origin == LARDER_ORIGIN_PACKED;
+    const bool useless_copy = packed && kind == BY_PATH_WITH_COMPANIONS;
+    if (asset->origin == LARDER_ORIGIN_LOOSE && !files->saw_loose_file) {
+        check_loose_file(files, asset);
+    }
+    if (packed && kind != SCRIPT && needs_real_path(files, kind)) {
+        larder_fileutils_log(files,
+                             "%s is packed, but the engine opens it by path, so it %s; leave it "
+                             "out with --preset cocos2d-x or --loose",
+                             asset->path, useless_copy ? "will fail" : "gets a copy in the cache");
+    }
+    if (needs_real_path(files, kind) && !useless_copy) {
+        return find_disk_path(files, asset, path);
+    }
+    larder_full_path(files->context, asset, path);
+    return true;
+}
+
+void larder_fileutils_full_path(larder_fileutils *files, const larder_asset *asset,
+                                larder_path *path)
+{
+    (void)try_full_path(files, asset, path);
+}
+
+/* ---- Remembered answers ---------------------------------------------------------------------- */
+
+/* The stock class caches the answers of fullPathForFilename, and finding a file and spelling its
+ * full path anew would lose to that. These last until the context changes. */
+
+typedef struct remembered {
+    larder_member member;
+    larder_fileutils_answer answer;
+    size_t length;
+    char path[];
+} remembered;
+
+/* The same as larder_hash64, but most names take no call. */
+LARDER_INLINE uint64_t quick_hash(larder_name name)
+{
+    return name.length <= LARDER_QUICK_HASH_SIZE ? XXH3_64bits(name.text, name.length)
+                                                 : larder_hash64(name.text, name.length);
+}
+
+/* The engine's loaders pass each answer straight back, and the stock class returns it unread. To
+ * match that without the lock, an answer leaves a mark in one of a pair of slots. A mark that is
+ * pushed out only costs a lookup. One path in two billion has another's mark, and comes back
+ * unchanged, as it would from the stock class. */
+
+static size_t first_slot(uint64_t hash)
+{
+    return (size_t)hash % (LARDER_FILEUTILS_MARKS / 2) * 2;
+}
+
+/* The generation is part of a mark, so that a change voids them all. */
+static uint32_t mark_of(uint64_t hash, uint64_t generation)
+{
+    return (uint32_t)((hash >> 32) + generation);
+}
+
+LARDER_INLINE bool is_marked(const larder_fileutils *files, uint64_t hash, uint64_t generation)
+{
+    const larder_word *const pair = &files->marks[first_slot(hash)];
+    const uint32_t mark = mark_of(hash, generation);
+    return larder_word_load(&pair[0]) == mark || larder_word_load(&pair[1]) == mark;
+}
+
+static void leave_mark(larder_fileutils *files, larder_name full_path)
+{
+    const uint64_t hash = larder_hash64(full_path.text, full_path.length);
+    if (!is_marked(files, hash, files->answers_generation)) {
+        larder_word *const pair = &files->marks[first_slot(hash)];
+        larder_word_store(&pair[1], larder_word_load(&pair[0]));
+        larder_word_store(&pair[0], mark_of(hash, files->answers_generation));
+    }
+}
+
+bool larder_fileutils_is_own_answer(const larder_fileutils *files, larder_name full_path)
+{
+    return is_marked(files, quick_hash(full_path),
+                     larder_counter_load(&files->context->generation));
+}
+
+static const remembered *remember(larder_fileutils *files, larder_name name,
+                                  larder_fileutils_answer answer, larder_name path)
+{
+    leave_mark(files, path);
+    remembered *const kept = larder_name_set_add(&files->answers, name, sizeof *kept + path.length);
+    if (kept) {
+        kept->answer = answer;
+        kept->length = path.length;
+        memcpy(kept->path, path.text, path.length);
+    }
+    return kept;
+}
+
+LARDER_INLINE larder_fileutils_answer recall(larder_fileutils *files, const remembered *known,
+                                             bool absolute, larder_name *path)
+{
+    if (path) {
+        *path = (larder_name){known->path, known->length};
+        if (absolute) {
+            leave_mark(files, *path);
+        } else {
+            files->last_name = known->member.name.text;
+        }
+    }
+    return known->answer;
+}
+
+static LARDER_NOINLINE larder_fileutils_answer find_anew(larder_fileutils *files, larder_name name,
+                                                         bool absolute, larder_name *path)
+{
+    larder_asset asset;
+    const larder_fileutils_answer answer = larder_fileutils_find(files, name, absolute, &asset);
+    if (absolute && answer == LARDER_FILEUTILS_ASK_ENGINE && is_collapsed(name)) {
+        leave_mark(files, name); /* the engine hands it back */
+    }
+    if ((answer != LARDER_FILEUTILS_PACKED && answer != LARDER_FILEUTILS_ON_DISK) ||
+        (!path && is_copied(files, &asset))) {
+        return answer;
+    }
+    const remembered *const kept =
+        try_full_path(files, &asset, &files->found)
+            ? remember(files, name, answer, larder_name_of_path(&files->found))
+            : NULL;
+    if (path) {
+        *path = larder_name_of_path(&files->found);
+    }
+    return kept ? recall(files, kept, absolute, path) : answer;
+}
+
+larder_fileutils_answer larder_fileutils_find_path(larder_fileutils *files, larder_name name,
+                                                   bool absolute, larder_name *path)
+{
+    const uint64_t generation = larder_counter_load(&files->context->generation);
+    if (generation != files->answers_generation) {
+        larder_name_set_clear(&files->answers);
+        files->answers_generation = generation;
+        files->last_name = NULL;
+    }
+    const remembered *const known =
+        larder_name_set_find_hashed(&files->answers, name, quick_hash(name));
+    return known ? recall(files, known, absolute, path) : find_anew(files, name, absolute, path);
+}
+
+const char *larder_fileutils_last_name(const larder_fileutils *files)
+{
+    return files->last_name ? files->last_name : "";
 }
 
 /* ---- Directories ----------------------------------------------------------------------------- */

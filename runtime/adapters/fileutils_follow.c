@@ -4,6 +4,8 @@
 
 #include <larder/inspect.h>
 
+#include "../context/context.h"
+
 /* `name` if it is absolute, or else `name` in `directory`. */
 static bool locate(const larder_fileutils *files, const char *directory, const char *name,
                    larder_path *path)
@@ -156,19 +158,31 @@ static bool may_hold_files(larder_fileutils *files, const larder_path *directory
                                &rest));
 }
 
-/* Other threads see the disk go off meanwhile, and each switch leaves a state to reclaim, so this
- * is done only after a change to rules or layers. */
+static bool is_in_a_layer(const larder_fileutils *files, const char *directory)
+{
+    larder_survey survey = {.depth = LARDER_JUST_FIND,
+                            .fold_case = files->ignores_case,
+                            .entries = {.allocator = &files->allocator}};
+    const larder_ticket ticket = larder_pin(files->context);
+    const larder_stack *stack = &larder_current(files->context)->stack;
+    for (size_t i = 0; i < stack->count && !survey.found; i++) {
+        if (larder_path_set(&survey.path, larder_name_of(directory))) {
+            (void)stack->layers[i]->kind->list(stack->layers[i], &survey, NULL);
+        }
+    }
+    larder_unpin(files->context, ticket);
+    larder_buffer_release(&survey.entries);
+    return survey.found;
+}
+
 static void find_packed_paths(larder_fileutils *files)
 {
     const larder_strings paths = larder_search_paths(files->context);
-    larder_path directory;
-    larder_set_live_fallback(files->context, LARDER_LIVE_OFF, NULL);
     for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i];
         files->is_packed[i] =
-            !*paths.items[i] || (below_root(files, paths.items[i], &directory) &&
-                                 larder_is_directory(files->context, directory.text, NULL));
+            !*path || (!larder_is_absolute(files->context, path) && is_in_a_layer(files, path));
     }
-    larder_set_live_fallback(files->context, LARDER_LIVE_LAST, NULL);
 }
 
 /* The engine ranks by search path alone, but Larder by layer first. That differs for a folder of

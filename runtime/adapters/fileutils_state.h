@@ -57,20 +57,9 @@ larder_status larder_fileutils_check(larder_fileutils *files, larder_status stat
 /* The alias's target, or the name itself. */
 larder_name larder_fileutils_target_of(const larder_fileutils *files, larder_name name);
 
-/* True only if no "./", "../", "//" or backslash is in the name. */
-bool larder_fileutils_is_collapsed(larder_name name);
-
-/* As larder_fileutils_full_path. False if a copy failed, so that a later try may do better. */
-bool larder_fileutils_try_full_path(larder_fileutils *files, const larder_asset *asset,
-                                    larder_path *path);
-
-/* Whether the file's full path is that of a copy in the cache. */
-bool larder_fileutils_is_copied(const larder_fileutils *files, const larder_asset *asset);
-
-/* Whether the path is one of the name's candidates only when case is ignored. A name in another
- * Unicode form is no candidate either way, and so no mismatch. */
-bool larder_fileutils_is_miscased(larder_name path, larder_strings search_paths, larder_name name,
-                                  const char *resolution);
+/* Logs a name that found this file only because case is ignored. */
+void larder_fileutils_check_case(larder_fileutils *files, larder_name name, bool absolute,
+                                 const larder_asset *asset);
 
 static inline bool larder_fileutils_in_root(const larder_fileutils *files, larder_name full_path,
                                             larder_name *path)

@@ -3,7 +3,9 @@
 Usage: make_fixtures.py DIRECTORY
 """
 
+import struct
 import sys
+import zlib
 from pathlib import Path
 
 from fixtures import empty_directory, labelled, larder, noise, pack, prose
@@ -11,7 +13,8 @@ from fixtures import empty_directory, labelled, larder, noise, pack, prose
 SHEET = b"<plist><dict><key>frames</key><dict/></dict></plist>"
 FILES = {
     **labelled("pack", ["a.png", "res/a.png", "res/ui/b.png", "res/ui/hd/b.png", "res/font.fnt",
-                        "sounds/packed.wav", "sounds/loose.ogg", "web/help.html"]),
+                        "sounds/packed.wav", "sounds/loose.ogg", "web/help.html",
+                        "scripts/main.js", "scripts/main.json"]),
     "res/sheet.plist": SHEET,
     "list.plist": b"<plist><array><string>frames</string></array></plist>",
     "empty.txt": b"",
@@ -36,6 +39,9 @@ SCENE = {
     "swap.plist": "frames s1 4\nmetadata textureFileName first.png", "first.png": "8 8 first",
     "walk.plist": "animations walk m1\nanimations limp cut",
     "fonts/x.ttf": "10 serif", "fonts/y.ttf": "10 other", "fonts/b.fnt": "10 pixels",
+    "odd.png": "8 8 even", "wall.png": "8 8 Stone", "maps/tiles.png": "8 8 tiles",
+    "maps/same.tmx": "tiles.png a 1 2 3", "maps/edited.tmx": "tiles.png door 1 1 3 4 1 1 1",
+    "maps/longer.tmx": "tiles.png b 4 3",
 }
 NEXT_SCENE = {
     "hero.png": "8 8 new hero", "grows.png": "16 16 large", "later.png": "8 8 new later",
@@ -44,6 +50,8 @@ NEXT_SCENE = {
     "swap.plist": "frames s1 5\nmetadata textureFileName second.png", "second.png": "8 8 second",
     "walk.plist": "animations walk added m1",
     "fonts/x.ttf": "12 sans", "fonts/b.fnt": "12 blocks",
+    "odd.png": "6 6 odd", "wall.png": "8 8 glass", "maps/tiles.png": "16 8 more tiles",
+    "maps/edited.tmx": "tiles.png chest 0 3 4 0 1 1 1", "maps/longer.tmx": "tiles.png b 4 3 2",
 }
 
 
@@ -57,6 +65,21 @@ def make_scenes(directory: Path) -> None:
         larder("patch", scene, packed(name, changes), "-o", directory / f"{name}.patch.lpak")
 
 
+def make_pictures(directory: Path) -> None:
+    """A PNG with every alpha. Its filter suits it badly, so that it is smaller as a PVR."""
+    def chunk(kind: bytes, data: bytes) -> bytes:
+        return struct.pack(f">I4s{len(data)}sI", len(data), kind, data, zlib.crc32(kind + data))
+
+    colours = noise(3 * 256, seed=3)
+    pixels = b"".join(colours[3 * alpha:3 * alpha + 3] + bytes([alpha])
+                      for alpha in noise(16384, seed=4))
+    row = b"\1" + bytes((byte - left) % 256 for byte, left in zip(pixels, bytes(4) + pixels))
+    png = (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">II5B", 16384, 1, 8, 6, 0, 0, 0))
+           + chunk(b"IDAT", zlib.compress(row)) + chunk(b"IEND", b""))
+    (directory / "pictures.rgba").write_bytes(pixels)
+    pack(directory / "pictures", {"every_alpha.png": png}, "--images", "pvr")
+
+
 def main(directory: Path) -> None:
     options = ["--search-path", "res", "--resolution", "hd", "--loose", "sounds/loose.ogg"]
     game = pack(directory / "game", FILES, *options)
@@ -66,6 +89,7 @@ def main(directory: Path) -> None:
     pack(directory / "plain", FILES, "--loose", "sounds/loose.ogg")
 
     make_scenes(directory)
+    make_pictures(directory)
 
     damaged = bytearray(game.read_bytes())
     damaged[damaged.index(FILES["noise.bin"]) + 100] ^= 1

@@ -153,6 +153,20 @@ void aStalePackIsLogged(void **)
     assert_true(noted("game.lpak is stale: " + options.sources + "/res/a.png has changed"));
 }
 
+void aPictureInAnotherFormIsStaleOnlyOnceItIsEdited(void **)
+{
+    adapter::Options options;
+    options.sources = scratch_path("assets");
+    putFixture("assets/every_alpha.png", "pictures/every_alpha.png");
+    install("pictures.lpak", options);
+    files().getStringFromFile("every_alpha.png");
+    assert_false(noted("stale"));
+    put_text("assets/every_alpha.png", "edited");
+    install("pictures.lpak", options);
+    files().getStringFromFile("every_alpha.png");
+    assert_true(noted("stale"));
+}
+
 void aPackWithoutItsLooseFilesIsLogged(void **)
 {
     install();
@@ -176,6 +190,28 @@ void aSavedPatchIsMounted(void **)
     options.patch = "update.lpak";
     install("game.lpak", options);
     expect_equal(files().getStringFromFile("res/a.png"), "patch:res/a.png");
+}
+
+/* The context is not behind the engine's lock, so every state on the way must be a true one. */
+void theContextNeverMissesWhileRulesChange(void **)
+{
+    put_text("root/live.txt", "live");
+    install();
+    larder_context *context = adapter::context();
+    std::atomic<bool> done(false);
+    std::atomic<int> lookups(0);
+    int misses = 0;
+    std::thread asker([&] {
+        for (; !done; lookups++) {
+            misses += larder_exists(context, "live.txt", nullptr) ? 0 : 1;
+        }
+    });
+    for (int round = 0; round < 300 || lookups < 300; round++) {
+        files().setSearchPaths({"res", "level" + std::to_string(round % 2)});
+    }
+    done = true;
+    asker.join();
+    assert_int_equal(misses, 0);
 }
 
 /* Loader threads use full paths, while the engine's thread changes the rules under them. */
@@ -269,9 +305,11 @@ int main()
         ROW(seesPackedDirectories),
         ROW(aMissByCaseGivesTheRealSpelling),
         ROW(aStalePackIsLogged),
+        ROW(aPictureInAnotherFormIsStaleOnlyOnceItIsEdited),
         ROW(aPackWithoutItsLooseFilesIsLogged),
         ROW(aLogThatThrowsDoesNotUnwindThroughC),
         ROW(aSavedPatchIsMounted),
+        ROW(theContextNeverMissesWhileRulesChange),
         ROW(readsOnOtherThreads),
         ROW(hasWhatOnlyThisEngineHas),
     };

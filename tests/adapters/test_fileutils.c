@@ -385,6 +385,15 @@ TEST(a_packed_sound_plays_from_a_copy_and_is_logged_once)
     stop_engine();
 }
 
+TEST(a_packed_script_has_a_real_path_and_no_warning)
+{
+    start();
+    assert_string_equal(file_bytes(full_path_of("scripts/main.js")).data, "pack:scripts/main.js");
+    expect_path("scripts/main.json", "scripts/main.json");
+    assert_string_equal(engine.log, "");
+    stop_engine();
+}
+
 TEST(a_copy_that_failed_is_tried_again)
 {
     game.options.cache_directory = scratch_path("blocked/cache");

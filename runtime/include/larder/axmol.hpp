@@ -17,6 +17,9 @@
 
 #include "2d/FontAtlas.h"
 #include "2d/FontAtlasCache.h"
+#include "ui/UIButton.h"
+#include "ui/UIImageView.h"
+#include "ui/UIScale9Sprite.h"
 
 #if AX_TARGET_PLATFORM == AX_PLATFORM_WIN32
 #include "platform/win32/FileUtils-win32.h"
@@ -40,9 +43,21 @@ class NSBundle; /* which the header names even in plain C++ */
 #error "Larder knows the FileUtils of Windows, Android, iOS, macOS, Linux and the web only"
 #endif
 
+#define LARDER_ENGINE_AXMOL 1
+#define LARDER_ENGINE_STRETCHES 1
+#define LARDER_ENGINE_BACKEND 1
+#ifdef AX_USE_METAL
+#define LARDER_ENGINE_OPENGL 0
+#else
+#define LARDER_ENGINE_OPENGL 1
+#include "platform/GL.h"
+#endif
+
 namespace larder::detail
 {
 namespace cc = ax;
+using FastMap = cc::FastTMXTiledMap;
+using FastLayer = cc::FastTMXLayer;
 } // namespace larder::detail
 
 #include <larder/detail/changes.hpp>
@@ -61,6 +76,7 @@ struct Axmol {
     using Buffer = ax::ResizableBuffer;
 
     static constexpr int target = AX_TARGET_PLATFORM;
+    static constexpr bool isPhone = target == AX_PLATFORM_IOS || target == AX_PLATFORM_ANDROID;
     static constexpr bool asksBundle = target == AX_PLATFORM_IOS || target == AX_PLATFORM_MAC;
     static constexpr bool ignoresCase = target == AX_PLATFORM_WIN32 || target == AX_PLATFORM_MAC;
     static constexpr bool directoriesAreFiles = asksBundle;
@@ -100,21 +116,13 @@ struct Axmol {
     {
         return format == Format::RGBA4 || format == Format::RGB565 || format == Format::RGB5A1;
     }
-
-    /* The engine makes new storage for a texture only when its format changes, not its size. */
-    static void dropStorage(ax::Texture2D &texture)
-    {
-        using Format = decltype(texture.getPixelFormat());
-        const unsigned char pixel[2] = {};
-        texture.initWithData(pixel, sizeof pixel, Format::RG8, 1, 1);
-    }
 };
 
 /* A packed file, open for reading. */
 class AxmolStream final : public ax::IFileStream
 {
 public:
-    explicit AxmolStream(std::shared_ptr<Core> core) : core_(std::move(core))
+    explicit AxmolStream(std::shared_ptr<Handles> handles) : handles_(std::move(handles))
     {
     }
 
@@ -190,7 +198,7 @@ private:
         return status == LARDER_OK;
     }
 
-    std::shared_ptr<Core> core_;
+    std::shared_ptr<Handles> handles_;
     larder_stream *stream_ = nullptr;
 };
 
@@ -222,7 +230,7 @@ public:
             return stream || !isAbsolute(inRoot) ? std::move(stream) : openFileStream(inRoot, mode);
         }
         const auto packed = [&](larder_context *context, const larder_asset &asset) {
-            auto stream = std::make_unique<AxmolStream>(core_);
+            auto stream = std::make_unique<AxmolStream>(handles_);
             return stream->open(context, asset) ? Stream(std::move(stream)) : nullptr;
         };
         return withFile(name, Use::Contents, packed, stock);

@@ -13,6 +13,9 @@
 
 #include "2d/CCFontAtlas.h"
 #include "2d/CCFontAtlasCache.h"
+#include "ui/UIButton.h"
+#include "ui/UIImageView.h"
+#include "ui/UIScale9Sprite.h"
 
 #if CC_TARGET_PLATFORM == CC_PLATFORM_WIN32
 #include "platform/win32/CCFileUtils-win32.h"
@@ -46,11 +49,31 @@ class NSBundle; /* which the header names even in plain C++ */
 #define LARDER_COCOS_CONST
 #endif
 
+/* 3.14 taught sprites to stretch. 4.0 put a backend in front of OpenGL and Metal. */
+#define LARDER_ENGINE_AXMOL 0
+#define LARDER_ENGINE_STRETCHES (COCOS2D_VERSION >= 0x00031400)
+#define LARDER_ENGINE_BACKEND (COCOS2D_VERSION >= 0x00040000)
+#ifdef CC_USE_METAL
+#define LARDER_ENGINE_OPENGL 0
+#else
+#define LARDER_ENGINE_OPENGL 1
+#endif
+#if LARDER_ENGINE_BACKEND && LARDER_ENGINE_OPENGL
+#include "renderer/backend/opengl/TextureGL.h"
+#endif
+
 namespace larder
 {
 namespace detail
 {
 namespace cc = cocos2d;
+#if LARDER_ENGINE_BACKEND
+using FastMap = cc::FastTMXTiledMap;
+using FastLayer = cc::FastTMXLayer;
+#else
+using FastMap = cc::experimental::TMXTiledMap;
+using FastLayer = cc::experimental::TMXLayer;
+#endif
 } // namespace detail
 } // namespace larder
 
@@ -68,6 +91,7 @@ struct Cocos {
     using Buffer = cocos2d::ResizableBuffer;
 
     static constexpr int target = CC_TARGET_PLATFORM;
+    static constexpr bool isPhone = target == CC_PLATFORM_IOS || target == CC_PLATFORM_ANDROID;
     static constexpr bool asksBundle = target == CC_PLATFORM_IOS || target == CC_PLATFORM_MAC;
     static constexpr bool ignoresCase = target == CC_PLATFORM_WIN32 || target == CC_PLATFORM_MAC;
     static constexpr bool directoriesAreFiles =
@@ -115,14 +139,6 @@ struct Cocos {
     template <class Format> static bool isReduced(Format format)
     {
         return format == Format::RGBA4444 || format == Format::RGB565 || format == Format::RGB5A1;
-    }
-
-    /* 4.0 makes new storage for a texture only when its format changes, not its size. */
-    static void dropStorage(cocos2d::Texture2D &texture)
-    {
-        using Format = decltype(texture.getPixelFormat());
-        const unsigned char pixel = 0;
-        texture.initWithData(&pixel, sizeof pixel, Format::A8, 1, 1, cocos2d::Size(1, 1));
     }
 };
 
@@ -201,7 +217,7 @@ public:
         const Guard guard(lock());
         catchUp();
         const std::string path = resolve(name);
-        return path.empty() ? target : ledger_.fontKey(target, path, resolver());
+        return path.empty() ? target : loaded_.fontKey(target, path, resolver());
     }
 
     /* A companion's bare name must not be taken for some font's. */

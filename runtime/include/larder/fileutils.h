@@ -24,7 +24,7 @@ typedef struct larder_fileutils_options {
     bool ignore_case;              /* the stock class ignores case here */
     bool has_streams;              /* sounds and zips are read through FileUtils, as in axmol */
     void (*log)(void *user, const char *line);
-    /* Mounts the pack in place of larder_mount, under a virtual root. */
+    /* Mounts the pack in place of larder_mount: from an APK, or through an updater. */
     larder_status (*mount)(void *user, larder_context *context, const char *pack,
                            larder_layer *layer, larder_error *error);
     void *user;
@@ -110,6 +110,14 @@ LARDER_API bool larder_fileutils_is_own_answer(const larder_fileutils *files,
 LARDER_API void larder_fileutils_check_source(larder_fileutils *files, const larder_asset *asset);
 /* With `diagnose`: logs the file that a name misses only by its case. */
 LARDER_API void larder_fileutils_explain_miss(larder_fileutils *files, larder_name name);
+
+/* ---- Pictures -------------------------------------------------------------------------------- */
+
+/* Whether these are the bytes of a PNG that `larder pack --images pvr` has premultiplied. */
+LARDER_API bool larder_fileutils_is_premultiplied(const void *file, size_t size);
+/* Gives such a file the PNG's own pixels, for an engine that is set not to premultiply. `flagged`
+ * is whether the engine takes them for premultiplied all the same. Other files stay as they are. */
+LARDER_API void larder_fileutils_unpremultiply(void *file, size_t size, bool flagged);
 
 /* ---- Directories ----------------------------------------------------------------------------- */
 

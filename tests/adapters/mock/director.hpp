@@ -3,6 +3,7 @@
 #define LARDER_TESTS_MOCK_DIRECTOR_HPP
 
 #include "fonts.hpp"
+#include "maps.hpp"
 
 #include <functional>
 
@@ -65,8 +66,30 @@ public:
         return _scenesStack.back();
     }
 
+    void popScenes()
+    {
+        _scenesStack.clear();
+    }
+
+    Scene *getRunningScene() const
+    {
+        return _scenesStack.empty() ? nullptr : _scenesStack.back();
+    }
+
+    /* The scene that was running leaves the stack, and events are off until the transition ends. */
+    void startTransitionTo(Scene *next)
+    {
+        auto *transition = Ref::make<TransitionScene>();
+        transition->_inScene = next;
+        transition->_outScene = _scenesStack.back();
+        _scenesStack.back() = transition;
+        events_.setEnabled(false);
+    }
+
     void reset()
     {
+        FileUtils::setDelegate(nullptr);
+        Image::setPNGPremultipliedAlphaEnabled(true);
         *this = {};
         *AnimationCache::getInstance() = {};
         *SpriteFrameCache::getInstance() = {};
@@ -77,7 +100,6 @@ public:
             object->letGo();
         }
         Ref::all().clear();
-        FileUtils::setDelegate(nullptr);
     }
 
 protected:

@@ -2,7 +2,7 @@
 #ifndef LARDER_TESTS_MOCK_FONTS_HPP
 #define LARDER_TESTS_MOCK_FONTS_HPP
 
-#include "sprites.hpp"
+#include "textures.hpp"
 
 namespace mock
 {
@@ -214,10 +214,17 @@ private:
 };
 
 struct EventDispatcher {
+    EventDispatcher()
+    {
+        setEnabled(true);
+    }
+
+    MOCK_PROPERTY(bool, isEnabled, setEnabled)
+
     /* Every label listens, whether or not it is in a scene. */
     void dispatchCustomEvent(FontAtlas::Event event, const FontAtlas *atlas)
     {
-        for (size_t i = Ref::all().size(); i-- > 0;) {
+        for (size_t i = isEnabled() ? Ref::all().size() : 0; i-- > 0;) {
             if (auto *label = dynamic_cast<Label *>(Ref::all()[i].get())) {
                 label->hear(event, atlas);
             }

@@ -5,6 +5,24 @@
 #include <memory>
 #include <vector>
 
+/* A field with the engine's pair of calls. */
+#define MOCK_PROPERTY(Type, getter, setter)                                                        \
+    Type getter##_{};                                                                              \
+    Type getter() const                                                                            \
+    {                                                                                              \
+        return getter##_;                                                                          \
+    }                                                                                              \
+    void setter(Type value)                                                                        \
+    {                                                                                              \
+        getter##_ = value;                                                                         \
+    }
+
+#if defined(MOCK_AXMOL) || COCOS2D_VERSION >= 0x00040000
+#define MOCK_BACKEND 1
+#else
+#define MOCK_BACKEND 0
+#endif
+
 namespace mock
 {
 
@@ -22,8 +40,9 @@ public:
     /* Nobody holds it yet, as after the engine's autorelease. */
     template <class Object, class... Arguments> static Object *make(Arguments... arguments)
     {
-        all().emplace_back(new Object(arguments...));
-        return static_cast<Object *>(all().back().get());
+        auto *object = new Object(arguments...);
+        all().emplace_back(object);
+        return object;
     }
 
     virtual ~Ref() = default;
@@ -88,16 +107,27 @@ struct Size {
     float height;
 };
 
+struct Vec2 {
+    Vec2(float across = 0, float up = 0) : x(across), y(up)
+    {
+    }
+
+    bool operator==(const Vec2 &other) const
+    {
+        return x == other.x && y == other.y;
+    }
+
+    float x;
+    float y;
+};
+
 struct Rect {
-    Rect(float = 0, float = 0, float width = 0, float height = 0) : size(width, height)
+    Rect(float x = 0, float y = 0, float width = 0, float height = 0)
+        : origin(x, y), size(width, height)
     {
     }
 
-    bool equals(const Rect &other) const
-    {
-        return size.width == other.size.width && size.height == other.size.height;
-    }
-
+    Vec2 origin;
     Size size;
 };
 
@@ -107,16 +137,42 @@ struct Node : Ref {
         return children;
     }
 
+    Node *getChildByTag(int tag) const
+    {
+        for (Node *child : children) {
+            if (child->getTag() == tag) {
+                return child;
+            }
+        }
+        return nullptr;
+    }
+
     template <class Child> Child *add(Child *child)
     {
+        child->retain();
         children.push_back(child);
         return child;
     }
 
+    MOCK_PROPERTY(int, getTag, setTag)
+    MOCK_PROPERTY(Size, getContentSize, setContentSize)
+    MOCK_PROPERTY(Vec2, getAnchorPoint, setAnchorPoint)
     Vector<Node *> children;
 };
 
 struct Scene : Node {
+};
+
+/* It draws two scenes that are not its children. */
+struct TransitionScene : Scene {
+    Scene *_inScene = nullptr;
+    Scene *_outScene = nullptr;
+};
+
+struct ClippingNode : Node {
+    using Stencil = Node *;
+
+    MOCK_PROPERTY(Stencil, getStencil, setStencil)
 };
 
 class ProtectedNode : public Node
@@ -124,6 +180,7 @@ class ProtectedNode : public Node
 public:
     void addProtectedChild(Node *child)
     {
+        child->retain();
         _protectedChildren.push_back(child);
     }
 

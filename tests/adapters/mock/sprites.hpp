@@ -1,302 +1,273 @@
-/* Stand-ins for textures, frames, animations and sprites, which cache as cocos2d-x 4.0's do.
- * An image is "WIDTH HEIGHT picture", a frame is its width, and an animation names its frames. */
+/* Stand-ins for sprites and the nodes that are made of them, as cocos2d-x 4.0's behave. */
 #ifndef LARDER_TESTS_MOCK_SPRITES_HPP
 #define LARDER_TESTS_MOCK_SPRITES_HPP
 
-#include "nodes.hpp"
-#include "stock.hpp"
-
-#include <thread>
-
-/* A field with the engine's pair of calls. */
-#define MOCK_PROPERTY(Type, getter, setter)                                                        \
-    Type getter##_{};                                                                              \
-    Type getter() const                                                                            \
-    {                                                                                              \
-        return getter##_;                                                                          \
-    }                                                                                              \
-    void setter(Type value)                                                                        \
-    {                                                                                              \
-        getter##_ = value;                                                                         \
-    }
+#include "textures.hpp"
 
 namespace mock
 {
 
-template <class Self> struct Singleton {
-    static Self *getInstance()
-    {
-        static Self only;
-        return &only;
-    }
-};
+enum class BlendFunc { ALPHA_PREMULTIPLIED, ALPHA_NON_PREMULTIPLIED, ADDITIVE };
 
-template <class Object>
-Object *findIn(const std::map<std::string, RefPtr<Object>> &cache, const std::string &key)
+inline BlendFunc usualBlend(const Texture2D &texture)
 {
-    return cache.count(key) ? cache.at(key).get() : nullptr;
+    return texture.hasPremultipliedAlpha() ? BlendFunc::ALPHA_PREMULTIPLIED
+                                           : BlendFunc::ALPHA_NON_PREMULTIPLIED;
 }
 
-enum class PixelFormat { RGBA8888, RGBA4444, RGBA4, RGB565, RGB5A1, A8, RG8 };
-
-struct Image {
-    bool initWithImageFile(const std::string &name)
+/* A node that holds a texture, and takes the usual blend with it. */
+struct TexturedNode : Node {
+    Texture2D *getTexture() const
     {
-        path = FileUtils::getInstance()->fullPathForFilename(name);
-        std::istringstream text(FileUtils::getInstance()->getStringFromFile(path));
-        return text >> getWidth_ >> getHeight_ >> std::ws && getline(text, picture);
+        return _texture;
     }
 
-    MOCK_PROPERTY(int, getWidth, setWidth)
-    MOCK_PROPERTY(int, getHeight, setHeight)
-    std::string path;
-    std::string picture;
-};
-
-struct Texture2D : Ref {
-    void initWithImage(const Image *given, PixelFormat format = PixelFormat::RGBA8888)
+    virtual void setTexture(Texture2D *texture)
     {
-        if (loads++ == 0 || format != getPixelFormat()) {
-            storageWidth = given->getWidth();
+        texture->retain();
+        if (_texture) {
+            _texture->release();
         }
-        image = *given;
-        setPixelFormat(format);
-        setMipmaps(false);
+        _texture = texture;
+        setBlendFunc(usualBlend(*texture));
     }
 
-    void initWithData(const void *, size_t, PixelFormat format, int, int, Size = {})
-    {
-        setPixelFormat(format);
-    }
-
-    void generateMipmap()
-    {
-        setMipmaps(true);
-    }
-
-    int getPixelsWide() const
-    {
-        return image.getWidth();
-    }
-
-    int getPixelsHigh() const
-    {
-        return image.getHeight();
-    }
-
-    Size getContentSize() const
-    {
-        return {static_cast<float>(getPixelsWide()), static_cast<float>(getPixelsHigh())};
-    }
-
-    std::string getPath() const
-    {
-        return image.path;
-    }
-
-    MOCK_PROPERTY(PixelFormat, getPixelFormat, setPixelFormat)
-    MOCK_PROPERTY(bool, hasMipmaps, setMipmaps)
-    Image image;
-    int storageWidth = 0; /* which follows the image only when the format changes */
-    int loads = 0;
+    MOCK_PROPERTY(BlendFunc, getBlendFunc, setBlendFunc)
+    Texture2D *_texture = nullptr;
 };
 
-class TextureCache
-{
-public:
-    Texture2D *getTextureForKey(const std::string &key) const
-    {
-        return findIn(textures_, key);
-    }
-
-    void removeTextureForKey(const std::string &key)
-    {
-        textures_.erase(key);
-    }
-
-    Texture2D *addImage(const std::string &name)
-    {
-        const std::string path = FileUtils::getInstance()->fullPathForFilename(name);
-        Image image;
-        return getTextureForKey(path) || !image.initWithImageFile(path) ? getTextureForKey(path)
-                                                                        : add(image);
-    }
-
-    /* The picture is decoded at once, and enters the cache in finishAsync. */
-    void addImageAsync(const std::string &name)
-    {
-        const std::string path = FileUtils::getInstance()->fullPathForFilename(name);
-        _asyncRefCount++;
-        std::thread([&] { decoded_.initWithImageFile(path); }).join();
-    }
-
-    Texture2D *finishAsync()
-    {
-        _asyncRefCount--;
-        Texture2D *cached = getTextureForKey(decoded_.path);
-        return cached ? cached : add(decoded_);
-    }
-
-protected:
-    int _asyncRefCount = 0;
-
-private:
-    Texture2D *add(const Image &image)
-    {
-        auto *texture = Ref::make<Texture2D>();
-        texture->initWithImage(&image);
-        textures_[image.path] = texture;
-        return texture;
-    }
-
-    std::map<std::string, RefPtr<Texture2D>> textures_;
-    Image decoded_;
-};
-
-inline TextureCache &textures()
-{
-    return *Singleton<TextureCache>::getInstance();
-}
-
-struct SpriteFrame : Ref {
-    using Texture = Texture2D *;
-
-    Rect getRect() const
-    {
-        return getRectInPixels();
-    }
-
-    MOCK_PROPERTY(Texture, getTexture, setTexture)
-    MOCK_PROPERTY(Rect, getRectInPixels, setRectInPixels)
-    MOCK_PROPERTY(bool, isRotated, setRotated)
-    MOCK_PROPERTY(Size, getOffsetInPixels, setOffsetInPixels)
-    MOCK_PROPERTY(Size, getOriginalSize, setOriginalSize)
-    MOCK_PROPERTY(Size, getOriginalSizeInPixels, setOriginalSizeInPixels)
-    MOCK_PROPERTY(Size, getAnchorPoint, setAnchorPoint)
-    MOCK_PROPERTY(Size, getPolygonInfo, setPolygonInfo)
-};
-
-struct SpriteFrameCache : Singleton<SpriteFrameCache> {
-    /* A frame that is cached already stays as it is. */
-    void addSpriteFramesWithFile(const std::string &name, Texture2D *texture)
-    {
-        FileUtils &files = *FileUtils::getInstance();
-        const ValueMap sheet = files.getValueMapFromFile(files.fullPathForFilename(name));
-        for (const auto &entry : sheet.at("frames").asValueMap()) {
-            if (!frames.count(entry.first)) {
-                auto *frame = Ref::make<SpriteFrame>();
-                frame->setTexture(texture);
-                frame->setRectInPixels({0, 0, std::stof(entry.second.text), 1});
-                addSpriteFrame(frame, entry.first);
-            }
-        }
-    }
-
-    void addSpriteFramesWithFile(const std::string &name, const std::string &texture)
-    {
-        addSpriteFramesWithFile(name, textures().addImage(texture));
-    }
-
-    void addSpriteFrame(SpriteFrame *frame, const std::string &name)
-    {
-        frames[name] = frame;
-    }
-
-    SpriteFrame *getSpriteFrameByName(const std::string &name) const
-    {
-        return findIn(frames, name);
-    }
-
-    void removeSpriteFrameByName(const std::string &name)
-    {
-        frames.erase(name);
-    }
-
-    std::map<std::string, RefPtr<SpriteFrame>> frames;
-};
-
-struct Animation : Ref {
-    void letGo() override
-    {
-        frames.clear();
-    }
-
-    std::vector<RefPtr<SpriteFrame>> frames;
-};
-
-struct AnimationCache : Singleton<AnimationCache> {
-    void addAnimationsWithFile(const std::string &name)
-    {
-        const ValueMap plist = FileUtils::getInstance()->getValueMapFromFile(name);
-        for (const auto &entry : plist.at("animations").asValueMap()) {
-            auto *animation = Ref::make<Animation>();
-            std::istringstream names(entry.second.text);
-            for (std::string frame; names >> frame;) {
-                animation->frames.emplace_back(
-                    SpriteFrameCache::getInstance()->getSpriteFrameByName(frame));
-            }
-            animations[entry.first] = animation;
-        }
-    }
-
-    Animation *getAnimation(const std::string &name) const
-    {
-        return findIn(animations, name);
-    }
-
-    void removeAnimation(const std::string &name)
-    {
-        animations.erase(name);
-    }
-
-    std::map<std::string, RefPtr<Animation>> animations;
-};
-
-struct SpriteBatchNode : Node {
-    using Texture = Texture2D *;
-
-    MOCK_PROPERTY(Texture, getTexture, setTexture)
-};
+struct SpriteBatchNode;
 
 /* It copies its frame's rectangle and texture, and does not look at them again. */
-struct Sprite : Node {
-    using Texture = Texture2D *;
+struct Sprite : TexturedNode {
     using Batch = SpriteBatchNode *;
 
-    void setSpriteFrame(SpriteFrame *given)
+    Sprite()
     {
-        frame = given;
-        setTexture(given->getTexture());
-        setTextureRect(given->getRect());
+        _polyInfo.triangles.verts = &_quad;
+        setCenterRectNormalized({0, 0, 1, 1});
     }
 
-    SpriteFrame *getSpriteFrame() const
+    template <class Kind = Sprite> static Kind *createWithTexture(Texture2D *texture)
     {
-        return frame.get();
+        auto *sprite = Ref::make<Kind>();
+        sprite->setTexture(texture);
+        sprite->setTextureRect(
+            {0, 0, texture->getContentSize().width, texture->getContentSize().height});
+        return sprite;
     }
 
-    void setTextureRect(Rect rect, bool, Size)
+    void setTexture(Texture2D *texture) override
     {
-        setTextureRect(rect);
+        TexturedNode::setTexture(texture);
+        updateProgramStateTexture();
     }
 
-    Size getContentSize() const
+    void updateProgramStateTexture(
+#ifdef MOCK_AXMOL
+        Texture2D * = nullptr
+#endif
+    )
     {
-        return getTextureRect().size;
+        bound = _texture;
     }
 
-    void letGo() override
+    void setSpriteFrame(SpriteFrame *frame)
     {
-        frame = nullptr;
+        frame->retain();
+        if (_spriteFrame) {
+            _spriteFrame->release();
+        }
+        _spriteFrame = frame;
+        if (frame->getTexture() != _texture) {
+            setTexture(frame->getTexture());
+        }
+        setTextureRect(frame->getRect(), false, frame->getOriginalSize());
     }
 
-    MOCK_PROPERTY(Texture, getTexture, setTexture)
-    MOCK_PROPERTY(Rect, getTextureRect, setTextureRect)
+    /* It undoes any stretching. */
+    void setTextureRect(Rect rect, bool, Size untrimmed)
+    {
+        rect_ = rect;
+        _originalContentSize = untrimmed;
+        setContentSize(untrimmed);
+        coordinatesFor = _texture->getPixelsWide();
+    }
+
+    void setTextureRect(Rect rect)
+    {
+        setTextureRect(rect, false, rect.size);
+    }
+
+    const Rect &getTextureRect() const
+    {
+        return rect_;
+    }
+
+    Rect getCenterRect() const
+    {
+        return {0, 0, rect_.size.width * getCenterRectNormalized().size.width, rect_.size.height};
+    }
+
+    const void *getTextureAtlas() const
+    {
+        return getBatchNode();
+    }
+
     MOCK_PROPERTY(bool, isTextureRectRotated, setTextureRectRotated)
+    MOCK_PROPERTY(bool, isOpacityModifyRGB, setOpacityModifyRGB)
+    MOCK_PROPERTY(Rect, getCenterRectNormalized, setCenterRectNormalized)
     MOCK_PROPERTY(Batch, getBatchNode, setBatchNode)
-    RefPtr<SpriteFrame> frame;
+    MOCK_PROPERTY(unsigned, getAtlasIndex, setAtlasIndex)
+    SpriteFrame *_spriteFrame = nullptr;
+    Size _originalContentSize;
+    int _quad = 0;
+    struct {
+        struct {
+            const int *verts;
+        } triangles;
+    } _polyInfo = {};
+
+    Texture2D *bound = nullptr; /* what a backend draws with */
+    int coordinatesFor = 0;     /* the width of the texture that they were worked out on */
+
+private:
+    Rect rect_;
 };
 
+struct SpriteBatchNode : TexturedNode {
+    std::vector<Sprite *> getDescendants() const
+    {
+        std::vector<Sprite *> sprites;
+        for (Node *child : children) {
+            sprites.push_back(static_cast<Sprite *>(child));
+        }
+        return sprites;
+    }
+};
+
+/* Its sprite is not its child, and is measured only when another is set. */
+struct ProgressTimer : Node {
+    Sprite *getSprite() const
+    {
+        return sprite;
+    }
+
+    void setSprite(Sprite *given)
+    {
+        if (given != sprite) {
+            given->retain();
+            sprite = given;
+            setContentSize(given->getContentSize());
+            drawnWidth = given->getContentSize().width;
+        }
+    }
+
+    void updateProgress()
+    {
+    }
+
+    Sprite *sprite = nullptr;
+    float drawnWidth = 0;
+};
+
+struct MenuItemSprite : Node {
+    Node *getNormalImage() const
+    {
+        return children.front();
+    }
+};
+
+struct MenuItemToggle : Node {
+    const Vector<Node *> &getSubItems() const
+    {
+        return items;
+    }
+
+    Vector<Node *> items;
+};
+
+struct ParticleSystemQuad : TexturedNode {
+    struct Corner {
+        struct {
+            float u, v;
+        } texCoords;
+    };
+    struct Quad {
+        Corner bl, tr;
+    };
+
+    const void *getBatchNode() const
+    {
+        return nullptr;
+    }
+
+    Quad quad = {{{0, 1}}, {{1, 0}}};
+    Quad *_quads = &quad;
+};
+
+namespace ui
+{
+
+/* Insets are thirds unless given, and are cut to fit the picture. */
+struct Scale9Sprite : Sprite {
+    Size getOriginalSize() const
+    {
+        return _originalContentSize;
+    }
+
+    void setCapInsets(Rect given)
+    {
+        const Size third(getOriginalSize().width / 3, getOriginalSize().height / 3);
+        insets = given.size.width > 0 ? given
+                                      : Rect(third.width, third.height, third.width, third.height);
+        insets.origin.x = insets.origin.x > getOriginalSize().width ? 0 : insets.origin.x;
+    }
+
+    Rect getCapInsets() const
+    {
+        return insets;
+    }
+
+    Rect insets;
+};
+
+/* It takes its size from its first part, when it is told to measure. */
+struct Widget : ProtectedNode {
+    Sprite *getRendererNormal() const
+    {
+        return static_cast<Sprite *>(_protectedChildren.front());
+    }
+
+    void setupTexture()
+    {
+        setContentSize(getRendererNormal()->getContentSize());
+    }
+};
+
+struct ImageView : Widget {
+};
+
+struct Button : Widget {
+    void setupNormalTexture(bool)
+    {
+        setupTexture();
+    }
+
+    void setupPressedTexture(bool)
+    {
+    }
+
+    void setupDisabledTexture(bool)
+    {
+    }
+
+    using Part = Sprite *;
+    MOCK_PROPERTY(Part, getRendererClicked, setRendererClicked)
+    MOCK_PROPERTY(Part, getRendererDisabled, setRendererDisabled)
+};
+
+} // namespace ui
 } // namespace mock
 
 #endif

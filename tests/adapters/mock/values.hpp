@@ -56,6 +56,11 @@ struct Value {
     {
     }
 
+    bool operator==(const Value &other) const
+    {
+        return text == other.text;
+    }
+
     Type getType() const
     {
         return map ? Type::MAP : Type::STRING;

@@ -1,12 +1,14 @@
-/* The part of the FileUtils subclass that installs it, changes its layers and follows edits. */
+/* The part of the FileUtils subclass that installs it, changes its layers, and follows edits and
+ * updates. */
 #ifndef LARDER_DETAIL_CHANGES_HPP
 #define LARDER_DETAIL_CHANGES_HPP
 
 #include <larder/detail/fileutils.hpp>
 #include <larder/detail/reload_fonts.hpp>
-#include <larder/detail/reload_sprites.hpp>
+#include <larder/detail/reload_maps.hpp>
 
 #include <larder/inspect.h>
+#include <larder/mods.h>
 
 namespace larder
 {
@@ -37,7 +39,7 @@ public:
         std::unique_ptr<Subclass> created(new Subclass);
         Subclass &fresh = *created;
         fresh.writable_ = old.getWritablePath();
-        if (!fresh.core_->template open<Engine>(pack, options, fresh.writable_)) {
+        if (!fresh.handles_->template open<Engine>(pack, options, fresh.writable_)) {
             return false;
         }
         const auto settings = Subclass::settingsOf(old);
@@ -48,6 +50,9 @@ public:
         fresh.adopt(settings);
         fresh.purgeCachedEntries();
         fresh.startWatching(options);
+        if (!options.mods.empty()) {
+            fresh.mountMods(options.mods);
+        }
         return larder_fileutils_layer(fresh.files()) != 0;
     }
 
@@ -63,9 +68,9 @@ public:
     {
         const Guard guard(this->lock());
         if (!lent_) {
-            lent_.reset(new Pin(this->core_->context));
+            lent_.reset(new Pin(this->handles_->context));
         }
-        return this->core_->context;
+        return this->handles_->context;
     }
 
     bool mount(const std::string &path, Strings *changed)
@@ -103,9 +108,13 @@ public:
 
     bool removePatch(Strings *changed)
     {
+        if (updater()) {
+            Engine::log("with updates, call goBack in place of removePatch");
+            return false;
+        }
         const auto call = [this](larder_path_fn gather, void *user, larder_error *error) {
-            return larder_remove_patch(this->core_->context, larder_fileutils_layer(this->files()),
-                                       gather, user, error);
+            return larder_remove_patch(this->handles_->context,
+                                       larder_fileutils_layer(this->files()), gather, user, error);
         };
         return change(call, changed);
     }
@@ -116,6 +125,9 @@ public:
         {
             const Guard guard(this->lock());
             this->catchUp();
+            this->loaded_.forEach(Loaded::Kind::Map, [this](Loaded &map) {
+                map.text = this->reload_ ? map.text : this->textAt(map.file.path);
+            });
             larder_error error = {};
             if (call(larder_fileutils_gather, this->files(), &error) != LARDER_OK) {
                 Engine::log(error.message);
@@ -123,14 +135,83 @@ public:
             }
             changes = takeChanges(larder_fileutils_take_changes(this->files()));
         }
-        reloadCaches(changes);
+        showChanges(changes);
         if (changed) {
             changed->swap(changes.paths);
         }
         return true;
     }
 
+    larder_update *updater() const
+    {
+        return this->handles_->updater;
+    }
+
+    void downloadUpdate()
+    {
+        if (hasUpdater()) {
+            updates().calls->download(updater());
+        }
+    }
+
+    bool changeRelease(decltype(&UpdateCalls::goBack) which)
+    {
+        const auto call = [&](larder_path_fn gather, void *user, larder_error *error) {
+            return (updates().calls->*which)(updater(), gather, user, error);
+        };
+        Strings changed;
+        if (!hasUpdater() || !change(call, &changed)) {
+            return false;
+        }
+        tell(changed.empty() ? nullptr : updates().onSwitch, changed);
+        return true;
+    }
+
 private:
+    /* It takes a copy of the callback, since the game may install again from it. */
+    template <class Callback, class... Arguments>
+    static void tell(Callback callback, const Arguments &...arguments)
+    {
+        if (callback) {
+            callback(arguments...);
+        }
+    }
+
+    const engine::Updates &updates() const
+    {
+        return this->handles_->updates;
+    }
+
+    bool hasUpdater() const
+    {
+        if (!updater()) {
+            Engine::log("there is no updater: install needs the option updates, and its pack");
+        }
+        return updater() != nullptr;
+    }
+
+    void mountMods(const std::string &folder)
+    {
+        const auto call = [&](larder_path_fn gather, void *user, larder_error *) {
+            larder_mods_options options = {};
+            options.struct_size = sizeof options;
+            options.on_change = gather;
+            options.user = user;
+            options.on_mod = [](void *, const larder_mod *mod) {
+                if (mod->message) {
+                    logForC<Engine>(nullptr, mod->message);
+                }
+            };
+            larder_error error;
+            if (larder_mount_mods(this->handles_->context, fromWritable(folder).c_str(), &options,
+                                  &error) != LARDER_OK) {
+                Engine::log(("not all of " + folder + " is mounted: " + error.message).c_str());
+            }
+            return LARDER_OK; /* the other mods are */
+        };
+        change(call, nullptr);
+    }
+
     std::string fromWritable(const std::string &path) const
     {
         return this->isAbsolute(path) ? path : this->writable_ + path;
@@ -143,13 +224,26 @@ private:
             changes.paths.emplace_back(gathered.text + at);
         }
         this->purgeCachedEntries();
-        changes.stale = this->ledger_.takeStale(changes.paths, this->resolver());
+        this->loaded_.forEach(Loaded::Kind::Sheet,
+                              [&](const Loaded &sheet) { changes.sheets.push_back(sheet); });
+        this->loaded_.forEach(Loaded::Kind::Map, [&](Loaded &map) {
+            changes.maps.push_back(map);
+            map.text = this->reload_ ? map.text : nullptr;
+        });
+        changes.stale = this->loaded_.takeStale(changes.paths, this->resolver());
         return changes;
     }
 
-    static void reloadCaches(const Changes &changes)
+    void showChanges(const Changes &changes)
     {
-        SpriteReload<Engine>::run(changes);
+        if (changes.paths.empty() || !cc::Director::getInstance()->getTextureCache()) {
+            return;
+        }
+        choices_.forgetDeadNodes();
+        MapReload<Engine> maps(changes, choices_);
+        const Replacements replacements = CacheReload<Engine>::run(changes, maps.tilesetsInDoubt());
+        maps.run(replacements);
+        NodeReload::run(replacements, choices_);
         FontReload<Engine>::run(changes);
     }
 
@@ -158,16 +252,16 @@ private:
     /* The scheduler may outlast this instance, so its callback asks for the one in force. */
     void startWatching(const engine::Options &options)
     {
-        reload_ = options.reload;
+        this->reload_ = options.reload;
         onReload_ = options.onReload;
         larder_error error;
         if (!options.trace.empty()) {
             trace_ = fromWritable(options.trace);
-            if (larder_record(this->core_->context, true, &error) != LARDER_OK) {
+            if (larder_record(this->handles_->context, true, &error) != LARDER_OK) {
                 Engine::log(error.message);
             }
         }
-        if (reload_ || !trace_.empty()) {
+        if (options.reload || !trace_.empty() || updates().calls) {
             static char target;
             cc::Scheduler &scheduler = *cc::Director::getInstance()->getScheduler();
             scheduler.unschedule("larder", &target);
@@ -184,12 +278,47 @@ private:
                 self->writeTrace();
             }
             if (self->reload_) {
-                self->poll();
+                self->pollEdits();
+            }
+        }
+        /* Asked again, since the game may have installed anew from a callback. */
+        auto *self = dynamic_cast<ChangingFileUtils *>(Root::getInstance());
+        if (self && self->updater()) {
+            self->pollUpdates();
+        }
+    }
+
+    /* At most one callback a frame. The updater checks again and again, but the game hears of each
+     * release once. */
+    void pollUpdates()
+    {
+        larder_update_progress now = {};
+        now.struct_size = sizeof now;
+        const larder_update_phase phase = updates().calls->poll(updater(), &now, nullptr);
+        if (phase == LARDER_UPDATE_AVAILABLE && isNews(toldAvailable_, now.newest, now.total)) {
+            tell(updates().onAvailable, now.total);
+        } else if (phase == LARDER_UPDATE_DOWNLOADING &&
+                   isNews(toldProgress_, now.done, now.total)) {
+            tell(updates().onProgress, now.done, now.total);
+        } else if (phase == LARDER_UPDATE_READY && isNews(toldReady_, now.newest, 1)) {
+            if (updates().switchAtOnce) {
+                changeRelease(&UpdateCalls::switchRelease);
+            } else {
+                tell(updates().onReady);
             }
         }
     }
 
-    void poll()
+    using Told = std::pair<uint64_t, uint64_t>;
+
+    static bool isNews(Told &told, uint64_t first, uint64_t second)
+    {
+        const Told before = told;
+        told = {first, second};
+        return told != before;
+    }
+
+    void pollEdits()
     {
         Changes changes;
         {
@@ -202,11 +331,8 @@ private:
             }
             changes = takeChanges(gathered);
         }
-        reloadCaches(changes);
-        /* A copy, since the game may install again from it. */
-        if (const auto onReload = onReload_) {
-            onReload(changes.paths);
-        }
+        showChanges(changes);
+        tell(onReload_, changes.paths);
     }
 
     void writeTrace()
@@ -214,7 +340,7 @@ private:
         sinceTrace_ = 0;
         larder_error error;
         if (!trace_.empty() &&
-            larder_write_trace(this->core_->context, trace_.c_str(), &error) != LARDER_OK) {
+            larder_write_trace(this->handles_->context, trace_.c_str(), &error) != LARDER_OK) {
             Engine::log(error.message);
         }
     }
@@ -223,7 +349,10 @@ private:
 
     std::unique_ptr<Pin> lent_;
     std::multimap<std::string, larder_layer> mounted_;
-    bool reload_ = false;
+    GameChoices choices_;
+    Told toldAvailable_;
+    Told toldProgress_;
+    Told toldReady_;
     std::function<void(const Strings &)> onReload_;
     std::string trace_;
     float sinceTrace_ = 0;

@@ -5,8 +5,7 @@
 #ifndef LARDER_DETAIL_RELOAD_FONTS_HPP
 #define LARDER_DETAIL_RELOAD_FONTS_HPP
 
-#include <larder/detail/ledger.hpp>
-#include <larder/detail/scene.hpp>
+#include <larder/detail/reload_nodes.hpp>
 
 #include <cmath>
 
@@ -88,6 +87,8 @@ private:
             }
         }
         cc::EventDispatcher &events = *cc::Director::getInstance()->getEventDispatcher();
+        const bool enabled = events.isEnabled(); /* a transition turns all events off */
+        events.setEnabled(true);
         for (const auto &atlas : atlases) {
             events.dispatchCustomEvent(cc::FontAtlas::CMD_PURGE_FONTATLAS, atlas.first);
         }
@@ -99,6 +100,7 @@ private:
         for (const auto &atlas : atlases) {
             events.dispatchCustomEvent(cc::FontAtlas::CMD_RESET_FONTATLAS, atlas.first);
         }
+        events.setEnabled(enabled);
         for (const Style &style : styles) {
             restore(style);
         }
@@ -131,11 +133,6 @@ private:
         const float height = LabelAccess::lineHeight(label);
         style.lineHeight = isNear(height, atlas.getLineHeight()) ? 0 : height;
         return style;
-    }
-
-    static bool isNear(float a, float b)
-    {
-        return std::abs(a - b) < 0.001F;
     }
 
     /* A label that is given a font that does not load loses its text. */

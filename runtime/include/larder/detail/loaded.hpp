@@ -1,13 +1,14 @@
 /* What the engine has loaded, and by which names. Its own caches cannot be asked: they are private,
  * and forget where a frame or an atlas came from. */
-#ifndef LARDER_DETAIL_LEDGER_HPP
-#define LARDER_DETAIL_LEDGER_HPP
+#ifndef LARDER_DETAIL_LOADED_HPP
+#define LARDER_DETAIL_LOADED_HPP
 
 #include <larder/larder.h>
 
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <vector>
@@ -27,14 +28,16 @@ struct Link {
 };
 
 struct Loaded {
-    enum class Kind { Other, Image, Font, Sheet, Animations };
+    enum class Kind { Other, Image, Font, Sheet, Animations, Map };
 
     Kind kind = Kind::Other;
     Link file;
-    Link texture;           /* of a sheet */
-    Strings members;        /* its frames or animations */
-    bool offThread = false; /* it may still be on its way into the texture cache */
-    bool current = true;    /* the name still stands for this file */
+    Link texture;                            /* of a sheet */
+    Strings members;                         /* its frames or animations */
+    std::shared_ptr<const std::string> text; /* of a map, which tells the game's edits from it */
+    bool premultiplied = true;               /* whether the engine was set to premultiply PNGs */
+    bool offThread = false;                  /* it may still be on its way into the texture cache */
+    bool current = true;                     /* the name still stands for this file */
 };
 
 struct Stale {
@@ -46,15 +49,23 @@ struct Stale {
 struct Changes {
     Strings paths;
     std::vector<Stale> stale;
+    std::vector<Loaded> sheets; /* all of them, as they were */
+    std::vector<Loaded> maps;   /* likewise */
 };
 
-/* Plists are told apart by what they hold. */
-inline Loaded::Kind kindByExtension(const std::string &name)
+inline std::string extensionOf(const std::string &name)
 {
     std::string extension = larder_extension(name.c_str());
     for (char &letter : extension) {
         letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
     }
+    return extension;
+}
+
+/* Plists are told apart by what they hold. */
+inline Loaded::Kind kindByExtension(const std::string &name)
+{
+    const std::string extension = extensionOf(name);
     for (const char *font : {".ttf", ".otf", ".ttc", ".fnt"}) {
         if (extension == font) {
             return Loaded::Kind::Font;
@@ -66,7 +77,7 @@ inline Loaded::Kind kindByExtension(const std::string &name)
             return Loaded::Kind::Image;
         }
     }
-    return Loaded::Kind::Other;
+    return extension == ".tmx" ? Loaded::Kind::Map : Loaded::Kind::Other;
 }
 
 template <class Engine> void logUnreadable(const std::string &path)
@@ -122,13 +133,22 @@ Loaded describePlist(Files &files, const Link &file, const Map &plist)
 }
 
 /* Each `resolve` gives a name's full path, or "". */
-class Ledger
+class LoadedFiles
 {
 public:
     void note(Loaded loaded)
     {
         const Key key(loaded.file.name, loaded.file.path);
         entries_[key] = std::move(loaded);
+    }
+
+    template <class Visit> void forEach(Loaded::Kind kind, Visit visit)
+    {
+        for (auto &entry : entries_) {
+            if (entry.second.kind == kind) {
+                visit(entry.second);
+            }
+        }
     }
 
     /* The game has changed the rules. As in the stock engine, what is loaded stays as it is. */

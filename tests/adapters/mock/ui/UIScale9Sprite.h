@@ -1,0 +1,1 @@
+/* Where the engine declares Scale9Sprite; the stand-in has it in sprites.hpp. */
