@@ -33,7 +33,11 @@ ORDER = """
     packer/support
     packer/write
     packer/images
-    packer/references
+    packer/references/text
+    packer/references/syntax
+    packer/references/formats
+    packer/references/graph
+    packer/references/code
     packer/pack packer/patch packer/check packer/mods
     packer/report packer/publish
     packer/cli

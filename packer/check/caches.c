@@ -3,7 +3,7 @@
 
 #include "../references/formats/image.h"
 #include "../references/formats/sound.h"
-#include "../references/formats/text.h"
+#include "../references/text/slices.h"
 
 enum {
     LARGEST_DECODED_SOUND = 1024 * 1024,          /* a longer one is streamed */
@@ -38,16 +38,16 @@ cache_kind cache_of(const inventory_file *file)
     return text_has_any_extension(path, modules) ? CACHE_MODULES : CACHE_NONE;
 }
 
-const char *cache_key(const survey *game, cache_kind cache, const use *one)
+const char *cache_key(const check_result *check, cache_kind cache, const use *one)
 {
     const request *asked = &one->asked;
-    const char *name = asked->is_spelled ? asked->name : NULL;
+    const char *name = is_spelled(asked) ? asked->target.name : NULL;
     switch (cache) {
     case CACHE_TEXTURES:
         return one->got.engine_path;
     case CACHE_BITMAP_FONTS:
     case CACHE_OUTLINE_FONTS:
-        return name ? unaliased(game, name, false) : NULL;
+        return name ? unaliased(&check->devices.names, name, false) : NULL;
     case CACHE_SOUNDS:
     case CACHE_MODELS:
         return name;
@@ -76,16 +76,19 @@ static uint64_t sound_size(const inventory_file *file, larder_bytes start)
                : sound.bytes_per_second * STREAMED_MILLISECONDS / 1000;
 }
 
-uint64_t cache_entry_size(const survey *game, const inventory_file *file)
+uint64_t cache_entry_size(const check_result *check, const inventory_file *file)
 {
     const cache_kind cache = cache_of(file);
+    if (!check->is_on_cocos && cache != CACHE_TEXTURES && cache != CACHE_MODULES) {
+        return 0; /* only those two are much the same in every engine */
+    }
     if (cache != CACHE_TEXTURES && cache != CACHE_SOUNDS) {
         /* A sheet's frames are keyed on their own names, so the second load adds none. */
         return cache == CACHE_NONE || cache == CACHE_SHEETS ? 0 : file->size;
     }
     const bool is_texture = cache == CACHE_TEXTURES;
     larder_bytes start; /* stays empty if the file cannot be read */
-    (void)inventory_read(game->assets, file, is_texture ? IMAGE_HEADER_SIZE : SOUND_HEADER_SIZE,
+    (void)inventory_read(&check->assets, file, is_texture ? IMAGE_HEADER_SIZE : SOUND_HEADER_SIZE,
                          &start, NULL);
     const uint64_t size = is_texture ? texture_size(file, start) : sound_size(file, start);
     free(start.data);

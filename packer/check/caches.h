@@ -3,7 +3,7 @@
 #ifndef LARDER_PACKER_CHECK_CACHES_H
 #define LARDER_PACKER_CHECK_CACHES_H
 
-#include "../references/survey.h"
+#include "result.h"
 
 typedef enum cache_kind {
     CACHE_NONE,
@@ -19,8 +19,8 @@ typedef enum cache_kind {
 
 cache_kind cache_of(const inventory_file *file);
 /* The key under which this use puts its file in that cache; NULL if the check only guessed it. */
-const char *cache_key(const survey *game, cache_kind cache, const use *one);
+const char *cache_key(const check_result *check, cache_kind cache, const use *one);
 /* The memory that each further entry for the file takes. It may read the file. */
-uint64_t cache_entry_size(const survey *game, const inventory_file *file);
+uint64_t cache_entry_size(const check_result *check, const inventory_file *file);
 
 #endif

@@ -1,4 +1,4 @@
-/* A whole check: take the inventory, survey the game, judge, silence and sort. */
+/* A whole check: take the inventory, walk the graph, judge, silence and sort. */
 #include "check.h"
 
 #include <inttypes.h>
@@ -7,8 +7,9 @@
 #include "contents.h"
 #include "findings/findings.h"
 #include "silence.h"
+#include "usage.h"
 
-static void (*const judges[])(survey *game) = {
+static void (*const judges[])(check_result *check) = {
     find_unreadable_files,
     find_missing_references,
     find_case_mismatches,
@@ -123,14 +124,15 @@ static void list_unchecked(const check_options *options, check_summary *summary)
                  "Without --code, the parts of the game that no trace covers went unchecked.");
     }
     if (!has_code && !has_trace && options->unused) {
-        LIST_ADD(summary->unchecked, "A file counts as unused if no other asset names it.");
+        LIST_ADD(summary->unchecked,
+                 "No file is called unused, since --unused needs --code or --trace.");
     }
 }
 
 static void note_loose_files(check_result *result)
 {
     for (size_t i = 0; i < result->assets.files.count; i++) {
-        if (result->assets.files.items[i].is_out_of_reach) {
+        if (result->assets.files.items[i].fault == FAULT_OUT_OF_REACH) {
             LIST_ADD(result->summary.unchecked,
                      "Without --root, the references in the pack's loose files went unchecked.");
             return;
@@ -139,77 +141,60 @@ static void note_loose_files(check_result *result)
 }
 
 /* --exclude silences findings, but `pack` leaves those files out, and the game will miss them. */
-static void note_excluded_targets(survey *game)
+static void note_excluded_targets(check_result *check)
 {
     table references = {0}; /* each comes up once for each device */
     const use *first = NULL;
-    for (size_t i = 0; i < game->uses.count; i++) {
-        const use *one = &game->uses.items[i];
+    for (size_t i = 0; i < check->graph.uses.count; i++) {
+        const use *one = &check->graph.uses.items[i];
         const request *asked = &one->asked;
-        if (asked->reach != REACH_NONE && !asked->may_miss && one->got.file != NO_FILE &&
-            survey_file(game, one->got.file)->excluded) {
+        if (asked->reach != REACH_NONE && asked->target.on_miss != MISS_EXPECTED &&
+            one->got.file != NO_FILE && check_file(check, one->got.file)->excluded) {
             is_first_sight(&references, "%s:%" PRIu32 ":%s", asked->place.file, asked->place.line,
-                           asked->name);
+                           asked->target.name);
             first = first ? first : one;
         }
     }
     if (first) {
-        LIST_ADD(check_of(game)->summary.unchecked,
-                 survey_text(
-                     game,
+        LIST_ADD(check->summary.unchecked,
+                 check_text(
+                     check,
                      "--exclude covers the target of %s that the game reaches, such as %s from %s; "
                      "check the pack without --exclude to see what it lacks.",
                      cli_count(references.rows.count, "reference").text,
-                     survey_file(game, first->got.file)->path, first->asked.place.file));
+                     check_file(check, first->got.file)->path, first->asked.place.file));
     }
     table_release(&references);
 }
 
-static void note_guessed_files(survey *game)
+static void note_guessed_files(check_result *check)
 {
-    if (game->hinted.rows.count > 0) {
-        LIST_ADD(check_of(game)->summary.unchecked,
-                 survey_text(game,
-                             "For %s, such as \"%s\", the file was guessed from a folder that the "
-                             "code mentions; is a --search-path missing?",
-                             cli_count(game->hinted.rows.count, "name").text,
-                             game->hinted.rows.items[0].key));
+    if (check->graph.hinted.rows.count > 0) {
+        LIST_ADD(check->summary.unchecked,
+                 check_text(check,
+                            "For %s, such as \"%s\", the file was guessed from a folder that the "
+                            "code mentions; is a --search-path missing?",
+                            cli_count(check->graph.hinted.rows.count, "name").text,
+                            check->graph.hinted.rows.items[0].key));
     }
 }
 
-/* The pack is built from it, though no game need name it. */
-static void keep_alias_file(survey *game, const char *typed)
+static larder_status judge(check_result *check, larder_error *error)
 {
-    const char *path = typed ? survey_path_of(game, typed) : NULL;
-    const size_t file = path ? inventory_find(game->assets, path) : NO_FILE;
-    if (file != NO_FILE) {
-        game->facts[file].usage = USAGE_CERTAIN;
-    }
-}
-
-static larder_status judge(const check_options *options, check_result *result, larder_error *error)
-{
-    survey *game = &result->game;
-    const survey_options sources = {options->code, options->excludes, options->traces,
-                                    options->variants, options->unused};
-    const larder_status status = survey_run(&sources, &result->assets, game, error);
+    const larder_status status = find_usage(check, error);
     if (status != LARDER_OK) {
         return status;
     }
-    keep_alias_file(game, options->input.rules.aliases);
-    check_summary *summary = &result->summary;
-    summary->source_files = game->source_files;
-    summary->traced_names = game->traced_names;
-    for (size_t i = 0; i < result->assets.files.count; i++) {
-        summary->files += !survey_file(game, i)->excluded;
-        summary->references += survey_file(game, i)->document.reference_count;
+    check_summary *summary = &check->summary;
+    for (size_t i = 0; i < check->assets.files.count; i++) {
+        summary->files += !check_file(check, i)->excluded;
+        summary->references += check_file(check, i)->document.reference_count;
     }
     for (size_t i = 0; i < LARDER_COUNT(judges); i++) {
-        device_select(game, 0);
-        judges[i](game);
+        judges[i](check);
     }
-    note_guessed_files(game);
-    note_excluded_targets(game);
+    note_guessed_files(check);
+    note_excluded_targets(check);
     return LARDER_OK;
 }
 
@@ -227,7 +212,7 @@ larder_status check_run(check_options *options, check_result *result, larder_err
     }
     if (status == LARDER_OK) {
         examine_contents(options, &result->assets);
-        status = judge(options, result, error);
+        status = judge(result, error);
     }
     if (status == LARDER_OK) {
         settle_findings(result, &silent);
@@ -256,7 +241,12 @@ void check_release(check_result *result)
     free(result->summary.unread_formats.items);
     free(result->summary.implied_options.items);
     free(result->shown_input);
-    survey_release(&result->game);
+    free(result->summary.unread_files.items);
+    roots_release(&result->roots);
+    code_facts_release(&result->code);
+    graph_close(&result->graph);
+    devices_close(&result->devices);
+    free(result->aliases.items);
     inventory_close(&result->assets);
     *result = (check_result){0};
 }

@@ -33,8 +33,8 @@ static void examine(void *user, size_t number, size_t thread)
         larder_error error;
         file->has_content = larder_content_hash(work->assets->input.context, &file->asset,
                                                 &file->content, &error) == LARDER_OK;
-        if (!file->has_content && !file->fault) {
-            set_fault(file, &error);
+        if (!file->has_content) {
+            set_read_fault(file, &error);
         }
     }
 }
@@ -70,7 +70,7 @@ table files_by_content(const inventory *assets)
     table by_content = {0};
     for (size_t i = 0; i < assets->files.count; i++) {
         const inventory_file *file = &assets->files.items[i];
-        if (file->has_content && file->size > 0 && !file->is_lfs_pointer) {
+        if (file->has_content && file->size > 0 && file->fault != FAULT_LFS_POINTER) {
             char hex[LARDER_HASH_HEX_SIZE];
             larder_hash_hex(&file->content, hex);
             table_add(&by_content, hex, i);

@@ -2,7 +2,7 @@
 #ifndef LARDER_PACKER_CHECK_CONTENTS_H
 #define LARDER_PACKER_CHECK_CONTENTS_H
 
-#include "../references/inventory.h"
+#include "../references/graph/inventory.h"
 #include "options.h"
 
 /* Gives each file its content hash, or a fault. */

@@ -16,7 +16,7 @@ static const struct {
     [CODE_CASE_MISMATCH] = {"case-mismatch", "A name differs from its file only in case."},
     [CODE_DANGLING_ALIAS] = {"dangling-alias", "An alias leads to no file."},
     [CODE_MISSING_FRAME] = {"missing-frame", "No sprite sheet defines a frame."},
-    [CODE_VARIANT_GAP] = {"variant-gap", "Some device cannot find a file of its size."},
+    [CODE_VARIANT_GAP] = {"variant-gap", "Some variant or resolution lacks a file."},
     [CODE_DUPLICATE_KEY] = {"duplicate-key", "One file is asked for under several names."},
     [CODE_FRAME_COLLISION] = {"frame-collision", "Several sprite sheets define one frame."},
     [CODE_UNPORTABLE_PATH] = {"unportable-path", "A path does not work on every system."},

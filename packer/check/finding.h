@@ -2,7 +2,7 @@
 #ifndef LARDER_PACKER_CHECK_FINDING_H
 #define LARDER_PACKER_CHECK_FINDING_H
 
-#include "../references/survey.h"
+#include "../references/graph/graph.h"
 
 /* Worst first, here and below. */
 typedef enum finding_level { LEVEL_ERROR, LEVEL_WARNING, LEVEL_NOTE, LEVEL_COUNT } finding_level;
@@ -42,6 +42,7 @@ typedef struct finding {
     const char *advice;
     uint64_t bytes;                /* at stake */
     uint64_t memory;               /* that a duplicate costs the running game */
+    size_t loads;                  /* how many identical files one device surely loads */
     bool is_idle;                  /* a duplicate that the game does not load twice */
     bool is_among_dead;            /* nothing loads the files that it is about */
     text_list paths;               /* every asset path involved, even one that is missing; sorted */

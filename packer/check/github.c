@@ -50,8 +50,8 @@ static void print_finding(check_result *result, const finding *found)
     larder_buffer_append_text(&command, " file=");
     append_escaped(&command, first.file, special_in_property);
     append_line(&command,
-                survey_text(&result->game, ",line=%" PRIu32 ",title=%s::", first.line,
-                            finding_code_text(found->code)),
+                check_text(result, ",line=%" PRIu32 ",title=%s::", first.line,
+                           finding_code_text(found->code)),
                 found->message);
     /* The log shows no property, so the first place is listed too. */
     const text_list lines = place_lines(result, found, place_relative_path);

@@ -3,11 +3,11 @@
 #include "merge.h"
 
 #include "../../common/names.h"
-#include "../references/formats/text.h"
-#include "../references/links.h"
+#include "../references/text/slices.h"
 #include "../support/unicode.h"
 #include "caches.h"
 #include "contents.h"
+#include "links.h"
 #include "sizes.h"
 
 typedef struct copy_facts {
@@ -16,7 +16,7 @@ typedef struct copy_facts {
 } copy_facts;
 
 typedef struct merger {
-    survey *game;
+    check_result *check;
     file_links *links;
     copy_facts *copies; /* for each file */
     table bare_names;   /* an alias with such a key would bend a sheet's or a font's reference */
@@ -28,11 +28,11 @@ typedef struct merger {
 
 static void note_files(merger *work)
 {
-    survey *game = work->game;
-    for (size_t i = 0; i < game->assets->files.count; i++) {
+    check_result *check = work->check;
+    for (size_t i = 0; i < check->assets.files.count; i++) {
         const char *size = NULL;
-        table_add(&work->sizeless, without_size(game, i, &size), i);
-        const document *held = &survey_file(game, i)->document;
+        table_add(&work->sizeless, without_size(check, i, &size), i);
+        const document *held = &check_file(check, i)->document;
         for (size_t j = 0; j < held->reference_count; j++) {
             if (held->references[j].flags & REFERENCE_BARE_ALIAS) {
                 table_insert(&work->bare_names, held->references[j].text);
@@ -44,35 +44,37 @@ static void note_files(merger *work)
 /* The game may spell a name in ways that the rules would not, such as "./a.png". */
 static void note_uses(merger *work)
 {
-    const survey *game = work->game;
-    for (size_t i = 0; i < game->uses.count; i++) {
-        const request *asked = &game->uses.items[i].asked;
-        const size_t file = game->uses.items[i].got.file;
+    const check_result *check = work->check;
+    for (size_t i = 0; i < check->graph.uses.count; i++) {
+        const request *asked = &check->graph.uses.items[i].asked;
+        const size_t file = check->graph.uses.items[i].got.file;
         if (file == NO_FILE) {
             continue;
         }
-        if (asked->is_full_path || game->uses.items[i].got.kind == ANSWER_WRONG_CASE) {
+        if (asked->target.form == NAME_PATH ||
+            check->graph.uses.items[i].got.kind == ANSWER_WRONG_CASE) {
             work->copies[file].is_pinned = true;
-        } else if (!asked->is_guess) {
-            LIST_ADD(work->links[file].names, asked->name);
+        } else if (asked->target.route != ROUTE_GUESS) {
+            LIST_ADD(work->links[file].names, asked->target.name);
         }
-        work->copies[file].is_loaded |= asked->reach == REACH_SURE && !asked->is_guess;
+        work->copies[file].is_loaded |=
+            asked->reach == REACH_SURE && asked->target.route != ROUTE_GUESS;
     }
 }
 
 static bool is_variant(merger *work, size_t file)
 {
-    survey *game = work->game;
+    check_result *check = work->check;
     const char *size = NULL;
-    return strcmp(game->facts[file].family, survey_file(game, file)->path) != 0 ||
-           table_find(&work->sizeless, without_size(game, file, &size))->numbers.count > 1;
+    return strcmp(check_variant(check, file)->family, check_file(check, file)->path) != 0 ||
+           table_find(&work->sizeless, without_size(check, file, &size))->numbers.count > 1;
 }
 
 /* An ETC1 texture names its alpha channel by its own path. */
-static bool names_others(survey *game, const inventory_file *file)
+static bool names_others(check_result *check, const inventory_file *file)
 {
     return file->document.reference_count > 0 ||
-           inventory_find(game->assets, survey_text(game, "%s@alpha", file->path)) != NO_FILE;
+           inventory_find(&check->assets, check_text(check, "%s@alpha", file->path)) != NO_FILE;
 }
 
 /* The engine picks a sound's decoder by the extension, and cuts up a ".9.png". */
@@ -86,14 +88,13 @@ static const char *treatment_of(const char *path)
 /* ---- Names ----------------------------------------------------------------------------------- */
 
 /* Whether a dictionary can hold the name, and every device finds this file under it. */
-static bool is_firm(survey *game, const char *name, size_t file)
+static bool is_firm(check_result *check, const char *name, size_t file)
 {
     char *printable = cli_printable(name);
     bool firm = strcmp(printable, name) == 0;
     free(printable);
-    for (size_t i = 0; i < game->devices.count && firm; i++) {
-        device_select(game, i);
-        firm = look_up(game, name, false).file == file;
+    for (size_t i = 0; i < check->devices.all.count && firm; i++) {
+        firm = look_up(&check->devices.all.items[i], name, false).file == file;
     }
     return firm;
 }
@@ -106,8 +107,9 @@ static const char *target_for(merger *work, size_t file)
     const char *target = NULL;
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i];
-        if (!alias_target(work->game, name) && larder_is_path(larder_name_of(name)) &&
-            (!target || strlen(name) > strlen(target)) && is_firm(work->game, name, file)) {
+        if (!finder_alias(&work->check->devices.names, name) &&
+            larder_is_path(larder_name_of(name)) && (!target || strlen(name) > strlen(target)) &&
+            is_firm(work->check, name, file)) {
             target = name;
         }
     }
@@ -120,7 +122,7 @@ static bool can_redirect(merger *work, size_t file)
     bool can = !work->copies[file].is_pinned && names->count > 0;
     for (size_t i = 0; i < names->count && can; i++) {
         can = !table_find(&work->bare_names, names->items[i]) &&
-              is_firm(work->game, names->items[i], file);
+              is_firm(work->check, names->items[i], file);
     }
     return can;
 }
@@ -160,13 +162,13 @@ static void merge_group(merger *work, const number_list *group)
             for (size_t j = 0; j < names->count; j++) {
                 LIST_ADD(plan->aliases, (larder_alias){names->items[j], target});
             }
-            LIST_ADD(plan->merged, survey_file(work->game, file)->path);
+            LIST_ADD(plan->merged, check_file(work->check, file)->path);
             merged++;
             loaded += work->copies[file].is_loaded;
         }
     }
-    const inventory_file *kept = survey_file(work->game, keeper);
-    const uint64_t size = merged > 0 ? cache_entry_size(work->game, kept) : 0;
+    const inventory_file *kept = check_file(work->check, keeper);
+    const uint64_t size = merged > 0 ? cache_entry_size(work->check, kept) : 0;
     plan->left -= merged;
     plan->memory += loaded > 1 ? size * (loaded - 1) : 0;
     plan->most_memory += size * merged;
@@ -179,12 +181,12 @@ static void merge_identical(merger *work, const number_list *identical)
     size_t count = 0;
     for (size_t i = 0; i < identical->count; i++) {
         const size_t number = identical->items[i];
-        const inventory_file *file = survey_file(work->game, number);
+        const inventory_file *file = check_file(work->check, number);
         if (cache_of(file) != CACHE_TEXTURES && cache_of(file) != CACHE_SOUNDS) {
             continue;
         }
         count++;
-        if (!file->fault && !is_variant(work, number) && !names_others(work->game, file)) {
+        if (!file->fault && !is_variant(work, number) && !names_others(work->check, file)) {
             char *treatment = cli_fold_case(treatment_of(file->path));
             table_add(&groups, treatment, number);
             free(treatment);
@@ -201,8 +203,8 @@ static void merge_identical(merger *work, const number_list *identical)
 merge_plan plan_merge(check_result *result)
 {
     const size_t count = result->assets.files.count;
-    merger work = {.game = &result->game,
-                   .links = links_of_files(&result->game),
+    merger work = {.check = result,
+                   .links = links_of_files(result),
                    .copies = cli_allocate(count, sizeof(copy_facts))};
     note_files(&work);
     note_uses(&work);

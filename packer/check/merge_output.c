@@ -20,7 +20,7 @@ static plist_t record_of(const check_result *result, const merge_plan *plan)
     plist_t record = own_path ? merges_read(own_path) : NULL;
     record = record ? record : plist_new_dict();
     plist_t own = plist_new_dict();
-    set_aliases(own, result->game.aliases.items, result->game.aliases.count);
+    set_aliases(own, result->aliases.items, result->aliases.count);
     for (size_t i = 0; i < plan->aliases.count; i++) {
         const char *name = plan->aliases.items[i].name;
         plist_t before = plist_dict_get_item(own, name);
@@ -34,13 +34,12 @@ static plist_t record_of(const check_result *result, const merge_plan *plan)
 
 static plist_t dictionary_of(const check_result *result, const merge_plan *plan)
 {
-    const survey *game = &result->game;
     plist_t metadata = plist_new_dict();
     plist_dict_set_item(metadata, "version", plist_new_uint(1));
     plist_dict_set_item(metadata, "generator", plist_new_string(MERGES_GENERATOR));
     plist_dict_set_item(metadata, "merged", record_of(result, plan));
     plist_t filenames = plist_new_dict();
-    set_aliases(filenames, game->aliases.items, game->aliases.count);
+    set_aliases(filenames, result->aliases.items, result->aliases.count);
     set_aliases(filenames, plan->aliases.items, plan->aliases.count);
     plist_t root = plist_new_dict();
     plist_dict_set_item(root, "metadata", metadata);
@@ -64,7 +63,7 @@ larder_status merge_write(const check_result *result, const merge_plan *plan, la
 void merge_print(const check_result *result, const merge_plan *plan,
                  void (*say)(const char *format, ...) LARDER_PRINTF(1, 2))
 {
-    const bool knows_loads = knows_game(&result->game);
+    const bool knows_loads = knows_game(result);
     say("%s sends %s of %s to a copy.", result->options->merge_copies,
         cli_count(plan->aliases.count, "name").text, cli_count(plan->merged.count, "file").text);
     if (knows_loads && plan->memory == plan->most_memory) {

@@ -11,6 +11,7 @@ typedef struct check_options {
 
     larder_strings code;
     larder_strings traces;
+    larder_strings used;
     larder_strings variants; /* each as typed: "1x,2x,3x" */
     larder_strings allows;   /* likewise: "CODE" or "CODE:GLOB" */
     larder_strings denies;   /* likewise */

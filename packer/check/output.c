@@ -18,9 +18,9 @@ static bool places_add_to_message(const finding *found)
     return adds;
 }
 
-static const char *count_if_any(survey *game, size_t count, const char *noun)
+static const char *count_if_any(check_result *check, size_t count, const char *noun)
 {
-    return count > 0 ? survey_text(game, ", %s", cli_count(count, noun).text) : "";
+    return count > 0 ? check_text(check, ", %s", cli_count(count, noun).text) : "";
 }
 
 void print_totals(check_result *result)
@@ -31,8 +31,8 @@ void print_totals(check_result *result)
                    cli_count(summary->levels[LEVEL_NOTE], "note").text,
                    cli_count(summary->files, "file").text,
                    cli_count(summary->references, "reference").text,
-                   count_if_any(&result->game, summary->source_files, "source file"),
-                   count_if_any(&result->game, summary->traced_names, "traced name"));
+                   count_if_any(result, summary->source_files, "source file"),
+                   count_if_any(result, summary->traced_names, "traced name"));
     if (summary->folded > 0) {
         cli_print_line("That counts %s among dead files, which --json and the report list.",
                        cli_count(summary->folded, "finding").text);
@@ -45,12 +45,39 @@ void print_totals(check_result *result)
     }
 }
 
+/* A long list shows only the worst few of each level and code. */
+static bool is_cut(const check_result *result, const finding *found, size_t place)
+{
+    enum { LONG_LIST = 30, MOST_ERRORS = 20, MOST_OTHERS = 6 };
+    return result->findings.count - result->summary.folded > LONG_LIST &&
+           place >= (found->level == LEVEL_ERROR ? MOST_ERRORS : MOST_OTHERS);
+}
+
+static void print_cut(size_t cut[LEVEL_COUNT][CODE_COUNT])
+{
+    for (finding_level level = 0; level < LEVEL_COUNT; level++) {
+        for (finding_code code = 0; code < CODE_COUNT; code++) {
+            if (cut[level][code] > 0) {
+                cli_print_line("Not shown: %s [%s], which --json and the report list.",
+                               cli_count(cut[level][code], finding_level_text(level)).text,
+                               finding_code_text(code));
+            }
+        }
+    }
+}
+
 void check_print_text(check_result *result)
 {
     const char *advised = "";
+    size_t seen[LEVEL_COUNT][CODE_COUNT] = {0};
+    size_t cut[LEVEL_COUNT][CODE_COUNT] = {0};
     for (size_t i = 0; i < result->findings.count; i++) {
         const finding *found = &result->findings.items[i];
         if (is_folded(result, found)) {
+            continue;
+        }
+        if (is_cut(result, found, seen[found->level][found->code]++)) {
+            cut[found->level][found->code]++;
             continue;
         }
         const finding_place *first = &found->places.items[0];
@@ -70,10 +97,36 @@ void check_print_text(check_result *result)
             cli_print_line("    %s", advised);
         }
     }
+    print_cut(cut);
     print_totals(result);
     for (size_t i = 0; i < result->summary.unchecked.count; i++) {
         cli_print_line("%s", result->summary.unchecked.items[i]);
     }
+}
+
+void check_print_paths(check_result *result)
+{
+    text_list paths = {0};
+    for (size_t i = 0; i < result->findings.count; i++) {
+        const finding *found = &result->findings.items[i];
+        for (size_t j = 0; found->code == CODE_UNUSED && j < found->paths.count; j++) {
+            LIST_ADD(paths, found->paths.items[j]);
+        }
+    }
+    text_list_sort(&paths);
+    for (size_t i = 0; i < paths.count; i++) {
+        cli_print_line("%s", paths.items[i]);
+    }
+    if (!knows_game(result)) {
+        cli_warning("no file is called unused without --code or --trace");
+    } else if (paths.count > 0 && result->doubt) {
+        cli_warning("no reference to these was found, but the game may use them: %s",
+                    result->doubt);
+    }
+    if (check_exit(result) != CLI_FINE) {
+        cli_note("the check fails; run it without --format paths to see why");
+    }
+    free(paths.items);
 }
 
 /* ---- JSON ------------------------------------------------------------------------------------ */
@@ -107,6 +160,7 @@ static json_t *finding_json(const finding *found)
     json_object_set_new(entry, "names", texts_json(&found->names));
     json_object_set_new(entry, "places", places_json(found->places.items, found->places.count));
     json_object_set_new(entry, "memory", cli_json_number(found->memory));
+    json_object_set_new(entry, "loads", cli_json_number(found->loads));
     json_object_set_new(entry, "dead", json_boolean(found->is_among_dead));
     return entry;
 }
@@ -126,6 +180,7 @@ json_t *check_summary_json(const check_summary *summary)
     json_object_set_new(entry, "unchecked", texts_json(&summary->unchecked));
     json_object_set_new(entry, "folded", cli_json_number(summary->folded));
     json_object_set_new(entry, "unread_formats", texts_json(&summary->unread_formats));
+    json_object_set_new(entry, "unread_files", texts_json(&summary->unread_files));
     json_object_set_new(entry, "implied_options", texts_json(&summary->implied_options));
     return entry;
 }

@@ -12,6 +12,8 @@ void check_print_text(check_result *result);
 void check_print_sarif(check_result *result);
 /* As the workflow commands of GitHub Actions. */
 void check_print_github(check_result *result);
+/* The unused files alone, one a line. */
+void check_print_paths(check_result *result);
 /* The counts that end a list of findings. They hold no name of the user's. */
 void print_totals(check_result *result);
 

@@ -11,12 +11,12 @@
 enum { MOST_PLACES_PRINTED = 8 };
 
 /* The file in that layer, or NULL if the layer lacks it or is no directory. */
-static const char *path_in(survey *game, const char *layer, const char *file)
+static const char *path_in(check_result *check, const char *layer, const char *file)
 {
     char *path = strcmp(layer, ".") == 0 ? cli_copy(file) : cli_join(layer, file);
     larder_os_info info;
     const char *kept =
-        larder_os_stat(path, &info, NULL) == LARDER_OK ? survey_text(game, "%s", path) : NULL;
+        larder_os_stat(path, &info, NULL) == LARDER_OK ? check_text(check, "%s", path) : NULL;
     free(path);
     return kept;
 }
@@ -27,13 +27,13 @@ static const char *path_on_disk(check_result *result, const finding_place *place
     const input_options *input = &result->options->input;
     const char *path = place->is_asset ? NULL : place->file;
     for (size_t i = input->mounts.count; !path && i-- > 0;) {
-        path = path_in(&result->game, input->mounts.items[i], place->file);
+        path = path_in(result, input->mounts.items[i], place->file);
     }
     for (size_t i = input->later_sources.count; !path && i-- > 0;) {
-        path = path_in(&result->game, input->later_sources.items[i], place->file);
+        path = path_in(result, input->later_sources.items[i], place->file);
     }
-    path = path ? path : path_in(&result->game, result->options->path, place->file);
-    return path || !input->root ? path : path_in(&result->game, input->root, place->file);
+    path = path ? path : path_in(result, result->options->path, place->file);
+    return path || !input->root ? path : path_in(result, input->root, place->file);
 }
 
 const char *place_path(check_result *result, const finding_place *place)
@@ -42,7 +42,7 @@ const char *place_path(check_result *result, const finding_place *place)
     return path ? path : place->file;
 }
 
-static const char *from_working_directory(survey *game, const char *typed)
+static const char *from_working_directory(check_result *check, const char *typed)
 {
     larder_path here;
     larder_path path;
@@ -56,23 +56,23 @@ static const char *from_working_directory(survey *game, const char *typed)
     const size_t shared = cli_shared_directories(here.text, path.text);
     const char *rest = path.text + shared;
     for (const char *up = here.text + shared; shared > 0 && (up = strchr(up, '/')); up++) {
-        rest = survey_text(game, "../%s", rest);
+        rest = check_text(check, "../%s", rest);
     }
-    return *rest ? survey_text(game, "%.*s", (int)strlen(rest) - 1, rest) : ".";
+    return *rest ? check_text(check, "%.*s", (int)strlen(rest) - 1, rest) : ".";
 }
 
 const char *place_relative_path(check_result *result, const finding_place *place)
 {
     const char *path = path_on_disk(result, place);
-    return path ? from_working_directory(&result->game, path) : place->file;
+    return path ? from_working_directory(result, path) : place->file;
 }
 
 finding_place place_to_annotate(check_result *result, const finding_place *place)
 {
     const char *path = path_on_disk(result, place);
-    return (finding_place){
-        .file = from_working_directory(&result->game, path ? path : result->shown_input),
-        .line = path ? place_line(place) : 1};
+    return (finding_place){.file =
+                               from_working_directory(result, path ? path : result->shown_input),
+                           .line = path ? place_line(place) : 1};
 }
 
 text_list place_lines(check_result *result, const finding *found, place_path_fn path_of)
@@ -83,13 +83,12 @@ text_list place_lines(check_result *result, const finding *found, place_path_fn 
     for (size_t i = 0; i < shown; i++) {
         const finding_place *place = &found->places.items[i];
         const char *file = path_of(result, place);
-        LIST_ADD(lines, place->note ? survey_text(&result->game, "%s:%" PRIu32 ": %s", file,
-                                                  place_line(place), place->note)
+        LIST_ADD(lines, place->note ? check_text(result, "%s:%" PRIu32 ": %s", file,
+                                                 place_line(place), place->note)
                                     : file);
     }
     if (shown < count) {
-        LIST_ADD(lines,
-                 survey_text(&result->game, "and %zu more, which --json lists", count - shown));
+        LIST_ADD(lines, check_text(result, "and %zu more, which --json lists", count - shown));
     }
     return lines;
 }

@@ -81,7 +81,7 @@ static json_t *result_of(check_result *result, const finding *found)
         json_array_append_new(related, location);
     }
     const char *stop = found->message[strlen(found->message) - 1] == '?' ? "" : ".";
-    const char *words = survey_text(&result->game, "%s%s %s", found->message, stop, found->advice);
+    const char *words = check_text(result, "%s%s %s", found->message, stop, found->advice);
     return json_pack("{ss si ss so s[o] so s{so so sb}}", "ruleId", finding_code_text(found->code),
                      "ruleIndex", (int)found->code, "level", finding_level_text(found->level),
                      "message", message_of(words), "locations",

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "../../common/error.h"
-#include "../references/text_file.h"
 #include "../support/pattern.h"
+#include "../support/text.h"
 #include "../support/unicode.h"
 
 /* A source is the same one under `--code ./Classes` as under `--code Classes`. */
@@ -134,7 +134,7 @@ static larder_status add_baseline(silencer *silent, const char *path, const json
 static larder_status read_baseline(silencer *silent, const char *path, larder_error *error)
 {
     larder_bytes bytes;
-    larder_status status = read_text_file(path, &bytes, error);
+    larder_status status = cli_read_text(path, &bytes, error);
     if (status != LARDER_OK) {
         return status;
     }

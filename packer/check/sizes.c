@@ -1,7 +1,7 @@
 /* Folders and suffixes that look like resolutions, though nobody declared them. */
 #include "sizes.h"
 
-#include "../references/formats/text.h"
+#include "../references/text/slices.h"
 
 /* Such as "hd", "xhdpi", "2x", "1080p" and "960x640". */
 static bool is_size_word(larder_name word)
@@ -28,25 +28,43 @@ static size_t size_start(larder_name part)
     return is_size_word(larder_name_from(part, start)) ? start : part.length;
 }
 
-/* Whether a declared resolution or variant beside this folder holds the same file. */
-static bool has_declared_sibling(survey *game, const char *path, larder_name folder)
+bool variants_are_sizes(const check_result *check)
 {
-    const char *without = survey_text(game, "%.*s%s", (int)(folder.text - path), path,
-                                      folder.text + folder.length + 1);
-    return table_find(&game->variant_names, without) != NULL;
+    for (size_t i = 0; i < check->devices.variants.count; i++) {
+        const larder_name folder = larder_name_of(check->devices.variants.items[i]);
+        const larder_name last = larder_name_from(folder, larder_base_start(folder));
+        if (size_start(last) < last.length) {
+            return true;
+        }
+    }
+    return false;
 }
 
-const char *without_size(survey *game, size_t file, const char **size)
+bool differ_in_size(const check_result *check, size_t file, size_t other)
 {
-    const char *path = game->facts[file].family;
-    const bool is_declared = strcmp(path, survey_file(game, file)->path) != 0;
+    return check_variant(check, file)->variant == check_variant(check, other)->variant ||
+           variants_are_sizes(check);
+}
+
+/* Whether a declared resolution or variant beside this folder holds the same file. */
+static bool has_declared_sibling(check_result *check, const char *path, larder_name folder)
+{
+    const char *without = check_text(check, "%.*s%s", (int)(folder.text - path), path,
+                                     folder.text + folder.length + 1);
+    return table_find(&check->devices.variant_names, without) != NULL;
+}
+
+const char *without_size(check_result *check, size_t file, const char **size)
+{
+    const char *path = check_variant(check, file)->family;
+    const bool is_declared = strcmp(path, check_file(check, file)->path) != 0;
     larder_name part = {path, strcspn(path, "/")};
     for (; part.text[part.length] == '/'; part.length = strcspn(part.text, "/")) {
         if (size_start(part) < part.length ||
-            (!is_declared && has_declared_sibling(game, path, part))) {
-            *size = survey_text(game, "%.*s/", (int)part.length, part.text);
-            return survey_text(game, "%.*s%s", (int)(part.text - path), path,
-                               part.text + part.length + 1);
+            (!is_declared && has_declared_sibling(check, path, part))) {
+            *size = check_text(check, "%.*s/", (int)part.length, part.text);
+            return check_text(check, "%.*s%s", (int)(part.text - path), path,
+                              part.text + part.length + 1);
         }
         part.text += part.length + 1;
     }
@@ -56,6 +74,6 @@ const char *without_size(survey *game, size_t file, const char **size)
     if (start == 0 || start == part.length) {
         return path;
     }
-    *size = survey_text(game, "%.*s", (int)(part.length - start + 1), part.text + start - 1);
-    return survey_text(game, "%.*s%s", (int)(part.text + start - 1 - path), path, extension);
+    *size = check_text(check, "%.*s", (int)(part.length - start + 1), part.text + start - 1);
+    return check_text(check, "%.*s%s", (int)(part.text + start - 1 - path), path, extension);
 }

@@ -19,12 +19,19 @@ check_options cli_check_options(const cli_arguments *arguments)
     return options;
 }
 
-typedef enum output_format { AS_TEXT, AS_JSON, AS_SARIF, AS_GITHUB, FORMAT_COUNT } output_format;
+typedef enum output_format {
+    AS_TEXT,
+    AS_JSON,
+    AS_SARIF,
+    AS_GITHUB,
+    AS_PATHS,
+    FORMAT_COUNT
+} output_format;
 
 static larder_status choose_format(const cli_arguments *arguments, output_format *format,
                                    larder_error *error)
 {
-    static const char *const names[FORMAT_COUNT] = {"text", "json", "sarif", "github"};
+    static const char *const names[FORMAT_COUNT] = {"text", "json", "sarif", "github", "paths"};
     const char *implied = names[arguments->json ? AS_JSON : AS_TEXT];
     const char *name = arguments->check.format ? arguments->check.format : implied;
     if (arguments->json && strcmp(name, implied) != 0) {
@@ -37,7 +44,8 @@ static larder_status choose_format(const cli_arguments *arguments, output_format
         }
     }
     return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, "--format",
-                       "no format is called \"%s\"; there are text, json, sarif and github", name);
+                       "no format is called \"%s\"; there are text, json, sarif, github and paths",
+                       name);
 }
 
 /* `merge` is NULL without --merge-copies, and `mods` without --mount. */
@@ -58,6 +66,8 @@ static void print(output_format format, check_result *result, const merge_plan *
     if (format == AS_TEXT) {
         check_print_text(result);
         mods_print(mods);
+    } else if (format == AS_PATHS) {
+        check_print_paths(result);
     } else if (format == AS_SARIF) {
         check_print_sarif(result);
     } else {
@@ -81,6 +91,7 @@ cli_exit command_check(const cli_arguments *arguments)
         return cli_fail(&error);
     }
     check_options options = cli_check_options(arguments);
+    options.unused |= format == AS_PATHS;
     check_result result;
     merge_plan merge = {0};
     larder_status status = check_run(&options, &result, &error);

@@ -24,15 +24,6 @@ static file_listing listing_of(const pack_source *source)
     return (file_listing){files, source->count, read_start, (void *)source};
 }
 
-needs *names_open_needs(const pack_source *source, const larder_index_plan *plan, needs_scope scope)
-{
-    const file_listing listing = listing_of(source);
-    const name_rules rules = rules_of(plan);
-    needs *const graph = needs_open(&listing, &rules, scope);
-    free((void *)listing.files);
-    return graph;
-}
-
 void names_open(const pack_source *source, const larder_index_plan *plan, source_names *names)
 {
     const file_listing listing = listing_of(source);
@@ -46,4 +37,26 @@ void names_close(source_names *names)
 {
     finder_close(&names->finder);
     inventory_close(&names->assets);
+}
+
+larder_status source_graph_open(const pack_source *source, const larder_index_plan *plan,
+                                larder_strings variants, source_graph *game, larder_error *error)
+{
+    const file_listing listing = listing_of(source);
+    const name_rules rules = rules_of(plan);
+    *game = (source_graph){0};
+    inventory_of_listing(&listing, &game->assets);
+    free((void *)listing.files);
+    const larder_status status =
+        devices_open(&game->assets, &rules, variants, &game->devices, error);
+    graph_open(&game->graph, &game->devices);
+    return status;
+}
+
+void source_graph_close(source_graph *game)
+{
+    roots_release(&game->roots);
+    graph_close(&game->graph);
+    devices_close(&game->devices);
+    inventory_close(&game->assets);
 }

@@ -3,20 +3,29 @@
 #define LARDER_PACKER_PACK_NAMES_H
 
 #include "../../common/format/index_build.h"
-#include "../references/needs.h"
+#include "../references/graph/graph.h"
 #include "source.h"
 
-/* Both kinds number the files as the source does. It and the rules are lent until they are closed.
- */
-needs *names_open_needs(const pack_source *source, const larder_index_plan *plan,
-                        needs_scope scope);
-
+/* Both kinds number the files as the source does. It and the rules are lent until they are closed,
+ * and neither struct may move. */
 typedef struct source_names {
     inventory assets;
-    finder finder; /* points to `assets`, so the struct stays in place */
+    finder finder;
 } source_names;
 
 void names_open(const pack_source *source, const larder_index_plan *plan, source_names *names);
 void names_close(source_names *names);
+
+typedef struct source_graph {
+    inventory assets;
+    device_set devices;
+    game_graph graph;
+    graph_roots roots;
+} source_graph;
+
+/* A file is read once the walk comes to it. Close it either way. */
+larder_status source_graph_open(const pack_source *source, const larder_index_plan *plan,
+                                larder_strings variants, source_graph *game, larder_error *error);
+void source_graph_close(source_graph *game);
 
 #endif

@@ -1,6 +1,9 @@
 /* The steps of a selection, and the first of them. */
 #include "selection.h"
 
+#include <inttypes.h>
+
+#include "../references/graph/walk.h"
 #include "../support/message.h"
 #include "../support/pattern.h"
 #include "except.h"
@@ -10,30 +13,47 @@
 typedef larder_status (*choose_fn)(const pack_options *options, const pack_rules *rules,
                                    const pack_source *source, bool *kept, larder_error *error);
 
+static void warn_of_lost_names(game_graph *graph)
+{
+    table told = {0}; /* a name comes up once for each device */
+    for (size_t i = 0; i < graph->uses.count; i++) {
+        const use *one = &graph->uses.items[i];
+        const request *asked = &one->asked;
+        if (asked->origin == FROM_TRACE && asked->target.on_miss != MISS_EXPECTED &&
+            (one->got.kind == ANSWER_MISSING || one->got.kind == ANSWER_WRONG_CASE) &&
+            table_insert(&told, place_in_words(graph, asked->place))) {
+            cli_warning("%s:%" PRIu32 ": \"%s\" finds no file", asked->place.file,
+                        asked->place.line, asked->target.name);
+        }
+    }
+    table_release(&told);
+}
+
 static larder_status choose_needed(const pack_options *options, const pack_rules *rules,
                                    const pack_source *source, bool *kept, larder_error *error)
 {
-    /* Some device has each of --variants as a search path, whichever the pack carries. */
-    text_list search_paths = {0};
-    for (size_t i = 0; i < rules->variants.count; i++) {
-        LIST_ADD(search_paths, rules->variants.items[i]);
-    }
-    for (size_t i = 0; i < rules->plan.search_paths.count; i++) {
-        LIST_ADD(search_paths, rules->plan.search_paths.items[i]);
-    }
-    larder_index_plan widest = rules->plan;
-    widest.search_paths = (larder_strings){search_paths.items, search_paths.count};
-
-    needs *const graph = names_open_needs(source, &widest, NEEDS_EVERY_VARIANT);
-    larder_status status = LARDER_OK;
+    const larder_strings variants = {rules->variants.items, rules->variants.count};
+    source_graph game;
+    larder_status status = source_graph_open(source, &rules->plan, variants, &game, error);
+    size_t names = 0;
     for (size_t i = 0; status == LARDER_OK && i < options->needed_by.count; i++) {
-        status = needs_add_list(graph, options->needed_by.items[i], error);
+        status =
+            roots_add_trace(&game.roots, &game.graph, options->needed_by.items[i], &names, error);
+    }
+    if (status == LARDER_OK) {
+        graph_index(&game.graph);
+        graph_walk(&game.graph, &game.roots, WALK_GUESSES);
+        warn_of_lost_names(&game.graph);
     }
     for (size_t i = 0; i < source->count; i++) {
-        kept[i] = kept[i] || needs_has(graph, i);
+        const file_facts *facts = &game.graph.facts[i];
+        kept[i] = kept[i] || facts->usage != USAGE_UNUSED;
+        if (facts->unread) {
+            cli_warning("%s: what it needs is unknown, and may be left out: %s",
+                        source->files[i].path, facts->unread);
+        }
     }
-    needs_close(graph);
-    free((void *)search_paths.items);
+    source_graph_close(&game);
     return status;
 }
 

@@ -1,7 +1,7 @@
 /* Puts a check's results into the page's template, as JSON that its scripts read. */
 #include "report.h"
 
-#include "../references/formats/text.h"
+#include "../references/text/slices.h"
 #include "../support/files.h"
 #include "../support/json.h"
 #include "template.h"
@@ -64,11 +64,12 @@ larder_status report_page(check_result *result, larder_buffer *page, larder_erro
         add_names(data, result->shown_input);
         json_object_set_new(data, "version", cli_json_text(LARDER_VERSION));
         json_object_set_new(data, "estimated", json_boolean(!assets->input.is_pack));
-        json_object_set_new(data, "files", report_files(result, packed_sizes));
-        json_object_set_new(data, "links", report_links(&result->game));
-        json_object_set_new(data, "named_by_game",
-                            cli_json_number(report_game_references(&result->game)));
-        json_object_set_new(data, "variants", report_variants(&result->game));
+        json_t *reasons = json_array();
+        json_object_set_new(data, "files", report_files(result, packed_sizes, reasons));
+        json_object_set_new(data, "reasons", reasons);
+        json_object_set_new(data, "links", report_links(result));
+        json_object_set_new(data, "named_by_game", cli_json_number(report_game_references(result)));
+        json_object_set_new(data, "variants", report_variants(result));
         json_object_set_new(data, "thumbnails", report_thumbnails(result));
         fill_template(data, page);
         json_decref(data);

@@ -14,11 +14,12 @@ larder_status report_packed_sizes(const check_options *options, const inventory 
                                   uint64_t *sizes, larder_error *error);
 
 /* The parts of the page's data, which page/data.d.ts describes. */
-json_t *report_files(check_result *result, const uint64_t *packed_sizes);
-json_t *report_links(survey *game);
-json_t *report_variants(const survey *game);
+/* Adds to the array `reasons` the texts that its column "reason" numbers. */
+json_t *report_files(check_result *result, const uint64_t *packed_sizes, json_t *reasons);
+json_t *report_links(check_result *check);
+json_t *report_variants(const check_result *check);
 /* How many names the code and the traces ask for. */
-size_t report_game_references(survey *game);
+size_t report_game_references(check_result *check);
 
 /* [{"path", "width", "height", "source"}] for the first file of each group of identical images.
  * `source` is a data: URL, or null once the page's allowance for pictures is spent. */

@@ -8,7 +8,7 @@
 
 /* Variants are compared with variants, and resolutions with resolutions. */
 typedef struct comparison {
-    const survey *game;
+    const check_result *check;
     text_list columns; /* "" stands for the files outside the others */
     const char *outside;
     const char **folders; /* for each file: the column that holds it, or NULL */
@@ -25,7 +25,7 @@ static bool is_sized(const comparison *tally, const number_list *row)
 {
     const size_t first = row->items[0];
     return row->count > 1 || !is_in(tally, first, "") ||
-           is_image_path(survey_file(tally->game, first)->path);
+           is_image_path(check_file(tally->check, first)->path);
 }
 
 static json_t *column_json(const comparison *tally, const char *column)
@@ -39,11 +39,11 @@ static json_t *column_json(const comparison *tally, const char *column)
         for (size_t j = 0; j < row->count; j++) {
             if (is_in(tally, row->items[j], column)) {
                 count++;
-                raw += survey_file(tally->game, row->items[j])->size;
+                raw += check_file(tally->check, row->items[j])->size;
             }
         }
         if (count == before && is_sized(tally, row)) {
-            const char *other = survey_file(tally->game, row->items[0])->path;
+            const char *other = check_file(tally->check, row->items[0])->path;
             json_array_append_new(lacks, cli_json_text(other));
         }
     }
@@ -53,7 +53,7 @@ static json_t *column_json(const comparison *tally, const char *column)
 
 static void add_file(comparison *tally, size_t file, const char *folder, const char *rest)
 {
-    if (!survey_file(tally->game, file)->excluded) {
+    if (!check_file(tally->check, file)->excluded) {
         tally->folders[file] = folder;
         table_add(&tally->rows, rest, file);
     }
@@ -69,54 +69,55 @@ static void finish(comparison *tally, json_t *list)
     table_release(&tally->rows);
 }
 
-static comparison begin(const survey *game, const char *outside)
+static comparison begin(const check_result *check, const char *outside)
 {
-    return (comparison){.game = game,
+    return (comparison){.check = check,
                         .outside = outside,
-                        .folders = cli_allocate(game->assets->files.count, sizeof(char *))};
+                        .folders = cli_allocate(check->assets.files.count, sizeof(char *))};
 }
 
-static void compare_variants(const survey *game, json_t *list)
+static void compare_variants(const check_result *check, json_t *list)
 {
-    comparison tally = begin(game, "the root");
-    for (size_t i = 0; i < game->variants.count; i++) {
-        LIST_ADD(tally.columns, game->variants.items[i]);
+    comparison tally = begin(check, "the root");
+    for (size_t i = 0; i < check->devices.variants.count; i++) {
+        LIST_ADD(tally.columns, check->devices.variants.items[i]);
     }
-    for (size_t i = 0; i < game->assets->files.count; i++) {
-        const file_facts *facts = &game->facts[i];
-        if (facts->variant != NO_VARIANT) {
-            add_file(&tally, i, game->variants.items[facts->variant], facts->family);
+    for (size_t i = 0; i < check->assets.files.count; i++) {
+        const file_variant *place = check_variant(check, i);
+        if (place->variant != NO_VARIANT) {
+            add_file(&tally, i, check->devices.variants.items[place->variant], place->family);
         }
     }
     finish(&tally, list);
 }
 
 /* Each device begins with another resolution, and one may have none. */
-static void compare_resolutions(const survey *game, json_t *list)
+static void compare_resolutions(const check_result *check, json_t *list)
 {
-    comparison tally = begin(game, "no resolution");
+    comparison tally = begin(check, "no resolution");
     bool has_plain = false;
-    for (size_t i = 0; i < game->devices.count; i++) {
-        const size_t first = game->devices.items[i].first_resolution;
+    for (size_t i = 0; i < check->devices.all.count; i++) {
+        const size_t first = check->devices.all.items[i].first_resolution;
         if (first == tally.columns.count) {
-            LIST_ADD(tally.columns,
-                     first < game->resolutions.count ? game->resolutions.items[first] : "");
+            LIST_ADD(tally.columns, first < check->devices.resolutions.count
+                                        ? check->devices.resolutions.items[first]
+                                        : "");
             has_plain = !*tally.columns.items[first];
         }
     }
-    for (size_t i = 0; i < game->assets->files.count; i++) {
-        const file_facts *facts = &game->facts[i];
-        if (*facts->resolution || has_plain) {
-            add_file(&tally, i, facts->resolution, facts->plain_path);
+    for (size_t i = 0; i < check->assets.files.count; i++) {
+        const file_variant *place = check_variant(check, i);
+        if (*place->resolution || has_plain) {
+            add_file(&tally, i, place->resolution, place->plain_path);
         }
     }
     finish(&tally, list);
 }
 
-json_t *report_variants(const survey *game)
+json_t *report_variants(const check_result *check)
 {
     json_t *list = json_array();
-    compare_variants(game, list);
-    compare_resolutions(game, list);
+    compare_variants(check, list);
+    compare_resolutions(check, list);
     return list;
 }

@@ -57,7 +57,8 @@ class CheckTest(CliTest):
             self.write(f"Classes/game.{extension}", text)
 
     def loads(self, *names):
-        self.game(cpp="".join(f'load("{name}");\n' for name in names))
+        """The game is on cocos2d-x."""
+        self.game(cpp="".join(f'load("{name}");\n' for name in names) + "USING_NS_CC;")
 
     def check(self, *options, source="Resources"):
         """All findings, once the exit status has been seen to agree with them."""

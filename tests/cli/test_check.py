@@ -29,12 +29,12 @@ class Output(CheckTest):
         first = result["findings"][0]
         for fields, names in [
             (result, "findings summary"),
-            (first, "code level message advice bytes paths names places memory dead"),
+            (first, "code level message advice bytes paths names places memory loads dead"),
             (first["places"][0], "file line note"),
             (
                 result["summary"],
                 "errors warnings notes files references source_files traced_names allowed known "
-                "unchecked folded unread_formats implied_options",
+                "unchecked folded unread_formats unread_files implied_options",
             ),
         ]:
             self.assertEqual(list(fields), names.split())
@@ -69,7 +69,7 @@ class Inputs(CheckTest):
         rules = ("--search-path=res", "--resolution=hd")
         self.larder("pack", "Resources", "-o", "game.lpak", *rules)
         findings = self.check("--unused", *rules)
-        self.assertEqual(len({f["code"] for f in findings}), 9)
+        self.assertEqual(len({f["code"] for f in findings}), 10)
         self.assertEqual(self.check("--unused", source="game.lpak"), findings)
 
     def test_a_mounted_update_mends_a_reference(self):
@@ -172,7 +172,7 @@ class Silencing(CheckTest):
             ("{\n,", "line 2"),
             ("[]", '"findings"'),
             ('{"findings": [{"code": "unused"}]}', '"paths"'),
-            ("{}".encode("utf-16"), "UTF-16"),
+            ("{}".encode("utf-16-le"), "UTF-16"),
         ]:
             result = self.larder(
                 "check", "Resources", "--baseline", self.write("b.json", text), status=2

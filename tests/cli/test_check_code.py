@@ -143,15 +143,17 @@ class Sources(CheckTest):
                 self.game(cpp=f'label("{text}", "a.ttf");'.encode(encoding))
                 self.assertUsage()
 
-    def test_a_utf16_source_is_one_finding(self):
+    def test_a_utf16_source_is_read_if_it_has_a_mark(self):
         self.game("a.png", c='f("b.png");'.encode("utf-16"), lua='f("A.png")')
+        self.one("missing-reference", names=["b.png"])
+        self.game(c='f("b.png");'.encode("utf-16-le"))
         self.assertIn("UTF-16", self.one("unreadable", level="warning")["message"])
         self.one("case-mismatch")
 
     def test_what_an_unreadable_source_may_name_is_not_unused(self):
         self.game("a.png", "b.png", "old.png", "walk_1.png", lua='f("b.png")')
         self.game(c='f("a.png"); animate("walk_");'.encode("utf-16"))
-        self.assertUsage(perhaps=["a.png", "walk_1.png"], unused=["old.png"])
+        self.assertUsage(perhaps=["walk_1.png"], unused=["old.png"])
         self.game(c=b"\0enciphered")
         self.assertUsage(perhaps=["a.png", "old.png", "walk_1.png"])
         self.assertIn("Classes/game.c,", self.one("perhaps-used", "--unused")["message"])
@@ -170,7 +172,7 @@ class Sources(CheckTest):
         self.game("a.png")
         self.assertIn("none", self.larder("check", "Resources", "--code=none", status=2).err)
         result = self.larder("check", "Resources", "--code=Resources")
-        self.assertMentions(result.err, "found no C")
+        self.assertMentions(result.err, "found no source")
         self.assertMentions(result.out, "Without --code")
 
     @posix_only

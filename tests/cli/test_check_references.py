@@ -194,7 +194,7 @@ class DuplicateKey(CheckTest):
 
     def test_maps_that_climb_to_one_image(self):
         maps = {f"{folder}/m.tmx": tile_map("../t.png") for folder in "ab"}
-        self.game(maps, {"t.png": png(8, 8)})
+        self.game(maps, {"t.png": png(8, 8)}, cpp="USING_NS_CC;")
         self.one("duplicate-key", bytes=8 * 8 * 4, names=["a/../t.png", "b/../t.png"])
 
     def test_fonts_are_keyed_on_the_name_and_frames_on_their_own(self):
@@ -218,7 +218,7 @@ class DuplicateKey(CheckTest):
 
 class Traces(CheckTest):
     def test_full_paths_from_another_machine(self):
-        self.game({"res/a.png": png(2, 2)})
+        self.game({"res/a.png": png(2, 2)}, cpp="USING_NS_CC;")
         lines = "# root: assets/\na.png\tres/a.png\nassets/res/a.png\tres/a.png\n"
         lines += "/data/save.plist\t\n/data/new.png\t/data/new.png\nmain.luac\t\n"
         self.assertClean("--search-path=res", "--trace", self.write("t", lines))

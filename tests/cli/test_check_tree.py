@@ -186,9 +186,10 @@ class Unused(CheckTest):
         options = ("--unused", "--resolution=hd")
         self.one("unused", *options, level="note", paths=["old/m.tmx", "old/u.png"], bytes=size)
 
-    def test_without_code_only_assets_count(self):
+    def test_without_code_or_a_trace_nothing_is_unused(self):
         self.game({"m.tmx": tile_map("t.png")}, "t.png")
-        self.one("unused", "--unused", paths=["m.tmx"])
+        self.assertUsage()
+        self.assertIn("needs --code or --trace", self.larder("check", "Resources", "--unused").out)
 
 
 if __name__ == "__main__":

@@ -224,7 +224,7 @@ class Data(CheckTest):
         self.game("u=1,2.jpg", "x (v1) y.png", "[hd]z.png", "old.png")
         kept = ["[hd]z.png", "u=1,2.jpg", "x (v1) y.png"]
         self.loads_data("items.csv", '1,"u=1,2.jpg",x (v1) y.png;[hd]z.png\n')
-        self.assertUsage(perhaps=kept, unused=["old.png"])
+        self.assertUsage(perhaps=["[hd]z.png", "x (v1) y.png"], unused=["old.png"])
         self.loads_data("items.txt", 'icon = "u=1,2.jpg"\nx (v1) y.png\n2 [hd]z.png 3\n')
         self.assertUsage(perhaps=kept, unused=["items.csv", "old.png"])
 
@@ -279,7 +279,8 @@ class Scripts(CheckTest):
             "config.json": '{"init_cfg": {"entry": "e.lua"}}',
         })
         self.game("c.js", "d.js", "e.lua", "conf.lua", "old.js")
-        self.assertUsage("--code=Resources", unused=["old.js"])
+        self.assertUsage("--trace", self.write("t", "main.js"), unused=["old.js"])
+        self.assertUsage("--code=Resources")
         found = self.one("missing-reference", "--code=Resources", level="warning")
         self.assertEqual(places(found)[0], ("main.js", 2))
 

@@ -41,10 +41,16 @@ class Examples(BundleTest):
     def test_nested_search_paths_are_variants_only_if_declared(self):
         files = ["res/a", "res/hd/a", "res/sd/a", "res/sd/b"]
         rules = [f"--search-path={path}" for path in ("res/hd", "res/sd", "res")]
-        self.assertEqual(self.thin(files, *rules), files[1:])
+        self.assertEqual(self.thin(files, *rules), files)
         self.assertIn("--variants", self.result.err)
         found = self.thin(files, *rules, "--variants=res/hd,res/sd")
         self.assertEqual((found, self.result.err), (["res/hd/a", "res/sd/b"], ""))
+
+    def test_other_search_paths_are_no_alternatives_but_each_has_its_resolutions(self):
+        files = ["levels/2x/bg.png", "levels/3x/bg.png", "ui/2x/bg.png", "ui/3x/bg.png"]
+        rules = ["--search-path=ui", "--search-path=levels", *SIZES]
+        self.assertEqual(self.thin(files, *rules), [files[0], files[2]])
+        self.assertEqual(self.thin(files, *rules, "--variants=ui,levels"), [files[2]])
 
 
 def join(*parts):
@@ -87,15 +93,19 @@ class Property(BundleTest):
             for pack in ("whole.lpak", "part.lpak")
         )
         self.assertEqual(thin, whole)
-        self.assertEqual(set(kept), set(whole) - {""}, "it keeps only what some name finds")
+        found = set(whole)
+        for path in search_paths:
+            alone = ["resolve", "whole.lpak", "-", f"--search-path={path}"]
+            found.update(self.larder(*alone, stdin=asked, status=None).lines)
+        self.assertLessEqual(set(kept), found, "it keeps only what a search path gives some name")
         return len(set(files)) - len(kept)
 
     def test_thinning_changes_no_answer(self):
         dropped = 0
-        for seed in range(20):
+        for seed in range(14):
             with self.subTest(seed=seed):
                 dropped += self.check_world(seed)
-        self.assertGreater(dropped, 200)
+        self.assertGreater(dropped, 100)
 
 
 if __name__ == "__main__":

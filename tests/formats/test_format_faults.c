@@ -39,7 +39,7 @@ static void utf16_is_named_as_the_cause(void **state)
             larder_buffer_append(&wide, (char[]){clean.data[at], 0}, 2);
         }
         expect_bytes_read_as(text_samples[i], wide.data, wide.size,
-                             "bad syntax at 1: saved as UTF-16, but the engine reads UTF-8");
+                             "not UTF-8 at 1: it is saved as UTF-16, not as UTF-8");
         larder_buffer_release(&wide);
         free(clean.data);
     }
@@ -50,8 +50,8 @@ static void sloppy_files_are_read(void **state)
     (void)state;
     expect_read_as("a.tmx",
                    "\n<?xml version='1.0' encoding='GB2312'?><!-- a -- b -->\n"
-                   "<map name='\xB5\xD8\xCD\xBC' if='a < b && c > d'>R&D &nbsp; ]]>\n"
-                   "<image source='caf\xE9.png'/></map>junk",
+                   "<map name='m' if='a < b && c > d'>R&D &nbsp; ]]>\n"
+                   "<image source='caf\xC3\xA9.png'/></map>junk",
                    "map; 4 caf\xC3\xA9.png (found)");
     expect_read_as("a.tmx",
                    "<map a='1' b='&#1; &#xD800; &#; &#x;'\na = \"2\">\n"
@@ -60,13 +60,24 @@ static void sloppy_files_are_read(void **state)
     expect_read_as("a.plist",
                    "<plist><dict>stray<key>maxParticles</key><integer>0.5</integer>\n"
                    "<key>angle</key><real></real><key>speed</key><real /><key>unset</key>\n"
-                   "<key>name</key><string><![CDATA[<real>]]> \xBB\xF0 & ice</string>\n"
+                   "<key>name</key><string><![CDATA[<real>]]> fire & ice</string>\n"
                    "<key>textureFileName</key><string>a.png</string></dict></plist>",
                    "particle system; 4 a.png (particle replaceable)");
-    expect_read_as("a.c3t", "{\"id\": \"\xB5\xD8\", \"id\": \"\\u0000\"}", "model");
+    expect_read_as("a.c3t", "{\"id\": \"a\", \"id\": \"\\u0000\"}", "model");
     expect_read_as("a.material", "material a {\nvertexShader=a.vert", "material; 2 a.vert (root)");
     expect_read_as("a.atlas", "a.png\rsize: 1,1\r\rb.png",
                    "Spine atlas; 1 a.png (asked); 4 b.png (asked)");
+}
+
+static void no_encoding_is_guessed(void **state)
+{
+    (void)state;
+    const char *cause = "not UTF-8 at 2: line 2 is not UTF-8; save the file as UTF-8";
+    expect_read_as("a.tmx", "<map>\n<image source='caf\xE9.png'/></map>", cause);
+    expect_read_as("a.plist", "<plist>\n<string>\xBB\xF0</string></plist>", cause);
+    expect_read_as("a.c3t", "{\n\"id\": \"\xB5\xD8\"}", cause);
+    expect_read_as("a.fnt", "info face=\"\xCB\xCE\"\npage id=0 file=\"caf\xE9.png\"",
+                   "bitmap font; 2 caf\xE9.png (asked alias)");
 }
 
 static void other_programs_files_are_not_ours(void **state)
@@ -104,7 +115,8 @@ static void a_broken_file_gets_its_line_and_cause(void **state)
         {"a.tmx", "<map>\n<layer>\n</map>", "3: broken XML: mismatched tag"},
         {"a.tmx", "<map>\n<layer/>", "2: broken XML: it ends too soon"},
         {"a.tsx", "", "1: broken XML: no element found"},
-        {"a.plist", "<plist>\n<dict>\n<true/>", "3: expected <key> or </dict>, but found <true>"},
+        {"a.plist", "<plist>\n<dict>\n<true/>", "3: broken XML: it ends too soon"},
+        {"a.plist", "<html></html>", "1: <html> starts no property list"},
         {"a.json", "{\"tilewidth\": 8,\n]", "2: broken JSON: string or '}' expected near ']'"},
         {"a.fnt", "info\npage id=0 file=a.png", "2: the page has no file=\"...\" in double quotes"},
         {"a.fnt", "info face=\"a\"\n", "0: no page names the font's image"},
@@ -193,6 +205,7 @@ int main(void)
         cmocka_unit_test(a_byte_order_mark_crlf_and_a_terminator_change_nothing),
         cmocka_unit_test(utf16_is_named_as_the_cause),
         cmocka_unit_test(sloppy_files_are_read),
+        cmocka_unit_test(no_encoding_is_guessed),
         cmocka_unit_test(other_programs_files_are_not_ours),
         cmocka_unit_test(a_broken_file_gets_its_line_and_cause),
         cmocka_unit_test(a_file_cut_anywhere_is_broken),

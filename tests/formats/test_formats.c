@@ -1,6 +1,8 @@
 /* What each format names, and where its names point. */
 #include "describe.h"
 
+#include "packer/references/graph/edges.h"
+
 static void sheets_name_a_texture_and_define_frames(void **state)
 {
     (void)state;
@@ -135,6 +137,11 @@ static void models_name_textures_in_every_version(void **state)
                    "model; 1 a.png (found replaceable)");
 }
 
+static void copy_name(void *name, const edge *found)
+{
+    *(char **)name = cli_copy(found->target.name);
+}
+
 static void each_base_gives_the_engines_name(void **state)
 {
     (void)state;
@@ -151,15 +158,18 @@ static void each_base_gives_the_engines_name(void **state)
         {BASE_PARTICLE, "img/p.png", "fire.plist", "img/p.png"},
         {BASE_ASKED_STEM, ".png", "fx/fire.v2.plist", "fx/fire.v2.png"},
     };
-    larder_path name;
     for (size_t i = 0; i < LARDER_COUNT(cases); i++) {
-        assert_true(reference_name(&name, cases[i].base, cases[i].text, cases[i].asked,
-                                   "res/fx/hd/fire.plist"));
-        assert_string_equal(name.text, cases[i].expected);
+        reference link = {.text = cases[i].text, .base = cases[i].base};
+        inventory_file file = {.path = "res/fx/hd/fire.plist",
+                               .document = {.references = &link, .reference_count = 1}};
+        const inventory assets = {.files = {&file, 1, 1}};
+        const file_load load = {.asked.name = cases[i].asked, .found = file.path};
+        char *name = NULL;
+        each_edge(&(finder){.assets = &assets}, &load, NAMED_EDGES, copy_name, &name);
+        assert_non_null(name);
+        assert_string_equal(name, cases[i].expected);
+        free(name);
     }
-    char *too_long = cli_format("%*s", LARDER_MAX_FULL_PATH, "");
-    assert_false(reference_name(&name, BASE_ROOT, too_long, "", ""));
-    free(too_long);
 }
 
 static void formats_are_known_by_extension_in_any_case(void **state)

@@ -1,16 +1,16 @@
 /* Fuzzes the formats that `larder check` reads. An input is a name, a newline, and the file. */
 #include "fuzz.h"
 
-#include "packer/references/file_strings.h"
 #include "packer/references/formats/format.h"
 #include "packer/references/formats/image.h"
 #include "packer/references/formats/sound.h"
-#include "packer/references/formats/text.h"
-#include "packer/support/unicode.h"
+#include "packer/references/formats/strings.h"
+#include "packer/references/graph/edges.h"
+#include "packer/references/text/slices.h"
 
 static void require_text(const char *text)
 {
-    REQUIRE(text[0] != '\0' && cli_is_utf8(text));
+    REQUIRE(text[0] != '\0');
 }
 
 static void read_document(const char *path, larder_name file)
@@ -19,7 +19,8 @@ static void read_document(const char *path, larder_name file)
     format_error error;
     const larder_status status = format_read(path, file.text, file.length, &result, &error);
     if (status != LARDER_OK) {
-        REQUIRE(status == LARDER_BAD_SYNTAX || status == LARDER_OVER_LIMIT);
+        REQUIRE(status == LARDER_BAD_SYNTAX || status == LARDER_BAD_ENCODING ||
+                status == LARDER_OVER_LIMIT);
         REQUIRE(error.cause[0] != '\0' && result.kind == DOCUMENT_FOREIGN);
     }
     REQUIRE(result.kind != DOCUMENT_FOREIGN || result.reference_count + result.frame_count == 0);
@@ -28,8 +29,6 @@ static void read_document(const char *path, larder_name file)
         const reference *link = &result.references[i];
         require_text(link->text);
         REQUIRE(link->line <= file.length);
-        larder_path name;
-        (void)reference_name(&name, link->base, link->text, path, path);
     }
     for (size_t i = 0; i < result.frame_count; i++) {
         require_text(result.frames[i].text);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "packer/references/formats/holes.h"
 #include "packer/references/syntax/purpose.h"
+#include "packer/references/text/holes.h"
 
 typedef struct source {
     const char *text;

@@ -5,7 +5,7 @@
 #include "findings.h"
 
 typedef struct collision_search {
-    survey *game;
+    check_result *check;
     const char **sizeless; /* for each sheet: its family, less all that looks like a size */
     table by_sheets;  /* the sizeless names of some sheets, joined, to the frames that they share */
     table undeclared; /* what looks like a resolution, to its sheets */
@@ -15,20 +15,21 @@ typedef struct collision_search {
 
 static void find_sizes(collision_search *search)
 {
-    survey *game = search->game;
-    const size_t count = game->assets->files.count;
+    check_result *check = search->check;
+    const size_t count = check->assets.files.count;
     const char **sizes = cli_allocate(count, sizeof *sizes);
     table twins = {0};
     for (size_t i = 0; i < count; i++) {
-        if (survey_file(game, i)->document.frame_count > 0) {
-            search->sizeless[i] = without_size(game, i, &sizes[i]);
+        if (check_file(check, i)->document.frame_count > 0) {
+            search->sizeless[i] = without_size(check, i, &sizes[i]);
             table_add(&twins, search->sizeless[i], i);
         }
     }
     for (size_t i = 0; i < count; i++) {
         const table_row *row = sizes[i] ? table_find(&twins, search->sizeless[i]) : NULL;
         for (size_t j = 0; row && j < row->numbers.count; j++) {
-            if (strcmp(game->facts[row->numbers.items[j]].family, game->facts[i].family) != 0) {
+            if (strcmp(check_variant(check, row->numbers.items[j])->family,
+                       check_variant(check, i)->family) != 0) {
                 table_add(&search->undeclared, sizes[i], i);
                 break;
             }
@@ -38,20 +39,20 @@ static void find_sizes(collision_search *search)
     free(sizes);
 }
 
-static void report_undeclared(survey *game, const table *undeclared)
+static void report_undeclared(check_result *check, const table *undeclared)
 {
-    finding *found = finding_begin(game, CODE_FRAME_COLLISION, LEVEL_NOTE);
+    finding *found = finding_begin(check, CODE_FRAME_COLLISION, LEVEL_NOTE);
     text_list sizes = {0};
     for (size_t i = 0; i < undeclared->rows.count; i++) {
         const table_row *row = &undeclared->rows.items[i];
         LIST_ADD(sizes, row->key);
         for (size_t j = 0; j < row->numbers.count; j++) {
-            finding_add_file(found, survey_file(game, row->numbers.items[j])->path, NULL);
+            finding_add_file(found, check_file(check, row->numbers.items[j])->path, NULL);
         }
     }
-    found->message = survey_text(
-        game, "%s %s like %s; %s there %s taken for variants of others, not for collisions",
-        list_in_words(game, &sizes, "\""), sizes.count == 1 ? "looks" : "look",
+    found->message = check_text(
+        check, "%s %s like %s; %s there %s taken for variants of others, not for collisions",
+        list_in_words(check, &sizes, "\""), sizes.count == 1 ? "looks" : "look",
         sizes.count == 1 ? "an undeclared resolution" : "undeclared resolutions",
         cli_count(found->paths.count, "sheet").text, found->paths.count == 1 ? "is" : "are");
     found->advice = "Declare such folders with --resolution or --variants, or leave out those that "
@@ -63,7 +64,7 @@ static void report_undeclared(survey *game, const table *undeclared)
 
 static void group_frame(collision_search *search, size_t frame)
 {
-    const number_list *sheets = &search->game->frames.rows.items[frame].numbers;
+    const number_list *sheets = &search->check->graph.frames.rows.items[frame].numbers;
     bool collides = false;
     for (size_t i = 1; i < sheets->count && !collides; i++) {
         collides =
@@ -88,48 +89,50 @@ static void group_frame(collision_search *search, size_t frame)
     free(names.items);
 }
 
-static void report_collision(survey *game, const number_list *frames)
+static void report_collision(check_result *check, const number_list *frames)
 {
-    finding *found = finding_begin(game, CODE_FRAME_COLLISION, LEVEL_WARNING);
+    finding *found = finding_begin(check, CODE_FRAME_COLLISION, LEVEL_WARNING);
     for (size_t i = 0; i < frames->count; i++) {
-        const table_row *frame = &game->frames.rows.items[frames->items[i]];
-        LIST_ADD(found->names, survey_text(game, "%s", frame->key));
+        const table_row *frame = &check->graph.frames.rows.items[frames->items[i]];
+        LIST_ADD(found->names, check_text(check, "%s", frame->key));
         for (size_t j = 0; j < frame->numbers.count; j++) {
-            LIST_ADD(found->paths, survey_file(game, frame->numbers.items[j])->path);
+            LIST_ADD(found->paths, check_file(check, frame->numbers.items[j])->path);
         }
     }
     text_list_sort(&found->paths);
-    const table_row *first = &game->frames.rows.items[frames->items[0]];
-    const char *note = survey_text(game, "defines \"%s\"", first->key);
+    const table_row *first = &check->graph.frames.rows.items[frames->items[0]];
+    const char *note = check_text(check, "defines \"%s\"", first->key);
     for (size_t i = 0; i < first->numbers.count; i++) {
-        const inventory_file *sheet = survey_file(game, first->numbers.items[i]);
+        const inventory_file *sheet = check_file(check, first->numbers.items[i]);
         const frame_name *frame = sheet->document.frames;
         while (strcmp(frame->text, first->key) != 0) {
             frame++;
         }
         LIST_ADD(found->places, (finding_place){sheet->path, frame->line, true, note});
     }
-    found->message = survey_text(game, "%s share %s: %s", list_in_words(game, &found->paths, ""),
-                                 cli_count(frames->count, "frame name").text,
-                                 list_in_words(game, &found->names, "\""));
+    found->message = check_text(check, "%s share %s: %s", list_in_words(check, &found->paths, ""),
+                                cli_count(frames->count, "frame name").text,
+                                list_in_words(check, &found->names, "\""));
     found->advice =
-        "Rename the frames if these sheets can be loaded together: the engine keeps one "
-        "frame for each name.";
+        check->is_on_cocos
+            ? "Rename the frames if these sheets can be loaded together: the engine keeps one "
+              "frame for each name."
+            : "Rename the frames if the game keeps those of all sheets in one table.";
 }
 
-void find_frame_collisions(survey *game)
+void find_frame_collisions(check_result *check)
 {
     collision_search search = {
-        game, .sizeless = cli_allocate(game->assets->files.count, sizeof(const char *))};
+        check, .sizeless = cli_allocate(check->assets.files.count, sizeof(const char *))};
     find_sizes(&search);
-    for (size_t i = 0; i < game->frames.rows.count; i++) {
+    for (size_t i = 0; i < check->graph.frames.rows.count; i++) {
         group_frame(&search, i);
     }
     for (size_t i = 0; i < search.by_sheets.rows.count; i++) {
-        report_collision(game, &search.by_sheets.rows.items[i].numbers);
+        report_collision(check, &search.by_sheets.rows.items[i].numbers);
     }
     if (search.undeclared.rows.count > 0) {
-        report_undeclared(game, &search.undeclared);
+        report_undeclared(check, &search.undeclared);
     }
     free(search.sizeless);
     table_release(&search.by_sheets);

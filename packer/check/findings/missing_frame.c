@@ -1,10 +1,10 @@
 /* missing-frame: a sprite frame that is shown, and that no sheet defines. */
-#include "../../references/formats/holes.h"
-#include "../../references/formats/text.h"
+#include "../../references/text/holes.h"
+#include "../../references/text/slices.h"
 #include "findings.h"
 
 typedef struct frame_search {
-    survey *game;
+    check_result *check;
     text_list made; /* patterns of the frames that code adds to the cache */
     table findings; /* a frame to its finding */
 } frame_search;
@@ -16,20 +16,20 @@ static bool is_defined(const frame_search *search, const char *frame)
             return true;
         }
     }
-    return table_find(&search->game->frames, frame) ||
-           table_find(&search->game->other_frames, frame);
+    return table_find(&search->check->graph.frames, frame) ||
+           table_find(&search->check->graph.other_frames, frame);
 }
 
-static const char *explain(survey *game, const char *frame)
+static const char *explain(check_result *check, const char *frame)
 {
-    if (look_up(game, frame, false).file != NO_FILE) {
+    if (look_up(first_device(&check->graph), frame, false).file != NO_FILE) {
         return "; there is only a file of that name";
     }
-    const number_list *others = guess_subjects(&game->guess, frame);
+    const number_list *others = guess_subjects(&check->graph.guess, frame);
     for (size_t i = 0; i < others->count; i++) {
-        const subject *other = &game->guess.subjects.items[others->items[i]];
+        const subject *other = &check->graph.guess.subjects.items[others->items[i]];
         if (other->file == NO_FILE) {
-            return survey_text(game, "; did you mean \"%s\"?", other->text);
+            return check_text(check, "; did you mean \"%s\"?", other->text);
         }
     }
     return "";
@@ -37,16 +37,16 @@ static const char *explain(survey *game, const char *frame)
 
 static void check_frame(frame_search *search, const char *frame, finding_place place)
 {
-    survey *game = search->game;
+    check_result *check = search->check;
     if (is_defined(search, frame)) {
         return;
     }
-    finding_list *findings = &check_of(game)->findings;
+    finding_list *findings = &check->findings;
     if (!table_find(&search->findings, frame)) {
         table_add(&search->findings, frame, findings->count);
-        finding *found = finding_begin(game, CODE_MISSING_FRAME, LEVEL_WARNING);
+        finding *found = finding_begin(check, CODE_MISSING_FRAME, LEVEL_WARNING);
         found->message =
-            survey_text(game, "no sheet has the frame \"%s\"%s", frame, explain(game, frame));
+            check_text(check, "no sheet has the frame \"%s\"%s", frame, explain(check, frame));
         found->advice = "Add the frame to a sheet or correct the name, unless the code makes it.";
         LIST_ADD(found->names, frame);
     }
@@ -58,12 +58,12 @@ static void check_frame(frame_search *search, const char *frame, finding_place p
 }
 
 /* A frame may be in a sheet that went unread. */
-static bool knows_every_sheet(const survey *game)
+static bool knows_every_sheet(const check_result *check)
 {
-    for (size_t i = 0; i < game->assets->files.count; i++) {
-        const inventory_file *file = survey_file(game, i);
-        if ((file->fault || file->excluded || file->is_out_of_reach) &&
-            game->facts[i].usage != USAGE_UNUSED &&
+    for (size_t i = 0; i < check->assets.files.count; i++) {
+        const inventory_file *file = check_file(check, i);
+        if ((file->fault || file->excluded) &&
+            (check->graph.facts[i].usage != USAGE_UNUSED || !knows_game(check)) &&
             text_has_extension(larder_name_of(file->path), ".plist")) {
             return false;
         }
@@ -71,26 +71,27 @@ static bool knows_every_sheet(const survey *game)
     return true;
 }
 
-void find_missing_frames(survey *game)
+void find_missing_frames(check_result *check)
 {
-    if (!knows_every_sheet(game)) {
+    if (!knows_every_sheet(check)) {
         return;
     }
-    frame_search search = {.game = game};
-    for (size_t i = 0; i < game->mentions.count; i++) {
-        if (game->mentions.items[i].kind == MENTION_NEW_FRAME) {
-            char *pattern = pattern_of(game->mentions.items[i].text);
-            LIST_ADD(search.made, survey_text(game, "%s", pattern));
+    frame_search search = {.check = check};
+    for (size_t i = 0; i < check->roots.mentions.count; i++) {
+        if (check->roots.mentions.items[i].kind == MENTION_NEW_FRAME) {
+            char *pattern = pattern_of(check->roots.mentions.items[i].text);
+            LIST_ADD(search.made, check_text(check, "%s", pattern));
             free(pattern);
         }
     }
-    for (size_t i = 0; i < game->frame_requests.count; i++) {
-        const request *asked = &game->frame_requests.items[i];
-        check_frame(&search, asked->name, asked->place);
+    for (size_t i = 0; i < check->roots.frame_requests.count; i++) {
+        const request *asked = &check->roots.frame_requests.items[i];
+        check_frame(&search, asked->target.name, asked->place);
     }
-    for (size_t i = 0; i < game->assets->files.count; i++) {
-        const inventory_file *file = survey_file(game, i);
-        for (size_t j = 0; j < file->document.frame_use_count && !game->facts[i].lacks_file; j++) {
+    for (size_t i = 0; i < check->assets.files.count; i++) {
+        const inventory_file *file = check_file(check, i);
+        for (size_t j = 0; j < file->document.frame_use_count && !check->graph.facts[i].lacks_file;
+             j++) {
             const frame_name *frame = &file->document.frame_uses[j];
             check_frame(&search, frame->text, asset_place(file->path, frame->line));
         }

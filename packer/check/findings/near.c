@@ -24,6 +24,14 @@ static void each_key(const char *stem, key_fn visit, void *user)
     free(key);
 }
 
+/* Release it with free(). */
+static char *stem_of(const char *name)
+{
+    char *stem = fold_name(name + larder_base_start(larder_name_of(name)));
+    stem[larder_extension(stem) - stem] = '\0';
+    return stem;
+}
+
 static void want_key(void *user, const char *key)
 {
     table_insert(user, key);
@@ -32,7 +40,7 @@ static void want_key(void *user, const char *key)
 void near_want(near_index *near, const char *name)
 {
     char *stem = stem_of(name);
-    each_key(stem, want_key, &near->stems);
+    each_key(stem, want_key, &near->wanted);
     free(stem);
 }
 
@@ -50,16 +58,27 @@ static void offer_key(void *user, const char *key)
     }
 }
 
-void near_build(near_index *near, const survey *game)
+void near_build(near_index *near, const check_result *check)
 {
-    for (size_t i = 0; near->stems.rows.count > 0 && i < game->stems.rows.count; i++) {
-        each_key(game->stems.rows.items[i].key, offer_key, &(offer){&near->stems, i});
+    for (size_t i = 0; near->wanted.rows.count > 0 && i < check->assets.files.count; i++) {
+        char *stem = stem_of(check_file(check, i)->path);
+        table_add(&near->stems, stem, i);
+        free(stem);
     }
+    for (size_t i = 0; i < near->stems.rows.count; i++) {
+        each_key(near->stems.rows.items[i].key, offer_key, &(offer){&near->wanted, i});
+    }
+}
+
+void near_release(near_index *near)
+{
+    table_release(&near->stems);
+    table_release(&near->wanted);
 }
 
 typedef struct ranking {
     const near_index *near;
-    const survey *game;
+    const check_result *check;
     const char *name;
     struct {
         const char *path;
@@ -111,7 +130,7 @@ static void rank_path(ranking *rank, const char *path, unsigned score)
 static void rank_stem(ranking *rank, const table_row *stem)
 {
     for (size_t i = 0; i < stem->numbers.count && i < MOST_FILES; i++) {
-        const char *path = survey_file(rank->game, stem->numbers.items[i])->path;
+        const char *path = check_file(rank->check, stem->numbers.items[i])->path;
         rank_path(rank, path, score_of(rank->name, path));
     }
 }
@@ -119,17 +138,17 @@ static void rank_stem(ranking *rank, const table_row *stem)
 static void rank_key(void *user, const char *key)
 {
     ranking *rank = user;
-    const table_row *row = table_find(&rank->near->stems, key);
+    const table_row *row = table_find(&rank->near->wanted, key);
     for (size_t i = 0; row && i < row->numbers.count; i++) {
-        rank_stem(rank, &rank->game->stems.rows.items[row->numbers.items[i]]);
+        rank_stem(rank, &rank->near->stems.rows.items[row->numbers.items[i]]);
     }
 }
 
-const char *near_suggestion(const near_index *near, survey *game, const char *name)
+const char *near_suggestion(const near_index *near, check_result *check, const char *name)
 {
     char *stem = stem_of(name);
-    ranking rank = {.near = near, .game = game, .name = name};
-    const table_row *own_stem = table_find(&game->stems, stem);
+    ranking rank = {.near = near, .check = check, .name = name};
+    const table_row *own_stem = table_find(&near->stems, stem);
     if (own_stem) {
         rank_stem(&rank, own_stem);
     }
@@ -140,7 +159,7 @@ const char *near_suggestion(const near_index *near, survey *game, const char *na
     /* Beside the best, all but its equals are noise. */
     for (size_t i = 0;
          i < MOST_SUGGESTED && rank.best[i].path && rank.best[i].score == rank.best[0].score; i++) {
-        words = survey_text(game, "%s%s%s", words, i ? " or " : "", rank.best[i].path);
+        words = check_text(check, "%s%s%s", words, i ? " or " : "", rank.best[i].path);
     }
-    return *words ? survey_text(game, "; did you mean %s?", words) : "";
+    return *words ? check_text(check, "; did you mean %s?", words) : "";
 }

@@ -6,7 +6,7 @@
 static const char *const options[LARDER_RULE_KINDS] = {"--search-path", "--resolution"};
 
 typedef struct comparison {
-    survey *game;
+    check_result *check;
     larder_rule_kind kind;
     const text_list *given;
     implied_list implied; /* without the folders that hold no file */
@@ -26,16 +26,17 @@ static size_t place_among(const text_list *list, const char *folder)
 
 static void index_names(comparison *rules)
 {
-    survey *game = rules->game;
-    const implied_list *all = &game->implied[rules->kind];
+    check_result *check = rules->check;
+    const implied_list *all = &check->code.implied[rules->kind];
     for (size_t i = 0; i < all->count; i++) {
         const char *folder = all->items[i].folder;
         bool has_files = false;
-        for (size_t j = 0; j < game->assets->files.count; j++) {
-            const char *name =
-                rules->kind == LARDER_SEARCH_PATHS ? path_inside(folder, game->facts[j].plain_path)
-                : *folder ? without_resolution(game, survey_file(game, j)->path, folder)
-                          : survey_file(game, j)->path;
+        for (size_t j = 0; j < check->assets.files.count; j++) {
+            const char *name = rules->kind == LARDER_SEARCH_PATHS
+                                   ? path_inside(folder, check_variant(check, j)->plain_path)
+                               : *folder ? without_resolution(&check->graph.strings,
+                                                              check_file(check, j)->path, folder)
+                                         : check_file(check, j)->path;
             if (name) {
                 has_files = true;
                 table_add(&rules->names, name, rules->implied.count);
@@ -78,7 +79,7 @@ static bool is_variant(const comparison *rules, size_t folder)
 
 static void add_options(const comparison *rules, text_list *implied)
 {
-    survey *game = rules->game;
+    check_result *check = rules->check;
     const char *variants = NULL;
     for (size_t i = 0; i < rules->implied.count; i++) {
         const char *folder = rules->implied.items[i].folder;
@@ -89,7 +90,7 @@ static void add_options(const comparison *rules, text_list *implied)
             LIST_ADD(*implied, *folder ? folder : ".");
         }
         if (is_size) {
-            variants = variants ? survey_text(game, "%s,%s", variants, folder) : folder;
+            variants = variants ? check_text(check, "%s,%s", variants, folder) : folder;
         }
     }
     if (variants) {
@@ -100,7 +101,7 @@ static void add_options(const comparison *rules, text_list *implied)
 
 static finding *begin(const comparison *rules, finding_level level, const implied_folder *rule)
 {
-    finding *found = finding_begin(rules->game, CODE_RULES_MISMATCH, level);
+    finding *found = finding_begin(rules->check, CODE_RULES_MISMATCH, level);
     found->advice = "Check and pack with the rules that the game runs under.";
     LIST_ADD(found->paths, *rule->folder ? rule->folder : ".");
     LIST_ADD(found->places, rule->place);
@@ -112,7 +113,7 @@ static void compare_order(const comparison *rules, size_t first, size_t second)
     const implied_folder *a = &rules->implied.items[first];
     const implied_folder *b = &rules->implied.items[second];
     const size_t place = place_among(rules->given, a->folder);
-    const text_list *variants = &rules->game->variants;
+    const text_list *variants = &rules->check->devices.variants;
     const bool has_order = !(a->is_conditional && b->is_conditional) &&
                            place_among(variants, a->folder) == variants->count;
     const char *name =
@@ -121,24 +122,24 @@ static void compare_order(const comparison *rules, size_t first, size_t second)
             : NULL;
     if (name) {
         finding *found = begin(rules, LEVEL_WARNING, b->place.file ? b : a);
-        LIST_ADD(found->names, survey_text(rules->game, "%s", name));
-        found->message = survey_text(rules->game,
-                                     "the code puts %s first, before %s, but the rules put it "
-                                     "after; so \"%s\" finds another "
-                                     "file in the game",
-                                     in_words(rules, a->folder), in_words(rules, b->folder), name);
+        LIST_ADD(found->names, check_text(rules->check, "%s", name));
+        found->message = check_text(rules->check,
+                                    "the code puts %s first, before %s, but the rules put it "
+                                    "after; so \"%s\" finds another "
+                                    "file in the game",
+                                    in_words(rules, a->folder), in_words(rules, b->folder), name);
     }
 }
 
 static void compare(const comparison *rules)
 {
-    survey *game = rules->game;
+    check_result *check = rules->check;
     for (size_t i = 0; i < rules->implied.count; i++) {
         const implied_folder *rule = &rules->implied.items[i];
         if (rule->place.file && place_among(rules->given, rule->folder) == rules->given->count) {
             begin(rules, LEVEL_NOTE, rule)->message =
-                survey_text(game, "the code adds %s, but the rules have no %s %s", rule->folder,
-                            options[rules->kind], rule->folder);
+                check_text(check, "the code adds %s, but the rules have no %s %s", rule->folder,
+                           options[rules->kind], rule->folder);
         }
         for (size_t j = i + 1; j < rules->implied.count; j++) {
             compare_order(rules, i, j);
@@ -148,8 +149,8 @@ static void compare(const comparison *rules)
 
 static void report_extra_rules(const comparison *rules)
 {
-    survey *game = rules->game;
-    const implied_list *all = &game->implied[rules->kind];
+    check_result *check = rules->check;
+    const implied_list *all = &check->code.implied[rules->kind];
     text_list known = {0};
     const implied_folder *first = NULL;
     for (size_t i = 0; i < all->count; i++) {
@@ -160,37 +161,38 @@ static void report_extra_rules(const comparison *rules)
         const implied_folder extra = {.folder = rules->given->items[i], .place = first->place};
         if (place_among(&known, extra.folder) == known.count) {
             begin(rules, LEVEL_NOTE, &extra)->message =
-                survey_text(game, "the rules have %s %s, which no literal in the code sets",
-                            options[rules->kind], extra.folder);
+                check_text(check, "the rules have %s %s, which no literal in the code sets",
+                           options[rules->kind], extra.folder);
         }
     }
     free(known.items);
 }
 
-static void print_options(survey *game)
+static void print_options(check_result *check)
 {
-    check_summary *summary = &check_of(game)->summary;
+    check_summary *summary = &check->summary;
     const char *line = "";
     for (size_t i = 0; i < summary->implied_options.count; i++) {
         const char *option = summary->implied_options.items[i];
         const char *quote = strchr(option, ' ') ? "\"" : "";
-        line = survey_text(game, "%s %s%s%s", line, quote, option, quote);
+        line = check_text(check, "%s %s%s%s", line, quote, option, quote);
     }
     if (*line) {
         LIST_ADD(summary->unchecked,
-                 survey_text(game, "No rules were given. The code implies these:%s", line));
+                 check_text(check, "No rules were given. The code implies these:%s", line));
     }
 }
 
-void find_rules_mismatches(survey *game)
+void find_rules_mismatches(check_result *check)
 {
-    const bool has_rules = game->search_paths.count > 1 || game->resolutions.count > 1;
+    const bool has_rules =
+        check->devices.search_paths.count > 1 || check->devices.resolutions.count > 1;
     for (larder_rule_kind kind = 0; kind < LARDER_RULE_KINDS; kind++) {
-        comparison rules = {game, kind,
-                            .given = kind == LARDER_SEARCH_PATHS ? &game->search_paths
-                                                                 : &game->resolutions};
+        comparison rules = {check, kind,
+                            .given = kind == LARDER_SEARCH_PATHS ? &check->devices.search_paths
+                                                                 : &check->devices.resolutions};
         index_names(&rules);
-        add_options(&rules, &check_of(game)->summary.implied_options);
+        add_options(&rules, &check->summary.implied_options);
         if (has_rules) {
             compare(&rules);
             report_extra_rules(&rules);
@@ -199,6 +201,6 @@ void find_rules_mismatches(survey *game)
         table_release(&rules.names);
     }
     if (!has_rules) {
-        print_options(game);
+        print_options(check);
     }
 }

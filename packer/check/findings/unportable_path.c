@@ -22,11 +22,11 @@ static bool is_device_name(const char *part)
 }
 
 /* What is wrong with one part of a path, or NULL. Packed paths are NFC already. */
-static const char *fault_of(survey *game, const char *part)
+static const char *fault_of(check_result *check, const char *part)
 {
     for (const char *at = part; *at; at++) {
         if ((unsigned char)*at < ' ' || strchr("<>:\"\\|?*", *at)) {
-            return survey_text(game, "Windows forbids '%c' in a name", *at);
+            return check_text(check, "Windows forbids '%c' in a name", *at);
         }
     }
     if (strchr(". ", part[strlen(part) - 1])) {
@@ -50,24 +50,24 @@ static const char *fault_of(survey *game, const char *part)
 }
 
 typedef struct path_search {
-    survey *game;
+    check_result *check;
     table paths;     /* each file and folder, to the first file at or under it */
     table by_folded; /* a folder with a folded last part, to rows of `paths` */
     table compared;  /* the paths that were looked for on disk */
 } path_search;
 
-static void report_fault(survey *game, const char *path, const char *fault, size_t file)
+static void report_fault(check_result *check, const char *path, const char *fault, size_t file)
 {
-    finding *found = finding_begin(game, CODE_UNPORTABLE_PATH, LEVEL_WARNING);
-    found->message = survey_text(game, "%s is not portable: %s", path, fault);
+    finding *found = finding_begin(check, CODE_UNPORTABLE_PATH, LEVEL_WARNING);
+    found->message = check_text(check, "%s is not portable: %s", path, fault);
     found->advice = "Rename it.";
-    finding_add_file(found, survey_file(game, file)->path, NULL);
+    finding_add_file(found, check_file(check, file)->path, NULL);
 }
 
-static bool is_on_disk(const survey *game, const char *path)
+static bool is_on_disk(const check_result *check, const char *path)
 {
     larder_os_info info;
-    char *full_path = cli_format("%s%s", larder_root(game->assets->input.context), path);
+    char *full_path = cli_format("%s%s", larder_root(check->assets.input.context), path);
     const bool exists = larder_os_stat(full_path, &info, NULL) == LARDER_OK;
     free(full_path);
     return exists;
@@ -77,17 +77,17 @@ static bool is_on_disk(const survey *game, const char *path)
  * above it. */
 static void compare_with_disk(path_search *search, const char *path, size_t file)
 {
-    survey *game = search->game;
+    check_result *check = search->check;
     const size_t base = larder_base_start(larder_name_of(path));
     if (larder_name_is_ascii(larder_name_of(path + base)) ||
-        !table_insert(&search->compared, path) || is_on_disk(game, path)) {
+        !table_insert(&search->compared, path) || is_on_disk(check, path)) {
         return;
     }
     char *part = cli_nfd(path + base);
     char *decomposed = cli_format("%.*s%s", (int)base, path, part);
-    const char *fault = is_on_disk(game, decomposed) ? fault_of(game, part) : NULL;
+    const char *fault = is_on_disk(check, decomposed) ? fault_of(check, part) : NULL;
     if (fault) {
-        report_fault(game, decomposed, fault, file);
+        report_fault(check, decomposed, fault, file);
     }
     free(decomposed);
     free(part);
@@ -95,7 +95,7 @@ static void compare_with_disk(path_search *search, const char *path, size_t file
 
 static void add_path(path_search *search, const char *path, size_t file)
 {
-    survey *game = search->game;
+    check_result *check = search->check;
     if (table_find(&search->paths, path)) {
         return;
     }
@@ -106,25 +106,25 @@ static void add_path(path_search *search, const char *path, size_t file)
     table_add(&search->by_folded, folded, search->paths.rows.count - 1);
     free(folded);
 
-    const char *fault = fault_of(game, part);
+    const char *fault = fault_of(check, part);
     if (fault) {
-        report_fault(game, path, fault, file);
+        report_fault(check, path, fault, file);
     }
 }
 
 static void report_twins(path_search *search, const number_list *twins)
 {
-    survey *game = search->game;
-    finding *found = finding_begin(game, CODE_UNPORTABLE_PATH, LEVEL_WARNING);
+    check_result *check = search->check;
+    finding *found = finding_begin(check, CODE_UNPORTABLE_PATH, LEVEL_WARNING);
     text_list spellings = {0};
     for (size_t i = 0; i < twins->count; i++) {
         const table_row *twin = &search->paths.rows.items[twins->items[i]];
         LIST_ADD(spellings, twin->key);
-        finding_add_file(found, survey_file(game, twin->numbers.items[0])->path, NULL);
+        finding_add_file(found, check_file(check, twin->numbers.items[0])->path, NULL);
     }
     found->message =
-        survey_text(game, "%s differ only in case or Unicode form, so some disks take them for one",
-                    list_in_words(game, &spellings, ""));
+        check_text(check, "%s differ only in case or Unicode form, so some disks take them for one",
+                   list_in_words(check, &spellings, ""));
     found->advice = "Rename or merge them.";
     free(spellings.items);
 }
@@ -134,7 +134,7 @@ static bool is_told_by_files(const path_search *search, const number_list *twins
 {
     for (size_t i = 0; i < twins->count; i++) {
         const table_row *twin = &search->paths.rows.items[twins->items[i]];
-        const char *file = survey_file(search->game, twin->numbers.items[0])->path;
+        const char *file = check_file(search->check, twin->numbers.items[0])->path;
         char *folded = fold_name(file);
         const table_row *row = table_find(&search->by_folded, folded);
         free(folded);
@@ -145,18 +145,18 @@ static bool is_told_by_files(const path_search *search, const number_list *twins
     return false;
 }
 
-void find_unportable_paths(survey *game)
+void find_unportable_paths(check_result *check)
 {
-    path_search search = {.game = game};
-    for (size_t i = 0; i < game->assets->files.count; i++) {
-        char *path = cli_copy(survey_file(game, i)->path);
-        const size_t length = survey_file(game, i)->excluded ? 0 : strlen(path);
+    path_search search = {.check = check};
+    for (size_t i = 0; i < check->assets.files.count; i++) {
+        char *path = cli_copy(check_file(check, i)->path);
+        const size_t length = check_file(check, i)->excluded ? 0 : strlen(path);
         for (size_t end = 1; end <= length; end++) {
             const char next = path[end];
             if ((next == '/' || next == '\0') && path[end - 1] != '/') {
                 path[end] = '\0';
                 add_path(&search, path, i);
-                if (survey_file(game, i)->asset.origin == LARDER_ORIGIN_LOOSE) {
+                if (check_file(check, i)->asset.origin == LARDER_ORIGIN_LOOSE) {
                     compare_with_disk(&search, path, i);
                 }
                 path[end] = next;

@@ -1,15 +1,17 @@
 /* Turning the strings under --code into requests and mentions. A string is sure to be loaded only
  * if nothing around it suggests a sprite frame, a fragment, a message or a file to be written. */
+#include "code.h"
+
 #include "../../../common/hash.h"
-#include "../../support/files.h"
 #include "../../support/unicode.h"
-#include "../formats/holes.h"
-#include "../formats/text.h"
+#include "../text/holes.h"
+#include "../text/slices.h"
 #include "phrases.h"
-#include "rule_calls.h"
 
 typedef struct code_reader {
-    survey *game;
+    game_graph *graph;
+    graph_roots *roots;
+    code_facts *facts;
     phrase_book book;
     rule_reader rules;
     language syntax;
@@ -20,27 +22,29 @@ typedef struct code_reader {
 static request request_for(const phrase *said, const char *name)
 {
     request asked = game_request(name, FROM_CODE, said->place);
-    asked.may_miss = asked.takes_hints = true;
+    asked.target.on_miss = MISS_EXPECTED;
     return asked;
 }
 
-static void mention_as(survey *game, const phrase *said, const char *text, mention_kind kind)
+static void mention_as(const code_reader *reader, const phrase *said, const char *text,
+                       mention_kind kind)
 {
-    LIST_ADD(game->mentions, (mention){text, said->place, kind, NO_USE});
+    LIST_ADD(reader->roots->mentions, (mention){text, said->place, kind, NO_USE});
 }
 
 /* ---- Each kind of phrase --------------------------------------------------------------------- */
 
 /* Any of the names may miss. Whether all may is for misses.c to say. */
-static void add_module(survey *game, const phrase *said)
+static void add_module(const code_reader *reader, const phrase *said)
 {
+    game_graph *graph = reader->graph;
     const file_string module = {.text = said->text, .kind = STRING_MODULE};
     string_target target;
     for (size_t turn = 0; string_target_at("", &module, turn, &target); turn++) {
-        request asked = request_for(said, survey_text(game, "%s", target.name.text));
-        asked.is_spelled = true;
+        request asked = request_for(said, graph_text(graph, "%s", target.name.text));
+        asked.target.form = NAME_WRITTEN;
         asked.module = said->text;
-        LIST_ADD(game->requests, asked);
+        LIST_ADD(reader->roots->requests, asked);
     }
 }
 
@@ -59,57 +63,63 @@ static bool is_optional(const code_reader *reader, const phrase *said)
 
 static void add_name(const code_reader *reader, const phrase *said)
 {
-    survey *game = reader->game;
+    game_graph *graph = reader->graph;
     const char *text = said->text;
-    const bool is_alias = alias_target(game, text) != NULL;
+    const bool is_alias = finder_alias(&graph->devices->names, text) != NULL;
     /* "Credits" is far more often a caption than a misspelt file called "credits". */
-    if (!strpbrk(text, "./\\") && !is_alias && look_up(game, text, false).kind != ANSWER_FOUND) {
+    if (!strpbrk(text, "./\\") && !is_alias &&
+        look_up(first_device(graph), text, false).kind != ANSWER_FOUND) {
         return;
     }
     request asked = request_for(said, text);
     if (said->is_piece || is_optional(reader, said) ||
-        (said->meant != PURPOSE_TEXTURE && table_find(&game->frames, text))) {
+        (said->meant != PURPOSE_TEXTURE && table_find(&graph->frames, text))) {
         asked.reach = REACH_MAYBE;
     } else {
-        asked.is_spelled = true;
+        asked.target.form = NAME_WRITTEN;
         /* To a script, "../a.png" may start at the script's own folder. */
         const bool is_beside =
-            said->syntax != LANGUAGE_C && *text == '.' && guess_has_tail(&game->guess, text);
-        asked.may_miss = !is_alias && (is_beside || !looks_like_asset(&game->guess, text));
+            said->syntax != LANGUAGE_C && *text == '.' && guess_has_tail(&graph->guess, text);
+        if (is_alias || (!is_beside && looks_like_asset(&graph->guess, text))) {
+            asked.target.on_miss = MISS_FATAL;
+        }
         if (said->is_left_over) {
             asked.reach = REACH_MAYBE;
             asked.reason =
-                survey_text(game, "constants in %s that nothing mentions", said->place.file);
+                graph_text(graph, "constants in %s that nothing mentions", said->place.file);
         }
     }
-    asked.brings_texture = said->meant == PURPOSE_SHEET && said->more_arguments;
-    LIST_ADD(game->requests, asked);
+    asked.target.brings_texture = said->meant == PURPOSE_SHEET && said->more_arguments;
+    LIST_ADD(reader->roots->requests, asked);
 }
 
 /* A bundler takes `import "../assets/a.png"` from the source's own folder. */
-static void add_import(survey *game, const phrase *said)
+static void add_import(const code_reader *reader, const phrase *said)
 {
-    const char *path = survey_path_of(
-        game, survey_text(game, "%.*s%s", (int)larder_base_start(larder_name_of(said->place.file)),
-                          said->place.file, said->text));
+    game_graph *graph = reader->graph;
+    const char *path = inventory_path_of(
+        graph->assets,
+        graph_text(graph, "%.*s%s", (int)larder_base_start(larder_name_of(said->place.file)),
+                   said->place.file, said->text),
+        &graph->strings);
     if (path && *said->text == '.') {
         request asked = request_for(said, path);
-        asked.is_full_path = true;
-        asked.takes_hints = false;
+        asked.target.form = NAME_PATH;
         /* Scripts that ship are followed from there. */
-        asked.may_miss =
-            language_of(path) != LANGUAGE_NONE || !looks_like_asset(&game->guess, path);
+        if (language_of(path) == LANGUAGE_NONE && looks_like_asset(&graph->guess, path)) {
+            asked.target.on_miss = MISS_FATAL;
+        }
         asked.reach = REACH_MAYBE;
-        LIST_ADD(game->requests, asked);
+        LIST_ADD(reader->roots->requests, asked);
     }
 }
 
-static void add_frame(survey *game, const phrase *said, const char *name)
+static void add_frame(const code_reader *reader, const phrase *said, const char *name)
 {
     char *pattern = pattern_of(name);
-    mention_as(game, said, name, said->is_piece ? MENTION_WORD : MENTION_FRAME);
+    mention_as(reader, said, name, said->is_piece ? MENTION_WORD : MENTION_FRAME);
     if (!is_pattern(pattern) && !said->is_piece) {
-        LIST_ADD(game->frame_requests, request_for(said, name));
+        LIST_ADD(reader->roots->frame_requests, request_for(said, name));
     }
     free(pattern);
 }
@@ -129,11 +139,11 @@ static void note_folders(code_reader *reader, const char *pattern)
     }
 }
 
-static bool is_rule(const survey *game, const phrase *said)
+static bool is_rule(const code_reader *reader, const phrase *said)
 {
     for (size_t kind = 0; kind < LARDER_RULE_KINDS; kind++) {
-        for (size_t i = 0; i < game->implied[kind].count; i++) {
-            const implied_folder *rule = &game->implied[kind].items[i];
+        for (size_t i = 0; i < reader->facts->implied[kind].count; i++) {
+            const implied_folder *rule = &reader->facts->implied[kind].items[i];
             if (rule->place.file == said->place.file && rule->place.line == said->place.line &&
                 !has_fixed_extension(said->text)) {
                 return true;
@@ -145,16 +155,16 @@ static bool is_rule(const survey *game, const phrase *said)
 
 static void add_loaded(code_reader *reader, const phrase *said, bool has_holes)
 {
-    survey *game = reader->game;
+    game_graph *graph = reader->graph;
     const bool must_match = !said->is_piece && !is_optional(reader, said);
     if (has_holes) {
-        mention_as(game, said, said->text, must_match ? MENTION_BUILT_NAME : MENTION_WORD);
+        mention_as(reader, said, said->text, must_match ? MENTION_BUILT_NAME : MENTION_WORD);
     } else if (said->meant == PURPOSE_PIECE && !said->is_piece &&
-               looks_like_asset(&game->guess, said->text)) {
+               looks_like_asset(&graph->guess, said->text)) {
         /* join(folder, "a.png") */
-        mention_as(game, said, survey_text(game, HOLE_TEXT "%s", said->text), MENTION_BUILT_NAME);
+        mention_as(reader, said, graph_text(graph, HOLE_TEXT "%s", said->text), MENTION_BUILT_NAME);
     } else {
-        mention_as(game, said, said->text, MENTION_WORD);
+        mention_as(reader, said, said->text, MENTION_WORD);
         if (said->meant != PURPOSE_PIECE && larder_anchor_length(larder_name_of(said->text)) == 0) {
             add_name(reader, said);
         }
@@ -163,34 +173,34 @@ static void add_loaded(code_reader *reader, const phrase *said, bool has_holes)
 
 static void add_phrase(code_reader *reader, const phrase *said)
 {
-    survey *game = reader->game;
+    game_graph *graph = reader->graph;
     char *pattern = pattern_of(said->text);
     const bool has_holes = is_pattern(pattern) && cli_is_utf8(said->text);
     note_folders(reader, pattern);
     free(pattern);
-    if (said->is_spent || said->meant == PURPOSE_MESSAGE || is_rule(game, said)) {
+    if (said->is_spent || said->meant == PURPOSE_MESSAGE || is_rule(reader, said)) {
         return;
     }
-    const bool is_hashed = *said->text == '#' && looks_like_asset(&game->guess, said->text + 1);
+    const bool is_hashed = *said->text == '#' && looks_like_asset(&graph->guess, said->text + 1);
     if (is_hashed || said->meant == PURPOSE_FRAME) {
-        add_frame(game, said, said->text + (*said->text == '#')); /* as the script bindings do */
-    } else if (said->meant == PURPOSE_LIST) {
-        mention_as(game, said, said->text, MENTION_LISTING);
+        add_frame(reader, said, said->text + (*said->text == '#')); /* as the script bindings do */
+    } else if (said->meant == PURPOSE_LIST && !said->is_piece) {
+        mention_as(reader, said, said->text, MENTION_LISTING);
     } else if (said->meant == PURPOSE_NEW_FRAME) {
-        mention_as(game, said, said->text, MENTION_NEW_FRAME);
+        mention_as(reader, said, said->text, MENTION_NEW_FRAME);
     } else if (said->meant == PURPOSE_MODULE && said->syntax == LANGUAGE_LUA && !has_holes) {
-        add_module(game, said);
-        mention_as(game, said, said->text, said->is_piece ? MENTION_WORD : MENTION_MODULE);
+        add_module(reader, said);
+        mention_as(reader, said, said->text, said->is_piece ? MENTION_WORD : MENTION_MODULE);
     } else if (said->meant == PURPOSE_MODULE || said->meant == PURPOSE_IMPORT) {
         if (!has_holes) {
-            add_import(game, said);
+            add_import(reader, said);
         }
-        mention_as(game, said, said->text, MENTION_WORD);
+        mention_as(reader, said, said->text, MENTION_WORD);
     } else if (said->meant == PURPOSE_EDIT) {
-        mention_as(game, said, survey_text(game, HOLE_TEXT "%s" HOLE_TEXT, said->text),
+        mention_as(reader, said, graph_text(graph, HOLE_TEXT "%s" HOLE_TEXT, said->text),
                    MENTION_WORD);
     } else if (said->meant == PURPOSE_KEY) {
-        mention_as(game, said, said->text, MENTION_WORD);
+        mention_as(reader, said, said->text, MENTION_WORD);
     } else {
         add_loaded(reader, said, has_holes);
     }
@@ -204,7 +214,7 @@ static void add_hints(const code_reader *reader, const char *path, size_t file)
     for (const char *end = strchr(path, '/'); end; end = strchr(end + 1, '/')) {
         for (const char *start = path; start < end; start = strchr(start, '/') + 1) {
             if (table_find_n(&reader->folders, start, (size_t)(end - start))) {
-                table_add(&reader->game->hints, end + 1, file);
+                table_add(&reader->roots->hints, end + 1, file);
             }
         }
     }
@@ -213,15 +223,15 @@ static void add_hints(const code_reader *reader, const char *path, size_t file)
 /* The code's resolutions may be missing from the rules. */
 static void add_resolution_hints(const code_reader *reader, size_t file)
 {
-    survey *game = reader->game;
-    const implied_list *resolutions = &game->implied[LARDER_RESOLUTIONS];
+    game_graph *graph = reader->graph;
+    const implied_list *resolutions = &reader->facts->implied[LARDER_RESOLUTIONS];
     for (size_t i = 0; i < resolutions->count; i++) {
-        const char *plain =
-            without_resolution(game, game->facts[file].plain_path, resolutions->items[i].folder);
+        const char *plain = without_resolution(
+            &graph->strings, graph->devices->files[file].plain_path, resolutions->items[i].folder);
         if (plain) {
-            table_add(&game->hints, plain, file);
+            table_add(&reader->roots->hints, plain, file);
             add_hints(reader, plain, file);
-            guesser_add_subject(&game->guess, plain, file);
+            guesser_add_subject(&graph->guess, plain, file);
         }
     }
 }
@@ -242,73 +252,104 @@ static void take_word(void *user, const source_word *word)
     phrases_count_word(&reader->book, word);
     rule_calls_take_word(&reader->rules, word);
     if (reader->book.words.rows.count > known) {
-        reader->game->lists_folders |= lists_folders(word->text);
+        reader->roots->lists_folders |= lists_folders(word->text);
     }
     /* A script can turn the keys of a table into strings. */
     if (reader->syntax != LANGUAGE_C && word->is_assigned) {
-        table_row_for_n(&reader->game->keys, word->text.text, word->text.length);
+        table_row_for_n(&reader->roots->words, word->text.text, word->text.length);
     }
 }
 
-/* A page, data that is built into the game, or a source that is not parsed or is in UTF-16. */
-static void mention_names_in(survey *game, const char *path, const larder_bytes *text)
+static bool contains_any(larder_name text, const char *const *literals)
+{
+    while (*literals != NULL && !text_contains(text, *literals)) {
+        literals++;
+    }
+    return *literals != NULL;
+}
+
+/* A page, data that is built into the game, or a source in a language that is not parsed. */
+static void mention_names_in(const code_reader *reader, const char *path, larder_name bytes)
 {
     file_strings strings = {0};
-    strings_read(path, (larder_name){text->data, text->size}, &strings);
+    strings_read(path, bytes, &strings);
+    const bool is_data = strings.source == STRINGS_PARSED;
+    /* Of Python, Rust, C#, Java, Go and Godot. */
+    static const char *const listers[] = {
+        "listdir(",        "scandir(",  "iterdir(",        "glob(",  "os.walk(",   "read_dir(",
+        "load_folder(",    "GetFiles(", "EnumerateFiles(", ".list(", "listFiles(", "ReadDir(",
+        "list_dir_begin(", NULL};
+    reader->roots->lists_folders |=
+        strings.source == STRINGS_OF_TEXT && contains_any(bytes, listers);
     for (size_t i = 0; i < strings.list.count; i++) {
         const file_string *string = &strings.list.items[i];
-        if (strchr(string->text, '.') || language_of(path) != LANGUAGE_NONE) {
-            LIST_ADD(game->mentions, (mention){survey_text(game, "%s", string->text),
-                                               {.file = path, .line = string->line},
-                                               MENTION_WORD,
-                                               NO_USE});
+        const mention_kind kind = string->kind == STRING_BYTES  ? MENTION_BYTES
+                                  : string->kind == STRING_BARE ? MENTION_TEXT
+                                                                : MENTION_WORD;
+        if (strchr(string->text, '.') || (kind == MENTION_WORD && !is_data)) {
+            LIST_ADD(reader->roots->mentions,
+                     (mention){graph_text(reader->graph, "%s", string->text),
+                               {.file = path, .line = string->line},
+                               kind,
+                               NO_USE});
         }
     }
     strings_release(&strings);
 }
 
-/* Its names go unchecked, but nothing that it may name is unused. */
-static void mention_unread_source(survey *game, const char *path)
+static void scan_source(code_reader *reader, const char *path, larder_name text)
 {
-    larder_bytes text = {0};
-    if (cli_read_file(path, &text, NULL) == LARDER_OK &&
-        text_is_utf16((larder_name){text.data, text.size})) {
-        mention_names_in(game, path, &text);
-    } else {
-        LIST_ADD(game->mentions, (mention){HOLE_TEXT, {.file = path}, MENTION_UNSEEN, NO_USE});
-    }
-    free(text.data);
-}
-
-static void scan_source(void *user, const char *path, const larder_bytes *text)
-{
-    code_reader *reader = user;
-    survey *game = reader->game;
-    if (language_of(path) == LANGUAGE_NONE) {
-        mention_names_in(game, path, text);
-        return;
-    }
+    game_graph *graph = reader->graph;
+    static const char *const signs[] = {
+        "cocos2d",     "USING_NS_CC",  "axmol",          "USING_NS_AX", "cc.Sprite", "cc.Director",
+        "cc.director", "cc.FileUtils", "Sprite::create", "FileUtils::", "CCSprite",  NULL};
+    reader->facts->uses_cocos = reader->facts->uses_cocos || contains_any(text, signs);
     reader->rules.path = path;
     reader->syntax = language_of(path);
-    scan_literals(reader->syntax, text->data, text->size,
+    scan_literals(reader->syntax, text.text, text.length,
                   (literal_visitor){take_literal, take_word, reader});
     phrases_end_source(&reader->book);
     rule_calls_end_source(&reader->rules);
     if (reader->syntax != LANGUAGE_C) {
         /* The game has it as it is, or compiled. */
-        const char *const paths[] = {path, survey_text(game, "%sc", path)};
+        const char *const paths[] = {path, graph_text(graph, "%sc", path)};
         for (size_t i = 0; i < LARDER_COUNT(paths); i++) {
-            char *key = script_key(paths[i], larder_hash64(text->data, text->size));
-            table_insert(&game->scripts, key);
+            char *key = script_key(paths[i], larder_hash64(text.text, text.length));
+            table_insert(&reader->roots->scripts, key);
             free(key);
         }
     }
 }
 
-larder_status read_code(survey *game, larder_error *error)
+/* A compiler takes a source as bytes, so only UTF-16 is decoded. */
+static void take_source(void *user, const char *path, larder_name bytes)
 {
-    code_reader reader = {.game = game, .book.game = game, .rules.game = game};
-    const larder_status status = each_source(game, scan_source, &reader, error);
+    code_reader *reader = user;
+    const bool is_parsed = language_of(path) != LANGUAGE_NONE;
+    larder_bytes decoded = {0};
+    if (is_parsed && text_is_utf16(bytes) &&
+        cli_decode_text(bytes, NULL, path, &decoded, NULL) == LARDER_OK) {
+        bytes = (larder_name){decoded.data, decoded.size};
+    }
+    if (is_parsed && text_before(bytes, '\0').length < bytes.length) {
+        const char *cause = "it is binary, or UTF-16 with no byte order mark";
+        LIST_ADD(
+            reader->facts->unread,
+            (game_place){.file = path, .note = graph_text(reader->graph, "%s: %s", path, cause)});
+    } else if (is_parsed && !text_is_markup(text_of_file(bytes))) {
+        scan_source(reader, path, text_of_file(bytes));
+    } else {
+        mention_names_in(reader, path, bytes);
+    }
+    free(decoded.data);
+}
+
+larder_status read_code(const code_options *options, game_graph *graph, graph_roots *roots,
+                        code_facts *facts, larder_error *error)
+{
+    code_reader reader = {graph, roots, facts, .book.graph = graph,
+                          .rules = {.graph = graph, .implied = facts->implied}};
+    const larder_status status = each_source(options, graph, facts, take_source, &reader, error);
     phrases_finish(&reader.book);
     for (size_t i = 0; i < reader.book.phrases.count; i++) {
         const phrase *said = &reader.book.phrases.items[i];
@@ -320,20 +361,40 @@ larder_status read_code(survey *game, larder_error *error)
         phrase said = reader.book.phrases.items[i];
         if (said.syntax == LANGUAGE_JAVASCRIPT && strstr(said.text, "%20")) {
             char *name = text_of_uri(larder_name_of(said.text));
-            said.text = survey_text(game, "%s", name);
+            said.text = graph_text(graph, "%s", name);
             free(name);
         }
         add_phrase(&reader, &said);
     }
-    for (size_t i = 0; i < game->unread_sources.count; i++) {
-        mention_unread_source(game, game->unread_sources.items[i].file);
+    for (size_t i = 0; i < facts->unread.count; i++) {
+        /* Its names go unchecked, but nothing that it may name is unused. */
+        const game_place source = {.file = facts->unread.items[i].file};
+        if (language_of(source.file) != LANGUAGE_NONE || !*larder_extension(source.file)) {
+            LIST_ADD(roots->mentions, (mention){HOLE_TEXT, source, MENTION_UNSEEN, NO_USE});
+        }
     }
-    for (size_t i = 0; reader.folders.rows.count > 0 && i < game->assets->files.count; i++) {
-        add_hints(&reader, game->facts[i].plain_path, i);
+    for (size_t kind = 0; kind < LARDER_RULE_KINDS; kind++) {
+        for (size_t i = 0; i < facts->implied[kind].count; i++) {
+            table_insert(&roots->words, facts->implied[kind].items[i].folder);
+        }
+    }
+    roots->has_code = facts->source_files > 0;
+    roots->sets_search_paths = facts->implied[LARDER_SEARCH_PATHS].count > 0;
+    for (size_t i = 0; reader.folders.rows.count > 0 && i < graph->assets->files.count; i++) {
+        add_hints(&reader, graph->devices->files[i].plain_path, i);
         add_resolution_hints(&reader, i);
     }
     phrases_release(&reader.book);
     table_release(&reader.folders);
     table_release(&reader.optional);
     return status;
+}
+
+void code_facts_release(code_facts *facts)
+{
+    free(facts->own_files.items);
+    free(facts->unread.items);
+    for (size_t kind = 0; kind < LARDER_RULE_KINDS; kind++) {
+        free(facts->implied[kind].items);
+    }
 }

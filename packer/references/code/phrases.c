@@ -1,8 +1,8 @@
 /* Joining what code builds in several steps: appends to a variable, and constants. */
 #include "phrases.h"
 
-#include "../formats/holes.h"
-#include "../formats/text.h"
+#include "../text/holes.h"
+#include "../text/slices.h"
 
 enum { MAX_CONSTANT_DEPTH = 4 };
 
@@ -56,7 +56,7 @@ static void add(phrase_book *book, phrase added, uint32_t stretch)
 /* After a branch, the piece may or may not be there, and so may any that follow. */
 static void append(phrase_book *book, const literal *found, phrase piece)
 {
-    survey *game = book->game;
+    game_graph *graph = book->graph;
     const table_row *row = table_find_n(&book->variables, found->key.text, found->key.length);
     const size_t last = row ? row->numbers.items[row->numbers.count - 1] : NO_USE;
     phrase *start = row ? &book->phrases.items[last] : NULL;
@@ -67,15 +67,15 @@ static void append(phrase_book *book, const literal *found, phrase piece)
             start = &book->phrases.items[last];
             start->meant = PURPOSE_PROBE;
         }
-        start->text = survey_text(game, "%s%s", start->text, piece.text);
+        start->text = graph_text(graph, "%s%s", start->text, piece.text);
         return;
     }
     if (start && !start->is_piece && !has_fixed_extension(start->text)) {
-        start->text = survey_text(game, "%s" HOLE_TEXT, start->text);
+        start->text = graph_text(graph, "%s" HOLE_TEXT, start->text);
         start->is_piece = true;
     }
-    piece.text = survey_text(game, HOLE_TEXT "%s%s", piece.text,
-                             has_fixed_extension(piece.text) ? "" : HOLE_TEXT);
+    piece.text = graph_text(graph, HOLE_TEXT "%s%s", piece.text,
+                            has_fixed_extension(piece.text) ? "" : HOLE_TEXT);
     piece.is_piece = true;
     add(book, piece, found->stretch);
 }
@@ -91,7 +91,7 @@ static bool starts_in_writable_place(const literal *found)
 void phrases_add(phrase_book *book, const literal *found, const char *path, language syntax)
 {
     const phrase added = {
-        .text = cli_arena_copy(&book->game->strings, found->text, strlen(found->text)),
+        .text = cli_arena_copy(&book->graph->strings, found->text, strlen(found->text)),
         .place = {.file = path, .line = found->line},
         .syntax = syntax,
         .meant = starts_in_writable_place(found) ? PURPOSE_PROBE : purpose_of(found),
@@ -104,7 +104,7 @@ void phrases_add(phrase_book *book, const literal *found, const char *path, lang
     if (found->key.length > 0 && !found->is_piece) {
         file_under(&book->variables, found->key, book->phrases.count);
         file_under(&book->definitions, found->key, book->phrases.count);
-        if (!found->is_member && looks_like_asset(&book->game->guess, found->text)) {
+        if (!found->is_member && looks_like_asset(&book->graph->guess, found->text)) {
             file_under(&book->constants, found->key, book->phrases.count);
         }
     } else if (text_is(found->receiver, "string")) {
@@ -159,7 +159,7 @@ static void put_in_constants(phrase_book *book)
         text.size = 0;
         if (strchr(written, *CONSTANT_MARK)) {
             expand(book, written, 0, &text);
-            written = cli_arena_copy(&book->game->strings, text.data ? text.data : "", text.size);
+            written = cli_arena_copy(&book->graph->strings, text.data ? text.data : "", text.size);
         }
         LIST_ADD(whole, written);
     }

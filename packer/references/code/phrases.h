@@ -2,10 +2,10 @@
 #ifndef LARDER_PACKER_REFERENCES_CODE_PHRASES_H
 #define LARDER_PACKER_REFERENCES_CODE_PHRASES_H
 
-#include "../survey.h"
+#include "../graph/graph.h"
 #include "../syntax/purpose.h"
 
-/* Its texts last as long as the survey. */
+/* Its texts last as long as the graph. */
 typedef struct phrase {
     const char *text; /* with a hole for each operand that is no known constant */
     game_place place;
@@ -17,9 +17,9 @@ typedef struct phrase {
     bool more_arguments;
 } phrase;
 
-/* Start it as {.game = ...}. */
+/* Start it as {.graph = ...}. */
 typedef struct phrase_book {
-    survey *game;
+    game_graph *graph;
     LIST_OF(phrase) phrases;
     table words; /* each with a row of `counts` */
     LIST_OF(struct word_count) counts;

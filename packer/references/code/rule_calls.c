@@ -1,8 +1,8 @@
 /* Replaying addSearchPath and its kin, in the order in which they are written. */
 #include "rule_calls.h"
 
-#include "../formats/holes.h"
-#include "../formats/text.h"
+#include "../text/holes.h"
+#include "../text/slices.h"
 
 typedef struct rule_call {
     const char *name;
@@ -51,7 +51,7 @@ static void insert(implied_list *list, implied_folder folder, size_t place)
 /* The engine starts with the root alone, and with no resolution. */
 static implied_list *rules_of(const rule_reader *reader, larder_rule_kind kind)
 {
-    implied_list *list = &reader->game->implied[kind];
+    implied_list *list = &reader->implied[kind];
     insert(list, (implied_folder){.folder = ""}, list->count);
     return list;
 }
@@ -95,14 +95,14 @@ static void add_to_variable(rule_reader *reader, const literal *found, implied_f
 void rule_calls_take_literal(rule_reader *reader, const literal *found)
 {
     static const char *const at_front[] = {"true", "LARDER_FRONT", NULL};
-    survey *game = reader->game;
+    game_graph *graph = reader->graph;
     const rule_call *call = call_named(found->callee);
     const char *text = found->text;
     if (strpbrk(text, HOLES CONSTANT_MARK "%") || found->is_piece || larder_is_separator(*text) ||
-        (!call && !guess_is_folder(&game->guess, text))) {
+        (!call && !guess_is_folder(&graph->guess, text))) {
         return;
     }
-    const implied_folder folder = {survey_clean(game, "", survey_text(game, "%s", text)),
+    const implied_folder folder = {keep_clean(&graph->strings, "", graph_text(graph, "%s", text)),
                                    {.file = reader->path, .line = found->line},
                                    found->is_conditional};
     if (!call) {
@@ -146,5 +146,5 @@ void rule_calls_end_source(rule_reader *reader)
     }
     free(reader->lists.items);
     table_release(&reader->names);
-    *reader = (rule_reader){.game = reader->game};
+    *reader = (rule_reader){.graph = reader->graph, .implied = reader->implied};
 }

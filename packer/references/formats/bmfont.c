@@ -1,6 +1,6 @@
 /* AngelCode's bitmap fonts: text, binary, and the XML that other engines read. */
 #include "../../../common/bytes.h"
-#include "text.h"
+#include "../text/slices.h"
 #include "xml.h"
 
 enum { BINARY_VERSION = 3, BLOCK_HEADER_SIZE = 5, PAGES_BLOCK = 3 };
@@ -41,7 +41,7 @@ static void read_binary(reading *file)
 
 static void read_text(reading *file, larder_name text)
 {
-    for (text_lines lines = {.rest = text}; text_next_line(&lines);) {
+    for (cli_lines lines = {.rest = text}; cli_next_line(&lines);) {
         if (!text_starts(lines.line, "page ") && !text_starts(lines.line, "page\t")) {
             continue;
         }
@@ -71,18 +71,18 @@ static bool is_windows_font(larder_name bytes)
 void read_bmfont(reading *file)
 {
     const larder_name text = text_of_file(file->bytes);
-    if (is_windows_font(file->bytes) || text_starts(text_trim(text), "{")) {
+    if (is_windows_font(file->bytes) || text_starts(cli_trim(text), "{")) {
         return;
     }
     file->kind = DOCUMENT_FONT;
     if (text_starts(text, "BMF")) {
         read_binary(file);
-    } else if (text_starts(text_trim(text), "<")) {
-        xml_walk(file, read_element);
+    } else if (text_starts(cli_trim(text), "<")) {
+        xml_walk(file, (xml_visitor){.start = read_element});
     } else {
         read_text(file, text);
     }
-    if (file->mention_count == 0) {
+    if (file->name_count == 0) {
         reading_fail(file, LARDER_BAD_SYNTAX, 0, "no page names the font's image");
     }
 }

@@ -1,7 +1,7 @@
 /* The engine's 3D models in binary: a table of sections, one of which holds the materials. */
 #include "../../../common/bytes.h"
+#include "../text/slices.h"
 #include "reading.h"
-#include "text.h"
 
 enum {
     SIGNATURE_SIZE = 4,

@@ -1,6 +1,6 @@
 /* Cocos Studio 2.x scenes, which are FlatBuffers. Every name in them is looked up as it stands. */
+#include "../text/slices.h"
 #include "flatbuffer.h"
-#include "text.h"
 
 /* The fields of the schema's tables. */
 enum { SCENE_SHEETS = 1, SCENE_NODES = 3, SCENE_ACTION = 4 };

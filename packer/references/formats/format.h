@@ -31,7 +31,7 @@ typedef enum document_kind {
     DOCUMENT_MODEL
 } document_kind;
 
-/* What a reference is relative to. reference_name() applies these. */
+/* What a reference is relative to. graph/edges.c applies these. */
 typedef enum reference_base {
     BASE_ROOT,      /* it is looked up as it stands */
     BASE_ASKED_DIR, /* the directory of the name that the game asked for, then the whole search */
@@ -47,8 +47,8 @@ typedef enum reference_flag {
     REFERENCE_OWN_TEXTURE = 1 << 3  /* a sheet loaded with a texture that this file names */
 } reference_flag;
 
-/* Lines count from 1. They are 0 in a binary file, and for what is implied. Text is UTF-8 and
- * never empty; the file's other bytes are taken for Latin-1. */
+/* Lines count from 1. They are 0 in a binary file, and for what is implied. The text is never
+ * empty. Outside XML and JSON it is the file's own bytes, which need not be UTF-8. */
 typedef struct reference {
     const char *text;
     uint32_t line;
@@ -71,11 +71,11 @@ typedef struct document {
     size_t frame_count;
     frame_name *frame_uses; /* that it shows */
     size_t frame_use_count;
-    bool has_legacy_text; /* some of it is not UTF-8 */
-    cli_arena strings;    /* holds every text above */
+    cli_arena strings; /* holds every text above */
 } document;
 
 typedef struct format_error {
+    bool is_utf16; /* with a byte order mark */
     uint32_t line;
     char cause[200]; /* without the file's name */
 } format_error;
@@ -90,7 +90,8 @@ bool format_names_come_first(const char *path);
 const char *format_by_content(larder_name bytes);
 
 /* LARDER_OK, with a document to release. Otherwise the document is empty, and `error` explains
- * LARDER_BAD_SYNTAX, or LARDER_OVER_LIMIT for a file that the engine may well load. Past
+ * LARDER_BAD_SYNTAX, or, for a file that the game may well load, LARDER_BAD_ENCODING or
+ * LARDER_OVER_LIMIT. Past
  * FORMAT_MAX_SIZE the data is not looked at, and may be NULL. A broken file whose extension other
  * programs share (.json, .atlas) is foreign, unless what there is of it shows its format. */
 larder_status format_read(const char *path, const void *data, uint64_t size, document *result,
@@ -99,15 +100,6 @@ void document_release(document *result);
 
 /* Such as "sprite sheet". */
 const char *document_kind_text(document_kind kind);
-
-/* The name that the engine looks up for a reference. `text` is the reference's own, or its alias
- * under REFERENCE_BARE_ALIAS. The referring file was `asked` for, and `found` at that path or full
- * path. Nothing is collapsed. False if the name does not fit. */
-bool reference_name(larder_path *name, reference_base base, const char *text, const char *asked,
-                    const char *found);
-
-/* Whether that name is a path from the root, with no alias and no search. */
-bool reference_is_full_path(reference_base base, bool was_asked_by_full_path);
 
 /* Whether these bytes, a whole file, are what Git LFS leaves in place of a file never fetched. */
 bool is_lfs_pointer(const void *data, size_t size);

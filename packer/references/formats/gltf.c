@@ -1,8 +1,8 @@
 /* glTF models, as JSON (.gltf) and in the binary container (.glb). Versions 1 and 2 name their
  * files alike: by a "uri" in each buffer, image and shader. */
 #include "../../../common/bytes.h"
+#include "../text/slices.h"
 #include "json.h"
-#include "text.h"
 
 enum { GLB_JSON_LENGTH_AT = 12, GLB_JSON_AT = 20 };
 

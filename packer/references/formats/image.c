@@ -5,7 +5,7 @@
 #include <zlib.h>
 
 #include "../../../common/bytes.h"
-#include "text.h"
+#include "../text/slices.h"
 
 enum { FIXED_HEADER_SIZE = 128, CCZ_HEADER_SIZE = 16, MAX_SIDE = 1 << 20 };
 

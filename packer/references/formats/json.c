@@ -1,7 +1,7 @@
 /* Parses JSON, and tells which .json files are worth parsing. */
 #include "json.h"
 
-#include "text.h"
+#include "../text/slices.h"
 
 /* Steps through the strings of a text that need not be valid, and counts what lies between. */
 typedef struct scanner {
@@ -95,7 +95,7 @@ bool visit_json_strings(larder_name text, json_string_fn *visit, void *user)
             unescaped = json_loadb(at.string.text - 1, at.string.length + 2, JSON_DECODE_ANY, NULL);
         }
         const json_text string = {unescaped != NULL ? text_of_json(unescaped) : at.string, at.key,
-                                  at.line, text_starts(text_trim(at.rest), ":")};
+                                  at.line, text_starts(cli_trim(at.rest), ":")};
         visit(user, &string);
         json_decref(unescaped);
     }
@@ -109,15 +109,12 @@ static void locate(void *user, const json_text *string)
 
 void read_json_with(reading *file, json_reader *read)
 {
-    if (!within_limits(file, text_of_file(file->bytes))) {
+    larder_bytes decoded;
+    if (!within_limits(file, text_of_file(file->bytes)) ||
+        !reading_decode(file, file->bytes, &decoded)) {
         return;
     }
-    larder_buffer utf8 = {.allocator = &cli_allocator};
-    text_append_as_utf8(&utf8, text_of_file(file->bytes));
-    const larder_name text = {utf8.size > 0 ? utf8.data : "", utf8.size};
-
-    file->has_legacy_text = utf8.size != text_of_file(file->bytes).length;
-
+    const larder_name text = {decoded.data, decoded.size};
     json_error_t error;
     json_t *root =
         json_loadb(text.text, text.length, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
@@ -130,7 +127,7 @@ void read_json_with(reading *file, json_reader *read)
         visit_json_strings(text, locate, file);
         json_decref(root);
     }
-    larder_buffer_release(&utf8);
+    free(decoded.data);
 }
 
 larder_name text_of_json(const json_t *value)
@@ -180,7 +177,7 @@ void read_json(reading *file)
     }
     if (hinted) {
         read_json_with(file, read_tiled_tree);
-        if (file->status == LARDER_BAD_SYNTAX) {
+        if (file->status != LARDER_OVER_LIMIT) {
             file->status = LARDER_OK;
         }
     }

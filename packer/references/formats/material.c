@@ -1,6 +1,6 @@
 /* The engine's .material files. It reads them a line at a time, and takes unbalanced braces. */
+#include "../text/slices.h"
 #include "reading.h"
-#include "text.h"
 
 static bool starts_section(larder_name line, const char *section)
 {
@@ -13,10 +13,10 @@ static bool ends_comment(larder_name line)
            (line.length >= 2 && text_is(larder_name_from(line, line.length - 2), "*/"));
 }
 
-static void read_setting(reading *file, const text_lines *lines, bool in_sampler)
+static void read_setting(reading *file, const cli_lines *lines, bool in_sampler)
 {
-    const larder_name name = text_trim(text_before(lines->line, '='));
-    const larder_name value = text_trim(text_after(lines->line, "="));
+    const larder_name name = cli_trim(text_before(lines->line, '='));
+    const larder_name value = cli_trim(text_after(lines->line, "="));
     const bool names_file = (in_sampler && text_is(name, "path")) ||
                             text_is(name, "vertexShader") || text_is(name, "fragmentShader");
     const bool is_variable = text_starts(value, "${"); /* which the game may set */
@@ -30,7 +30,7 @@ void read_material(reading *file)
 {
     bool in_comment = false;
     bool in_sampler = false;
-    for (text_lines lines = {.rest = text_of_file(file->bytes)}; text_next_line(&lines);) {
+    for (cli_lines lines = {.rest = text_of_file(file->bytes)}; cli_next_line(&lines);) {
         const larder_name line = lines.line;
         if (in_comment || text_starts(line, "/*")) {
             in_comment = !ends_comment(line);

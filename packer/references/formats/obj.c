@@ -1,7 +1,7 @@
 /* Wavefront models (.obj), which name material libraries (.mtl), which name textures. Loaders show
  * a model without either, and games often set its texture in code. */
+#include "../text/slices.h"
 #include "reading.h"
-#include "text.h"
 
 /* Some exporters put a backslash before each space. */
 static void refer(reading *file, larder_name name, uint32_t line)
@@ -21,7 +21,7 @@ static void refer(reading *file, larder_name name, uint32_t line)
 static larder_name take_word(larder_name *rest)
 {
     const larder_name word = text_before(text_before(*rest, ' '), '\t');
-    *rest = text_trim(larder_name_from(*rest, word.length));
+    *rest = cli_trim(larder_name_from(*rest, word.length));
     return word;
 }
 
@@ -40,7 +40,7 @@ static void read_libraries(reading *file, larder_name rest, uint32_t line)
 
 static larder_name without_comment(larder_name line)
 {
-    return text_trim((larder_name){line.text, text_find(line, " #")});
+    return cli_trim((larder_name){line.text, text_find(line, " #")});
 }
 
 void read_obj(reading *file)
@@ -58,8 +58,8 @@ void read_obj(reading *file)
             start--;
         }
         if (start == text.text || start[-1] == '\n' || start[-1] == '\r') {
-            text_lines lines = {.rest = rest, .line = {"", 0}};
-            text_next_line(&lines);
+            cli_lines lines = {.rest = rest, .line = {"", 0}};
+            cli_next_line(&lines);
             read_libraries(file, without_comment(lines.line), line);
         }
     }
@@ -85,14 +85,14 @@ static larder_name without_options(larder_name rest)
         }
     }
     const size_t dot = text_find(rest, ".");
-    return text_trim((larder_name){rest.text, dot + text_find(larder_name_from(rest, dot), " -")});
+    return cli_trim((larder_name){rest.text, dot + text_find(larder_name_from(rest, dot), " -")});
 }
 
 void read_mtl(reading *file)
 {
     static const char *const other_maps[] = {"bump", "disp", "decal", "refl", "norm", NULL};
     file->kind = DOCUMENT_MATERIAL;
-    for (text_lines lines = {.rest = text_of_file(file->bytes)}; text_next_line(&lines);) {
+    for (cli_lines lines = {.rest = text_of_file(file->bytes)}; cli_next_line(&lines);) {
         larder_name rest = without_comment(lines.line);
         const larder_name keyword = take_word(&rest);
         const bool is_map =

@@ -1,153 +1,149 @@
-/* Parses a property list, finds out which kind it is, and gives its names their lines. */
+/* Building the tree of a property list: XML in one pass through expat, binary through libplist. */
 #include "plist.h"
 
-#include "text.h"
+#include "../../../runtime/plist/entries.h"
+#include "../../support/table.h"
+#include "../text/slices.h"
 #include "xml.h"
 
-plist_t member_of_plist(plist_t dictionary, const char *key, plist_type type)
-{
-    plist_t value = plist_dict_get_item(dictionary, key);
-    return plist_get_node_type(value) == type ? value : NULL;
-}
+static const plist_item absent = {.key = {"", 0}, .text = {"", 0}};
 
-larder_name text_of_plist(plist_t value)
+const plist_item *plist_member(const plist_item *dictionary, const char *key)
 {
-    const bool is_string = plist_get_node_type(value) == PLIST_STRING;
-    return larder_name_of(is_string ? plist_get_string_ptr(value, NULL) : "");
-}
-
-void visit_plist_items(reading *file, plist_t container, plist_item_fn *visit)
-{
-    const plist_type type = plist_get_node_type(container);
-    void *iterator = NULL;
-    if (type == PLIST_DICT) {
-        plist_dict_new_iter(container, &iterator);
-    } else if (type == PLIST_ARRAY) {
-        plist_array_new_iter(container, &iterator);
+    const plist_item *last = &absent;
+    for (const plist_item *item = NULL; (item = plist_next(dictionary, item)) != NULL;) {
+        last = text_is(item->key, key) ? item : last;
     }
-    for (bool more = iterator != NULL; more;) {
-        char *key = NULL;
-        plist_t value = NULL;
-        if (type == PLIST_DICT) {
-            plist_dict_next_item(container, iterator, &key, &value);
-        } else {
-            plist_array_next_item(container, iterator, &value);
-        }
-        more = value != NULL;
-        if (more) {
-            visit(file, key, value);
-        }
-        free(key);
-    }
-    free(iterator);
+    return last;
 }
 
-/* libplist keeps no lines. A name that is written with an entity is left without one. */
-static void find_lines(reading *file, larder_name text)
+const plist_item *plist_member_of_kind(const plist_item *dictionary, const char *key,
+                                       item_kind kind)
 {
-    reading_sort(file);
-    larder_name key = {"", 0};
-    for (uint32_t line = 1; text.length > 0;) {
-        const larder_name piece = text_before(text, '<');
-        if (text_starts(piece, "key>")) {
-            key = text_after(piece, ">");
-            reading_locate(file, key, key, line);
-        } else if (text_starts(piece, "string>")) {
-            reading_locate(file, key, text_after(piece, ">"), line);
-        }
-        line += text_count_newlines(piece);
-        text = text_after(text, "<");
+    const plist_item *item = plist_member(dictionary, key);
+    return item->kind == kind ? item : &absent;
+}
+
+typedef struct plist_builder {
+    LIST_OF(plist_item) items;
+    number_list open; /* for each open element, its item or NO_ITEM */
+    larder_name key;  /* for the next item */
+    uint32_t key_line;
+    cli_arena strings;
+} plist_builder;
+
+#define NO_ITEM SIZE_MAX
+
+static larder_name keep(plist_builder *tree, larder_name text)
+{
+    return (larder_name){cli_arena_copy(&tree->strings, text.text, text.length), text.length};
+}
+
+static void open_item(plist_builder *tree, item_kind kind, uint32_t line)
+{
+    LIST_ADD(tree->open, tree->items.count);
+    LIST_ADD(tree->items, (plist_item){kind, tree->key, absent.text, tree->key_line, line, 1});
+    tree->key = absent.key;
+}
+
+static void close_item(reading *file)
+{
+    plist_builder *tree = file->user;
+    const size_t item = tree->open.items[--tree->open.count];
+    if (item != NO_ITEM) {
+        tree->items.items[item].size = tree->items.count - item;
     }
 }
 
-/* The library has the line in its message: "line 12: cause". */
-static void pass_on_failure(reading *file, const larder_error *error)
+/* ---- XML ------------------------------------------------------------------------------------- */
+
+static void take_element(reading *file, const xml_element *element)
 {
-    const char *cause = error->message;
-    uint32_t line = 0;
-    if (text_starts(larder_name_of(cause), "line ")) {
-        char *end;
-        line = (uint32_t)strtoul(cause + strlen("line "), &end, 10);
-        cause = end + strspn(end, ": ");
+    plist_builder *tree = file->user;
+    const larder_name name = element->name;
+    if (element->depth == 1 && !text_is(name, "plist") && !text_is(name, "dict") &&
+        !text_is(name, "array")) {
+        reading_fail(file, LARDER_BAD_SYNTAX, element->line, "<%s> starts no property list",
+                     name.text);
+    } else if (text_is(name, "key") || text_is(name, "plist")) {
+        tree->key_line = element->line;
+        LIST_ADD(tree->open, NO_ITEM);
+    } else {
+        open_item(tree,
+                  text_is(name, "string")  ? ITEM_STRING
+                  : text_is(name, "dict")  ? ITEM_DICTIONARY
+                  : text_is(name, "array") ? ITEM_ARRAY
+                                           : ITEM_OTHER,
+                  element->line);
     }
-    reading_fail(file, error->status == LARDER_OVER_LIMIT ? LARDER_OVER_LIMIT : LARDER_BAD_SYNTAX,
-                 line, "%s", cause);
 }
 
-static void parse(reading *file, larder_name bytes)
+static void take_content(reading *file, const xml_element *element)
 {
-    static plist_reader *const readers[] = {read_sheet, read_animations, read_particles,
-                                            read_char_map};
+    plist_builder *tree = file->user;
+    if (text_is(element->name, "key")) {
+        tree->key = keep(tree, element->content);
+    } else if (text_is(element->name, "string")) {
+        tree->items.items[tree->open.items[tree->open.count - 1]].text =
+            keep(tree, element->content);
+    }
+}
+
+/* ---- Binary ---------------------------------------------------------------------------------- */
+
+static larder_status take_node(void *user, const char *key, plist_t node)
+{
+    reading *file = user;
+    plist_builder *tree = file->user;
+    const plist_type type = plist_get_node_type(node);
+    larder_status status = LARDER_OK;
+    tree->key = keep(tree, larder_name_of(key != NULL ? key : ""));
+    if (type == PLIST_DICT || type == PLIST_ARRAY) {
+        open_item(tree, type == PLIST_DICT ? ITEM_DICTIONARY : ITEM_ARRAY, 0);
+        status = larder_plist_each(node, take_node, file, "", NULL);
+    } else if (type == PLIST_STRING) {
+        open_item(tree, ITEM_STRING, 0);
+        tree->items.items[tree->items.count - 1].text =
+            keep(tree, larder_name_of(plist_get_string_ptr(node, NULL)));
+    } else {
+        open_item(tree, ITEM_OTHER, 0);
+    }
+    close_item(file);
+    return status;
+}
+
+static void take_binary(reading *file)
+{
     plist_t root;
     larder_error error;
-    if (larder_plist_parse(bytes.text, bytes.length, NULL, LARDER_PLIST_ANY, &root, &error) !=
-        LARDER_OK) {
-        pass_on_failure(file, &error);
-        return;
-    }
-    for (size_t i = 0; i < LARDER_COUNT(readers) && file->kind == DOCUMENT_FOREIGN; i++) {
-        readers[i](file, root);
-    }
-    plist_free(root);
-}
-
-static bool is_unread_scalar(larder_name tag)
-{
-    static const char *const names[] = {"integer", "real", "date", "data", NULL};
-    return text_is_any(tag, names);
-}
-
-static bool is_empty_scalar(larder_name tag)
-{
-    return text_contains(tag, "/") && is_unread_scalar(text_trim(text_before(tag, '/')));
-}
-
-/* The engine passes over stray text, and takes any spelling of a number: "<integer>0.5</integer>"
- * is common in particle systems. No reader needs either, so they go before the library, which is
- * strict, sees them. Lines stay where they were. */
-static void keep_structure_and_strings(larder_buffer *out, larder_name text)
-{
-    /* The engine's own saves start so, and the library lets those have a key without a value. */
-    larder_buffer_append_text(out, "<!DOCTYPE plist/>");
-    text_append_newlines(out, text_before(text, '<'));
-    bool in_string = false;
-    while (text_contains(text, "<")) {
-        text = text_after(text, "<");
-        const larder_name piece = text_before(text, '<');
-        const larder_name tag = text_before(piece, '>');
-        const larder_name name = text_starts(tag, "/") ? larder_name_from(tag, 1) : tag;
-        const larder_name rest = text_after(piece, ">");
-        if (text_is(name, "key") || text_is(name, "string")) {
-            in_string = name.length == tag.length;
+    const larder_status status = larder_plist_parse(file->bytes.text, file->bytes.length, NULL,
+                                                    LARDER_PLIST_ANY, &root, &error);
+    if (status == LARDER_OK) {
+        if (take_node(file, NULL, root) != LARDER_OK) {
+            reading_fail(file, LARDER_OVER_LIMIT, 0, "out of memory");
         }
-        larder_buffer_append_text(out, "<");
-        if (in_string) {
-            larder_buffer_append(out, piece.text, piece.length);
-            continue;
-        }
-        if (is_empty_scalar(tag)) {
-            larder_buffer_append_text(out, "true/>");
-        } else if (is_unread_scalar(name)) {
-            larder_buffer_append_text(out, name.length == tag.length ? "true>" : "/true>");
-        } else {
-            larder_buffer_append(out, piece.text, piece.length - rest.length);
-        }
-        text_append_newlines(out, rest);
+        plist_free(root);
+    } else {
+        reading_fail(file, status == LARDER_OVER_LIMIT ? status : LARDER_BAD_SYNTAX, 0, "%s",
+                     error.message);
     }
 }
 
-void read_plist(reading *file)
+void read_plist_with(reading *file, plist_reader *read)
 {
+    plist_builder tree = {.key = absent.key};
+    void *const user = file->user;
+    file->user = &tree;
     if (text_starts(file->bytes, "bplist")) {
-        parse(file, file->bytes);
-        return;
+        take_binary(file);
+    } else {
+        xml_walk(file, (xml_visitor){take_element, take_content, close_item, false});
     }
-    const larder_name tidy = xml_tidy(file->bytes);
-    file->has_legacy_text = !text_is_utf8(text_of_file(file->bytes));
-    larder_buffer plain = {.allocator = &cli_allocator};
-    keep_structure_and_strings(&plain, tidy);
-    parse(file, (larder_name){plain.data, plain.size});
-    find_lines(file, tidy);
-    larder_buffer_release(&plain);
-    free((void *)tidy.text);
+    file->user = user;
+    if (file->status == LARDER_OK && tree.items.count > 0) {
+        read(file, tree.items.items);
+    }
+    free(tree.items.items);
+    free(tree.open.items);
+    cli_arena_release(&tree.strings);
 }

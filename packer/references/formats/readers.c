@@ -1,8 +1,8 @@
-/* Chooses the reader for a file, and applies the engine's rules for where a reference points. */
+/* Chooses the reader for a file. */
 #include "format.h"
 
+#include "../text/slices.h"
 #include "reading.h"
-#include "text.h"
 
 typedef struct format {
     const char *extension;
@@ -56,12 +56,12 @@ bool format_names_come_first(const char *path)
 
 const char *format_by_content(larder_name bytes)
 {
-    larder_name text = text_trim(text_of_file(bytes));
+    larder_name text = cli_trim(text_of_file(bytes));
     if (text_starts(text, "{")) {
         return text_contains(text, "\"tilewidth\"") ? ".json" : NULL;
     }
     while (text_starts(text, "<?") || text_starts(text, "<!")) {
-        text = text_trim(text_after(text, text_starts(text, "<!--") ? "-->" : ">"));
+        text = cli_trim(text_after(text, text_starts(text, "<!--") ? "-->" : ">"));
     }
     /* Games have a <map> or a <template> of their own. */
     const larder_name root = text_before(text, '>');
@@ -74,13 +74,16 @@ const char *format_by_content(larder_name bytes)
 /* Reads the file only to learn whether it is ours. */
 static void refuse_utf16(reading *file, format_reader *read)
 {
-    char *text = text_of_utf16(file->bytes);
-    file->bytes = larder_name_of(text);
-    read(file);
-    free(text);
+    larder_bytes text;
+    if (reading_decode(file, file->bytes, &text)) {
+        file->bytes = (larder_name){text.data, text.size};
+        read(file);
+        free(text.data);
+    }
     if (file->kind != DOCUMENT_FOREIGN || file->status != LARDER_OK) {
         file->status = LARDER_OK;
-        reading_fail(file, LARDER_BAD_SYNTAX, 1, "saved as UTF-16, but the engine reads UTF-8");
+        reading_fail(file, LARDER_BAD_ENCODING, 1, "it is saved as UTF-16, not as UTF-8");
+        file->error.is_utf16 = true;
     }
 }
 
@@ -126,43 +129,6 @@ const char *document_kind_text(document_kind kind)
         [DOCUMENT_MODEL] = "model",
     };
     return texts[kind];
-}
-
-static larder_name directory_of(const char *name)
-{
-    return (larder_name){name, larder_base_start(larder_name_of(name))};
-}
-
-bool reference_name(larder_path *name, reference_base base, const char *text, const char *asked,
-                    const char *found)
-{
-    larder_name start = {"", 0};
-    larder_name end = larder_name_of(text);
-    switch (base) {
-    case BASE_ROOT:
-        break;
-    case BASE_ASKED_DIR:
-        start = directory_of(asked);
-        break;
-    case BASE_FOUND_DIR:
-        start = directory_of(found);
-        break;
-    case BASE_PARTICLE:
-        start = directory_of(asked);
-        if (start.length > 0) {
-            end = larder_name_from(end, larder_base_start(end));
-        }
-        break;
-    case BASE_ASKED_STEM:
-        start = text_without_extension(larder_name_of(asked));
-        break;
-    }
-    return larder_path_set(name, start) && larder_path_append(name, end);
-}
-
-bool reference_is_full_path(reference_base base, bool was_asked_by_full_path)
-{
-    return base == BASE_FOUND_DIR || (base != BASE_ROOT && was_asked_by_full_path);
 }
 
 bool is_lfs_pointer(const void *data, size_t size)

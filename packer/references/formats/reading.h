@@ -11,12 +11,11 @@ typedef struct reading {
     document_kind kind;
     larder_status status;
     format_error error;
-    bool has_legacy_text;
     void *user; /* for a caller that walks a file for ends of its own */
 
-    struct mention *mentions;
-    size_t mention_count;
-    size_t mention_capacity;
+    struct noted_name *names;
+    size_t name_count;
+    size_t name_capacity;
     size_t text_size;
     cli_arena strings;
 } reading;
@@ -34,8 +33,8 @@ typedef struct reference_rule {
     unsigned flags;
 } reference_rule;
 
-/* Where a text stands: on a line, or, for a parser that keeps no lines, under a key that is a
- * literal. Zeroes leave reading_locate to take the text's first occurrence. */
+/* Where a text stands: on a line, or, for JSON, whose parser keeps no lines, under a key that is
+ * a literal. Zeroes leave reading_locate to take the text's first occurrence. */
 typedef struct text_place {
     uint32_t line;
     const char *key;
@@ -48,6 +47,9 @@ void reading_use_frame(reading *file, larder_name text, text_place place);
 
 void reading_fail(reading *file, larder_status status, uint32_t line, const char *cause, ...)
     LARDER_PRINTF(4, 5);
+/* For formats that are Unicode text. False, and the reading fails, if the bytes do not decode.
+ * Release `text->data` with free(). */
+bool reading_decode(reading *file, larder_name bytes, larder_bytes *text);
 /* Fails the reading, and returns false, if either count is past its limit. */
 bool reading_within_limits(reading *file, size_t depth, size_t values, uint32_t line);
 

@@ -2,7 +2,7 @@
 #include "sound.h"
 
 #include "../../../common/bytes.h"
-#include "text.h"
+#include "../text/slices.h"
 
 enum { SAMPLE_SIZE = 2 };
 

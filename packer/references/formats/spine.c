@@ -1,20 +1,20 @@
 /* Spine's texture atlases. A page's image is on the first line, and after each blank one. */
+#include "../text/slices.h"
 #include "reading.h"
-#include "text.h"
 
 /* Other engines have an .atlas too. In Spine's, a page's settings follow its name. */
-static bool precedes_page_setting(text_lines lines)
+static bool precedes_page_setting(cli_lines lines)
 {
     static const char *const settings[] = {"size", "format", "filter", "repeat",
                                            "pma",  "scale",  NULL};
-    return text_next_line(&lines) && text_contains(lines.line, ":") &&
-           text_is_any(text_trim(text_before(lines.line, ':')), settings);
+    return cli_next_line(&lines) && text_contains(lines.line, ":") &&
+           text_is_any(cli_trim(text_before(lines.line, ':')), settings);
 }
 
 void read_spine_atlas(reading *file)
 {
     bool in_page = false;
-    for (text_lines lines = {.rest = text_of_file(file->bytes)}; text_next_line(&lines);) {
+    for (cli_lines lines = {.rest = text_of_file(file->bytes)}; cli_next_line(&lines);) {
         const bool is_first = file->kind == DOCUMENT_FOREIGN;
         if (lines.line.length == 0) {
             in_page = false;

@@ -1,6 +1,6 @@
 /* What Cocos Studio 1.x exports as .ExportJson or .json: armatures, and layouts of widgets. */
+#include "../text/slices.h"
 #include "json.h"
-#include "text.h"
 
 static const reference_rule sheet_with_texture = {BASE_ASKED_DIR, REFERENCE_OWN_TEXTURE};
 

@@ -1,7 +1,7 @@
 /* Tiled's XML: maps (.tmx), tilesets (.tsx) and object templates (.tx). */
 #include "tiled.h"
 
-#include "text.h"
+#include "../text/slices.h"
 #include "xml.h"
 
 void tiled_refer(reading *file, tiled_field field, larder_name text, text_place place)
@@ -48,25 +48,25 @@ static void visit(reading *file, const xml_element *element)
 
 void read_tmx(reading *file)
 {
-    xml_walk(file, visit);
+    xml_walk(file, (xml_visitor){.start = visit});
 }
 
 /* TypeScript has the same extension. */
 void read_tsx(reading *file)
 {
     static const char *const words[] = {"import ", "export ", "const ", "function ", "=>"};
-    const larder_name text = text_trim(text_of_file(file->bytes));
+    const larder_name text = cli_trim(text_of_file(file->bytes));
     for (size_t i = 0; i < LARDER_COUNT(words) && !text_starts(text, "<"); i++) {
         if (text_contains(text, words[i])) {
             return;
         }
     }
-    xml_walk(file, visit);
+    xml_walk(file, (xml_visitor){.start = visit});
 }
 
 void read_tiled_template(reading *file)
 {
     if (text_contains(text_of_file(file->bytes), "<template")) {
-        xml_walk(file, visit);
+        xml_walk(file, (xml_visitor){.start = visit});
     }
 }

@@ -1,7 +1,7 @@
 /* Tiled's JSON: worlds, maps, tilesets and object templates. A game brings its own loader for
  * these. */
+#include "../text/slices.h"
 #include "json.h"
-#include "text.h"
 #include "tiled.h"
 
 static bool has(const json_t *object, const char *key)

@@ -3,11 +3,16 @@
 
 #include <expat.h>
 
-#include "text.h"
+#include "../text/slices.h"
 
 enum { LONGEST_ENTITY = 12, MOST_ATTRIBUTES_COMPARED = 32 };
 
 /* ---- Tidying --------------------------------------------------------------------------------- */
+
+static void append(larder_buffer *tidy, larder_name text)
+{
+    larder_buffer_append(tidy, text.text, text.length);
+}
 
 /* Whether "&#65" or "&#x41", which a ';' follows, is a character that XML allows. */
 static bool is_allowed_character(larder_name entity)
@@ -71,12 +76,12 @@ static void append_character_data(larder_buffer *tidy, larder_name text)
             instead = " ";
         }
         if (instead != NULL) {
-            text_append_as_utf8(tidy, (larder_name){text.text + start, at - start});
+            append(tidy, (larder_name){text.text + start, at - start});
             larder_buffer_append_text(tidy, instead);
             start = at + 1;
         }
     }
-    text_append_as_utf8(tidy, larder_name_from(text, start));
+    append(tidy, larder_name_from(text, start));
 }
 
 typedef struct attribute_names {
@@ -87,7 +92,7 @@ typedef struct attribute_names {
 /* `lead` is all that stands before an attribute's value, such as ` width="`. */
 static bool is_new_attribute(attribute_names *seen, larder_name lead)
 {
-    const larder_name words = text_trim(text_before(lead, '='));
+    const larder_name words = cli_trim(text_before(lead, '='));
     size_t start = words.length;
     while (start > 0 && (uint8_t)words.text[start - 1] > ' ') {
         start--;
@@ -121,7 +126,7 @@ static size_t append_tag(larder_buffer *tidy, larder_name text)
         const size_t closed = at + value.length < text.length;
         at += value.length + closed;
         if (is_new_attribute(&seen, lead)) {
-            text_append_as_utf8(tidy, lead);
+            append(tidy, lead);
             append_character_data(tidy, value);
             larder_buffer_append(tidy, &quote, closed);
         } else {
@@ -129,7 +134,7 @@ static size_t append_tag(larder_buffer *tidy, larder_name text)
         }
         start = at;
     }
-    text_append_as_utf8(tidy, (larder_name){text.text + start, at - start});
+    append(tidy, (larder_name){text.text + start, at - start});
     return at;
 }
 
@@ -143,7 +148,7 @@ static size_t append_next(larder_buffer *tidy, larder_name text)
     }
     if (text_starts(text, "<![CDATA[")) {
         text.length = length_through(text, "]]>");
-        text_append_as_utf8(tidy, text);
+        append(tidy, text);
         return text.length;
     }
     const larder_name aside = {text.text, aside_length(text)};
@@ -151,10 +156,13 @@ static size_t append_next(larder_buffer *tidy, larder_name text)
     return aside.length > 0 ? aside.length : append_tag(tidy, text);
 }
 
-larder_name xml_tidy(larder_name bytes)
+/* The engine's parser lets through much that XML forbids: a bare '&', "--" in a comment, a repeated
+ * attribute, a misplaced or malformed declaration. This gives the text without those, line for
+ * line. Release its `text` with free(). */
+static larder_name tidied(larder_name text)
 {
     larder_buffer tidy = {.allocator = &cli_allocator};
-    for (larder_name text = text_of_file(bytes); text.length > 0;) {
+    while (text.length > 0) {
         text = larder_name_from(text, append_next(&tidy, text));
     }
     larder_buffer_append(&tidy, "", 1);
@@ -165,8 +173,7 @@ larder_name xml_tidy(larder_name bytes)
 
 typedef struct walk {
     reading *file;
-    xml_element_fn *visit;
-    xml_element_fn *visit_end;
+    xml_visitor visit;
     larder_buffer content;
     XML_Parser parser;
     size_t depth;
@@ -175,13 +182,13 @@ typedef struct walk {
 
 static void visit_content(walk *state, const char *name)
 {
-    if (state->content.size > 0) {
+    if (state->content.size > 0 && state->file->status == LARDER_OK) {
         const xml_element element = {larder_name_of(name),
                                      NULL,
                                      state->depth,
                                      (uint32_t)XML_GetCurrentLineNumber(state->parser),
                                      {state->content.data, state->content.size}};
-        state->visit_end(state->file, &element);
+        state->visit.content(state->file, &element);
     }
     state->content.size = 0;
 }
@@ -196,7 +203,7 @@ static void XMLCALL open_element(void *user, const char *name, const char **attr
                                  (uint32_t)XML_GetCurrentLineNumber(state->parser),
                                  {"", 0}};
     if (reading_within_limits(state->file, element.depth, ++state->values, element.line)) {
-        state->visit(state->file, &element);
+        state->visit.start(state->file, &element);
     } else {
         (void)XML_StopParser(state->parser, XML_FALSE);
     }
@@ -206,6 +213,9 @@ static void XMLCALL close_element(void *user, const char *name)
 {
     walk *state = user;
     visit_content(state, name);
+    if (state->visit.end != NULL && state->file->status == LARDER_OK) {
+        state->visit.end(state->file);
+    }
     state->depth--;
 }
 
@@ -214,24 +224,21 @@ static void XMLCALL add_content(void *user, const char *text, int length)
     larder_buffer_append(&((walk *)user)->content, text, (size_t)length);
 }
 
-void xml_walk_with_content(reading *file, xml_element_fn *visit, xml_element_fn *visit_end)
+void xml_walk_text(reading *file, larder_name decoded, xml_visitor visit)
 {
-    const larder_name text = xml_tidy(file->bytes);
-    file->has_legacy_text = !text_is_utf8(text_of_file(file->bytes));
+    const larder_name text = tidied(decoded);
     walk state = {.file = file,
                   .visit = visit,
-                  .visit_end = visit_end,
                   .content.allocator = &cli_allocator,
                   .parser = cli_require(XML_ParserCreate("UTF-8"))};
     XML_SetUserData(state.parser, &state);
     XML_SetElementHandler(state.parser, open_element, close_element);
-    XML_SetCharacterDataHandler(state.parser, visit_end != NULL ? add_content : NULL);
+    XML_SetCharacterDataHandler(state.parser, visit.content != NULL ? add_content : NULL);
     if (XML_Parse(state.parser, text.text, (int)text.length, XML_TRUE) != XML_STATUS_OK) {
         const enum XML_Error fault = XML_GetErrorCode(state.parser);
         const bool cut_short = fault == XML_ERROR_NO_ELEMENTS && state.values > 0;
-        /* The engine stops at the end of the root, but a game may read its own data further. */
         const bool is_past_root = state.depth == 0 && state.values > 0;
-        if (!is_past_root || visit_end != NULL) {
+        if (!is_past_root || visit.goes_past_root) {
             reading_fail(file, LARDER_BAD_SYNTAX, (uint32_t)XML_GetCurrentLineNumber(state.parser),
                          "broken XML: %s", cut_short ? "it ends too soon" : XML_ErrorString(fault));
         }
@@ -241,9 +248,13 @@ void xml_walk_with_content(reading *file, xml_element_fn *visit, xml_element_fn 
     free((void *)text.text);
 }
 
-void xml_walk(reading *file, xml_element_fn *visit)
+void xml_walk(reading *file, xml_visitor visit)
 {
-    xml_walk_with_content(file, visit, NULL);
+    larder_bytes text;
+    if (reading_decode(file, file->bytes, &text)) {
+        xml_walk_text(file, (larder_name){text.data, text.size}, visit);
+        free(text.data);
+    }
 }
 
 larder_name xml_attribute(const xml_element *element, const char *name)

@@ -15,16 +15,20 @@ typedef struct xml_element {
 
 typedef void xml_element_fn(reading *file, const xml_element *element);
 
-/* Visits each start tag, until the reading fails. */
-void xml_walk(reading *file, xml_element_fn *visit);
-/* Visits each run of text too, with no attributes. It has a name only if an end tag follows. */
-void xml_walk_with_content(reading *file, xml_element_fn *visit, xml_element_fn *visit_end);
+typedef struct xml_visitor {
+    xml_element_fn *start;
+    /* These two may be NULL. A run of text has no attributes, and a name only if an end tag
+     * follows. */
+    xml_element_fn *content;
+    void (*end)(reading *file);
+    bool goes_past_root; /* the engine stops there, but a game may read its own data further */
+} xml_visitor;
+
+/* Decodes the file, and visits it until the reading fails. */
+void xml_walk(reading *file, xml_visitor visit);
+/* The same for text that is UTF-8 already. */
+void xml_walk_text(reading *file, larder_name decoded, xml_visitor visit);
 /* Empty if the element has no such attribute. */
 larder_name xml_attribute(const xml_element *element, const char *name);
-
-/* The engine's parser lets through much that XML forbids: any encoding, a bare '&', "--" in a
- * comment, a repeated attribute, a misplaced or malformed declaration. This gives the text without
- * those, line for line. Release its `text` with free(). */
-larder_name xml_tidy(larder_name bytes);
 
 #endif

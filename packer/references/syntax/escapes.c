@@ -4,6 +4,7 @@
 #include <utf8proc.h>
 
 #include "../../../common/names.h"
+#include "../text/holes.h"
 
 static void add_byte(decoded *out, uint32_t byte)
 {
@@ -17,6 +18,10 @@ static void add_byte(decoded *out, uint32_t byte)
 static void add_character(decoded *out, uint32_t character)
 {
     utf8proc_uint8_t bytes[4];
+    if (character >= 0xD800 && character <= 0xDFFF) { /* half of a letter */
+        decode_verbatim(out, larder_name_of(HOLE_TEXT));
+        return;
+    }
     if (character > INT32_MAX || !utf8proc_codepoint_valid((utf8proc_int32_t)character)) {
         out->is_no_name = true;
         return;

@@ -6,8 +6,8 @@
 
 #include "../../../common/names.h"
 #include "../../support/table.h"
-#include "../formats/holes.h"
-#include "../formats/text.h"
+#include "../text/holes.h"
+#include "../text/slices.h"
 #include "escapes.h"
 
 enum { MAX_NESTING = 128, MAX_WRAPPING = 4 };

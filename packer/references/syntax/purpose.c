@@ -4,8 +4,8 @@
 #include <ctype.h>
 
 #include "../../../common/compiler.h"
-#include "../formats/holes.h"
-#include "../formats/text.h"
+#include "../text/holes.h"
+#include "../text/slices.h"
 
 enum { LONGEST_NAME = 128 };
 

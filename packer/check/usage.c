@@ -1,0 +1,241 @@
+/* Gathering a game's roots, walking from them, and saying what went unread on the way. */
+#include "usage.h"
+
+#include <larder/inspect.h>
+
+#include "../references/graph/walk.h"
+#include "../references/text/holes.h"
+#include "../support/message.h"
+#include "../support/pattern.h"
+#include "misses.h"
+
+/* ---- Files that need no name ----------------------------------------------------------------- */
+
+static void add_entry_points(check_result *check)
+{
+    static const char *const names[] = {
+        "main.lua",     "main.luac", "src/main.lua", "src/main.luac", "conf.lua",
+        "config.json",  "main.js",   "main.jsc",     "game.js",       "index.html",
+        "project.json", "game.json", "package.json"};
+    for (size_t i = 0; i < LARDER_COUNT(names); i++) {
+        const answer got = look_up(first_device(&check->graph), names[i], false);
+        if (got.kind == ANSWER_FOUND) {
+            request asked = game_request(names[i], FROM_OUTSIDE,
+                                         asset_place(check_file(check, got.file)->path, 0));
+            asked.reach = REACH_MAYBE;
+            asked.target.on_miss = MISS_EXPECTED;
+            LIST_ADD(check->roots.requests, asked);
+        }
+    }
+}
+
+static void add_opening(check_result *check, size_t file, const char *reason)
+{
+    const char *path = check_file(check, file)->path;
+    request asked = game_request(path, FROM_OUTSIDE, asset_place(path, 0));
+    asked.target.on_miss = MISS_EXPECTED;
+    asked.reason = reason;
+    LIST_ADD(check->roots.openings, (use){asked, .got.file = file});
+}
+
+/* Older projects keep their icons and launch images among the assets, and services their settings.
+ */
+static bool is_opened_by_others(const char *path)
+{
+    static const char *const names[] = {"Info.plist",
+                                        "Icon" HOLE_TEXT ".png",
+                                        "Default" HOLE_TEXT ".png",
+                                        HOLE_TEXT ".icns",
+                                        HOLE_TEXT ".storyboard",
+                                        HOLE_TEXT ".xib",
+                                        HOLE_TEXT ".xcprivacy",
+                                        "favicon.ico",
+                                        HOLE_TEXT ".webmanifest",
+                                        "sdkbox_config.json",
+                                        "google-services" HOLE_TEXT ".json",
+                                        "GoogleService-Info.plist",
+                                        "agconnect-services.json",
+                                        "steam_appid.txt",
+                                        "gamecontrollerdb.txt",
+                                        "cacert.pem",
+                                        "alsoft.ini",
+                                        "imgui.ini"};
+    const char *slash = strchr(path, '/');
+    const bool is_near_top = !slash || !strchr(slash + 1, '/');
+    for (size_t i = 0; i < LARDER_COUNT(names) && is_near_top; i++) {
+        if (pattern_matches(names[i], slash ? slash + 1 : path)) {
+            return true;
+        }
+    }
+    return is_program_path(path);
+}
+
+static void add_openings(check_result *check)
+{
+    const larder_strings globs = check->options->used;
+    for (size_t i = 0; i < globs.count; i++) {
+        const size_t before = check->roots.openings.count;
+        for (size_t file = 0; file < check->assets.files.count; file++) {
+            if (cli_glob_matches(globs.items[i], check_file(check, file)->path)) {
+                add_opening(check, file, NULL);
+            }
+        }
+        if (check->roots.openings.count == before) {
+            cli_warning("--used '%s' matches nothing", globs.items[i]);
+        }
+    }
+    for (size_t file = 0; file < check->assets.files.count; file++) {
+        if (is_opened_by_others(check_file(check, file)->path)) {
+            add_opening(check, file, "the system or a library, which open files of such names");
+        }
+    }
+}
+
+/* The game and the pack are built from these, though nothing need name them. */
+static void keep_inputs(check_result *check)
+{
+    const char *aliases = check->options->input.rules.aliases;
+    const char *path =
+        aliases ? inventory_path_of(&check->assets, aliases, &check->graph.strings) : NULL;
+    const size_t file = path ? inventory_find(&check->assets, path) : NO_FILE;
+    if (file != NO_FILE) {
+        check->graph.facts[file].usage = USAGE_CERTAIN;
+    }
+    for (size_t i = 0; i < check->code.own_files.count; i++) {
+        check->graph.facts[check->code.own_files.items[i]].usage = USAGE_CERTAIN;
+    }
+}
+
+/* ---- What is known --------------------------------------------------------------------------- */
+
+/* The code tells, if there is any. Other engines read some of these formats, but few games on them
+ * have such files. */
+static bool is_on_cocos(const check_result *check)
+{
+    bool has_own_format = check->options->input.rules.aliases != NULL;
+    for (size_t i = 0; i < check->assets.files.count; i++) {
+        const document_kind kind = check_file(check, i)->document.kind;
+        has_own_format |= kind == DOCUMENT_SHEET || kind == DOCUMENT_ANIMATIONS ||
+                          kind == DOCUMENT_ARMATURE || kind == DOCUMENT_SCENE;
+    }
+    return check->code.source_files > 0 ? check->code.uses_cocos : has_own_format;
+}
+
+static void find_doubt(check_result *check)
+{
+    text_list *unread = &check->summary.unread_files;
+    const char *cause = NULL;
+    for (size_t i = 0; i < check->code.unread.count; i++) {
+        LIST_ADD(*unread, check->code.unread.items[i].file);
+    }
+    for (size_t i = 0; i < check->assets.files.count; i++) {
+        if (check->graph.facts[i].unread) {
+            cause = unread->count == 0 ? check->graph.facts[i].unread : cause;
+            LIST_ADD(*unread, check_file(check, i)->path);
+        }
+    }
+    if (unread->count > 0) {
+        check->doubt = check_text(
+            check, "%s%s%s%s%s could not be read", unread->items[0], cause ? " (" : "",
+            cause ? cause : "", cause ? ")" : "",
+            unread->count > 1
+                ? check_text(check, " and %s", cli_count(unread->count - 1, "other file").text)
+                : "");
+    } else if (check->code.source_files == 0) {
+        check->doubt = "the code was not read, and a trace shows only what was played";
+    }
+}
+
+file_verdict verdict_of(const check_result *check, size_t file)
+{
+    const file_usage usage = check->graph.facts[file].usage;
+    if (usage == USAGE_UNUSED) {
+        return check->doubt ? VERDICT_NO_REFERENCE : VERDICT_UNUSED;
+    }
+    return usage == USAGE_PERHAPS ? VERDICT_PERHAPS_USED : VERDICT_USED;
+}
+
+const char *verdict_reason(const check_result *check, size_t file)
+{
+    switch (verdict_of(check, file)) {
+    case VERDICT_UNUSED:
+        return "nothing in the code or the assets leads to it";
+    case VERDICT_NO_REFERENCE:
+        return check->doubt;
+    case VERDICT_PERHAPS_USED: {
+        const request *asked = &check->graph.uses.items[check->graph.facts[file].best_use].asked;
+        return asked->reason ? asked->reason : "a built name that differs from it in case";
+    }
+    default:
+        return "";
+    }
+}
+
+/* ---- The graph ------------------------------------------------------------------------------- */
+
+static void add_alias(void *user, const larder_alias *alias)
+{
+    check_result *check = user;
+    LIST_ADD(check->aliases, *alias);
+}
+
+static void warn_of_empty_variants(const check_result *check)
+{
+    const text_list *variants = &check->devices.variants;
+    for (size_t variant = 0; variant < variants->count; variant++) {
+        bool has_files = !*variants->items[variant];
+        for (size_t i = 0; !has_files && i < check->assets.files.count; i++) {
+            has_files = check_variant(check, i)->variant == variant;
+        }
+        if (!has_files) {
+            cli_warning("--variants: no file is under %s; variants are paths from the root",
+                        variants->items[variant]);
+        }
+    }
+}
+
+static larder_status open_graph(check_result *check, larder_error *error)
+{
+    larder_context *context = check->assets.input.context;
+    larder_each_alias(context, add_alias, check);
+    const name_rules rules = {larder_search_paths(context), larder_resolutions(context),
+                              check->aliases.items, check->aliases.count,
+                              larder_ignores_case(context)};
+    const larder_status status =
+        devices_open(&check->assets, &rules, check->options->variants, &check->devices, error);
+    if (status == LARDER_OK) {
+        warn_of_empty_variants(check);
+        graph_open(&check->graph, &check->devices);
+        graph_index(&check->graph);
+    }
+    return status;
+}
+
+larder_status find_usage(check_result *check, larder_error *error)
+{
+    const check_options *options = check->options;
+    larder_status status = open_graph(check, error);
+    if (status == LARDER_OK) {
+        status = read_code(&(code_options){options->code, options->excludes}, &check->graph,
+                           &check->roots, &check->code, error);
+    }
+    check->summary.source_files = check->code.source_files;
+    for (size_t i = 0; i < options->traces.count && status == LARDER_OK; i++) {
+        status = roots_add_trace(&check->roots, &check->graph, options->traces.items[i],
+                                 &check->summary.traced_names, error);
+    }
+    if (status != LARDER_OK) {
+        return status;
+    }
+    if (knows_game(check)) {
+        add_entry_points(check);
+        add_openings(check);
+    }
+    graph_walk(&check->graph, &check->roots, WALK_EVERY_FILE);
+    judge_built_names(check);
+    judge_modules(check);
+    keep_inputs(check);
+    check->is_on_cocos = is_on_cocos(check);
+    find_doubt(check);
+    return LARDER_OK;
+}
