@@ -1,38 +1,9 @@
-/* Structs that cross to a program which may have been compiled against another release. Each
- * starts with `struct_size`, and grows only past its old size, never into its padding. */
+/* Taking the options of a context or a mount, and an allocator, from the game. */
 #ifndef LARDER_RUNTIME_CONTEXT_OPTIONS_H
 #define LARDER_RUNTIME_CONTEXT_OPTIONS_H
 
-#include <larder/larder.h>
+#include "../../common/struct_size.h"
 
-typedef struct larder_layout {
-    size_t size;     /* in this release */
-    size_t unstated; /* what a `struct_size` of zero stands for: its size in 1.2 */
-} larder_layout;
-
-#define LARDER_SIZE_THROUGH(type, field)                                                           \
-    ((offsetof(type, field) + sizeof(((type *)0)->field) + _Alignof(type) - 1) / _Alignof(type) *  \
-     _Alignof(type))
-
-/* `last_field` is the last that the struct has in 1.2, which does not compile with any other. */
-#define LARDER_LAYOUT(type, last_field)                                                            \
-    ((larder_layout){                                                                              \
-        sizeof(type),                                                                              \
-        sizeof(                                                                                    \
-            char[LARDER_VERSION_MINOR > 2 || LARDER_SIZE_THROUGH(type, last_field) == sizeof(type) \
-                     ? (int)LARDER_SIZE_THROUGH(type, last_field)                                  \
-                     : -1])})
-
-/* Copies the caller's options, which may be NULL. Fields that it lacks are zero, and one that it
- * sets and this release lacks is refused. */
-larder_status larder_read_options(void *options, larder_layout layout, const void *given,
-                                  larder_error *error);
-/* Fills as much of the caller's struct, which may be NULL, as both sides know. */
-void larder_write_progress(void *given, larder_layout layout, const void *progress);
-
-#define LARDER_FIRST_SIZE(type, last_field) sizeof(type)
-larder_status larder_copy_options(void *options, size_t size, size_t first_size, const void *given,
-                                  larder_error *error);
 larder_status larder_copy_open_options(larder_options *options, const larder_options *given,
                                        larder_error *error);
 larder_status larder_copy_mount_options(larder_mount_options *options,

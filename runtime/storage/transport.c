@@ -4,6 +4,7 @@
 #include "../../common/error.h"
 #include "../../common/names.h"
 #include "../../common/platform/thread.h"
+#include "../../common/struct_size.h"
 
 /* ---- URLs ------------------------------------------------------------------------------------ */
 
@@ -93,16 +94,15 @@ bool larder_may_redirect(const char *from, const char *to)
 larder_status larder_copy_transport(larder_transport *transport, const larder_transport *given,
                                     larder_error *error)
 {
-    *transport = (larder_transport){0};
-    if (given != NULL) {
-        const size_t size = given->struct_size != 0 ? given->struct_size : sizeof *given;
-        memcpy(transport, given, size < sizeof *given ? size : sizeof *given);
+    const larder_status status =
+        larder_read_options(transport, LARDER_LAYOUT(larder_transport, location), given, error);
+    if (status != LARDER_OK) {
+        return status;
     }
     if (transport->start == NULL || transport->receive == NULL || transport->end == NULL) {
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL,
                            "a transport needs its start, receive and end");
     }
-    transport->struct_size = sizeof *transport;
     return LARDER_OK;
 }
 
