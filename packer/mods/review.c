@@ -46,10 +46,10 @@ static const char *missed_file(const mod_review *review, miss_kind kind, const c
 static larder_status list_layer_files(const larder_mounted *layer, larder_listing *listing,
                                       larder_error *error)
 {
-    larder_survey survey = {.depth = LARDER_ALL_LEVELS, .entries = {.allocator = &cli_allocator}};
-    const larder_status status = layer->kind->list(layer, &survey, error);
-    (void)larder_entries_list(&survey.entries, listing); /* this allocator does not fail */
-    larder_buffer_release(&survey.entries);
+    larder_lister lister = {.depth = LARDER_ALL_LEVELS, .entries = {.allocator = &cli_allocator}};
+    const larder_status status = layer->kind->list(layer, &lister, error);
+    (void)larder_entries_list(&lister.entries, listing); /* this allocator does not fail */
+    larder_buffer_release(&lister.entries);
     larder_listing_sort(listing);
     return status;
 }

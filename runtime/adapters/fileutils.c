@@ -231,12 +231,12 @@ static bool makes_difference(larder_context *context, larder_layer layer, const 
  * of a pack's and none of a directory's. */
 static void gather_differences(larder_fileutils *files, const larder_mounted *layer)
 {
-    larder_survey survey = {.depth = LARDER_ALL_LEVELS,
+    larder_lister lister = {.depth = LARDER_ALL_LEVELS,
                             .entries = {.allocator = &files->allocator}};
     larder_listing listing = {0};
     larder_error error;
-    larder_fileutils_check(files, layer->kind->list(layer, &survey, &error), &error);
-    files->changes.failed |= !larder_entries_list(&survey.entries, &listing);
+    larder_fileutils_check(files, layer->kind->list(layer, &lister, &error), &error);
+    files->changes.failed |= !larder_entries_list(&lister.entries, &listing);
     larder_listing_sort(&listing);
     for (size_t i = 0; i < listing.count; i++) {
         const larder_entry *entry = &listing.entries[i];
@@ -246,7 +246,7 @@ static void gather_differences(larder_fileutils *files, const larder_mounted *la
         }
     }
     larder_release(&files->allocator, listing.entries);
-    larder_buffer_release(&survey.entries);
+    larder_buffer_release(&lister.entries);
 }
 
 /* ---- Changing -------------------------------------------------------------------------------- */

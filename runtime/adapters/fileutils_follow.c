@@ -160,19 +160,19 @@ static bool may_hold_files(larder_fileutils *files, const larder_path *directory
 
 static bool is_in_a_layer(const larder_fileutils *files, const char *directory)
 {
-    larder_survey survey = {.depth = LARDER_JUST_FIND,
+    larder_lister lister = {.depth = LARDER_JUST_FIND,
                             .fold_case = files->ignores_case,
                             .entries = {.allocator = &files->allocator}};
     const larder_ticket ticket = larder_pin(files->context);
     const larder_stack *stack = &larder_current(files->context)->stack;
-    for (size_t i = 0; i < stack->count && !survey.found; i++) {
-        if (larder_path_set(&survey.path, larder_name_of(directory))) {
-            (void)stack->layers[i]->kind->list(stack->layers[i], &survey, NULL);
+    for (size_t i = 0; i < stack->count && !lister.found; i++) {
+        if (larder_path_set(&lister.path, larder_name_of(directory))) {
+            (void)stack->layers[i]->kind->list(stack->layers[i], &lister, NULL);
         }
     }
     larder_unpin(files->context, ticket);
-    larder_buffer_release(&survey.entries);
-    return survey.found;
+    larder_buffer_release(&lister.entries);
+    return lister.found;
 }
 
 static void find_packed_paths(larder_fileutils *files)

@@ -83,10 +83,10 @@ static larder_status find_in_directory(const larder_mounted *layer, larder_attem
 
 /* ---- Listing --------------------------------------------------------------------------------- */
 
-/* The survey's path is the directory on disk that is being listed, and ends in '/'. */
+/* The lister's path is the directory on disk that is being listed, and ends in '/'. */
 typedef struct live_walk {
     const larder_disk *disk;
-    larder_survey *survey;
+    larder_lister *lister;
     larder_name lead;   /* what comes before each entry's name: the end of a mount point */
     size_t names_start; /* where the rest of an entry's name starts in a path on disk */
     larder_error *error;
@@ -95,10 +95,10 @@ typedef struct live_walk {
 static larder_status add_live_entry(void *sink, const char *name, larder_kind kind)
 {
     const live_walk *const walk = sink;
-    larder_path *const path = &walk->survey->path;
+    larder_path *const path = &walk->lister->path;
     const size_t length = path->length;
     if (larder_path_append(path, larder_name_of(name))) {
-        larder_entries_add_under(&walk->survey->entries, walk->lead,
+        larder_entries_add_under(&walk->lister->entries, walk->lead,
                                  larder_name_from(larder_name_of_path(path), walk->names_start),
                                  kind == LARDER_DIRECTORY ? LARDER_DIRECTORY : LARDER_FILE);
     }
@@ -125,8 +125,8 @@ static bool is_own_ancestor(const ancestor *self)
 
 static larder_status list_live(live_walk *walk, const ancestor *self)
 {
-    larder_path *const path = &walk->survey->path;
-    const larder_entries *const entries = &walk->survey->entries;
+    larder_path *const path = &walk->lister->path;
+    const larder_entries *const entries = &walk->lister->entries;
     const size_t length = path->length;
     size_t at = entries->size;
 
@@ -137,7 +137,7 @@ static larder_status list_live(live_walk *walk, const ancestor *self)
                                              : LARDER_OUT_OF_MEMORY(walk->error, path->text);
     larder_release(entries->allocator, directory);
 
-    const size_t end = walk->survey->depth == LARDER_ALL_LEVELS ? entries->size : at;
+    const size_t end = walk->lister->depth == LARDER_ALL_LEVELS ? entries->size : at;
     while (status == LARDER_OK && at < end) {
         const char *const entry = (const char *)entries->data + at;
         const larder_name name = larder_name_of(entry + 1);
@@ -159,50 +159,50 @@ static larder_status list_live(live_walk *walk, const ancestor *self)
 }
 
 static larder_status list_under(larder_disk *disk, size_t trusted, larder_name lead,
-                                larder_survey *survey, larder_error *error)
+                                larder_lister *lister, larder_error *error)
 {
-    const larder_disk_query query = {LARDER_DIRECTORY, trusted, survey->fold_case};
+    const larder_disk_query query = {LARDER_DIRECTORY, trusted, lister->fold_case};
     ancestor top = {.parent = NULL};
-    const larder_status status = larder_disk_find(disk, query, &survey->path, &top.info, error);
+    const larder_status status = larder_disk_find(disk, query, &lister->path, &top.info, error);
     if (status != LARDER_OK) {
         return status == LARDER_NOT_FOUND ? LARDER_OK : status;
     }
-    survey->found = true;
-    if (survey->depth == LARDER_JUST_FIND || !larder_path_end_directory(&survey->path)) {
+    lister->found = true;
+    if (lister->depth == LARDER_JUST_FIND || !larder_path_end_directory(&lister->path)) {
         return LARDER_OK;
     }
-    if (survey->depth == LARDER_ONE_LEVEL && lead.length > 0) {
-        larder_entries_add(&survey->entries, larder_part_at(lead, 0), LARDER_DIRECTORY);
+    if (lister->depth == LARDER_ONE_LEVEL && lead.length > 0) {
+        larder_entries_add(&lister->entries, larder_part_at(lead, 0), LARDER_DIRECTORY);
         return LARDER_OK;
     }
-    larder_entries_add_parents(&survey->entries, lead, (larder_name){"", 0});
-    live_walk walk = {disk, survey, lead, survey->path.length, error};
+    larder_entries_add_parents(&lister->entries, lead, (larder_name){"", 0});
+    live_walk walk = {disk, lister, lead, lister->path.length, error};
     return list_live(&walk, &top);
 }
 
-larder_status larder_list_on_disk(larder_disk *disk, size_t trusted, larder_survey *survey,
+larder_status larder_list_on_disk(larder_disk *disk, size_t trusted, larder_lister *lister,
                                   larder_error *error)
 {
-    return list_under(disk, trusted, (larder_name){"", 0}, survey, error);
+    return list_under(disk, trusted, (larder_name){"", 0}, lister, error);
 }
 
-static larder_status list_directory_layer(const larder_mounted *layer, larder_survey *survey,
+static larder_status list_directory_layer(const larder_mounted *layer, larder_lister *lister,
                                           larder_error *error)
 {
     const larder_name mount_point = larder_name_of(layer->place.mount_point);
     const size_t trusted = strlen(layer->place.path);
-    larder_path *const path = &survey->path;
+    larder_path *const path = &lister->path;
     larder_name lead = {"", 0};
     (void)larder_path_end_directory(path);
-    if (starts_alike(mount_point, larder_name_of_path(path), survey->fold_case)) {
+    if (starts_alike(mount_point, larder_name_of_path(path), lister->fold_case)) {
         lead = larder_name_from(mount_point, path->length);
         (void)larder_path_set(path, larder_name_of(layer->place.path));
-    } else if (move_to_disk(&layer->place, path, survey->fold_case)) {
+    } else if (move_to_disk(&layer->place, path, lister->fold_case)) {
         larder_path_cut(path, path->length - 1);
     } else {
         return LARDER_OK;
     }
-    return list_under(((const directory_layer *)layer)->disk, trusted, lead, survey, error);
+    return list_under(((const directory_layer *)layer)->disk, trusted, lead, lister, error);
 }
 
 static const larder_layer_kind directory_kind = {.find = find_in_directory,

@@ -12,7 +12,7 @@ larder_mounted *larder_directory_layer_new(larder_disk *disk, const larder_place
  * bytes are taken as they are spelled. */
 larder_status larder_find_on_disk(larder_disk *disk, size_t trusted, larder_attempt *attempt,
                                   larder_asset *asset, larder_error *error);
-larder_status larder_list_on_disk(larder_disk *disk, size_t trusted, larder_survey *survey,
+larder_status larder_list_on_disk(larder_disk *disk, size_t trusted, larder_lister *lister,
                                   larder_error *error);
 
 /* Gives a live asset another path, and so another key. */

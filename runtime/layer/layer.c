@@ -60,7 +60,7 @@ larder_status larder_find_in_catalog(const larder_mounted *layer, larder_attempt
     return LARDER_OK;
 }
 
-/* Leaps over the files under a subdirectory of the surveyed one. */
+/* Leaps over the files under a subdirectory of the listed one. */
 static void skip_subdirectory(larder_cursor *cursor, larder_path *path, larder_name subdirectory)
 {
     const size_t length = path->length;
@@ -73,9 +73,9 @@ static void skip_subdirectory(larder_cursor *cursor, larder_path *path, larder_n
 
 /* Tells most layers under other mount points without a search. Letters beyond ASCII may be in
  * another form. */
-static bool lies_apart(const char *mount_point, const larder_survey *survey)
+static bool lies_apart(const char *mount_point, const larder_lister *lister)
 {
-    const char *path = survey->path.text;
+    const char *path = lister->path.text;
     mount_point = mount_point != NULL ? mount_point : "";
     while (*mount_point != '\0' && larder_fold(*mount_point) == larder_fold(*path)) {
         mount_point++;
@@ -84,32 +84,32 @@ static bool lies_apart(const char *mount_point, const larder_survey *survey)
     return *mount_point != '\0' && *path != '\0' && ((*mount_point | *path) & 0x80) == 0;
 }
 
-larder_status larder_list_catalog(const larder_mounted *layer, larder_survey *survey,
+larder_status larder_list_catalog(const larder_mounted *layer, larder_lister *lister,
                                   larder_error *error)
 {
     (void)error;
-    if (lies_apart(layer->place.mount_point, survey) ||
-        !larder_catalog_find_directory(&layer->catalog, &survey->path, survey->fold_case)) {
+    if (lies_apart(layer->place.mount_point, lister) ||
+        !larder_catalog_find_directory(&layer->catalog, &lister->path, lister->fold_case)) {
         return LARDER_OK;
     }
-    survey->found = true;
-    const larder_name prefix = larder_name_of_path(&survey->path);
+    lister->found = true;
+    const larder_name prefix = larder_name_of_path(&lister->path);
     larder_name previous = {"", 0};
     larder_cursor cursor = {.catalog = layer->catalog};
     larder_cursor_seek(&cursor, prefix);
-    while (survey->depth != LARDER_JUST_FIND) {
+    while (lister->depth != LARDER_JUST_FIND) {
         const larder_listed file = larder_cursor_next(&cursor);
         if (file.entry.head == NULL || !larder_name_starts_with(larder_listed_path(file), prefix)) {
             break;
         }
         const larder_name name = larder_name_from(larder_listed_path(file), prefix.length);
         const larder_name part = larder_part_at(name, 0);
-        if (survey->depth == LARDER_ONE_LEVEL && part.length < name.length) {
-            larder_entries_add(&survey->entries, part, LARDER_DIRECTORY);
-            skip_subdirectory(&cursor, &survey->path, part);
+        if (lister->depth == LARDER_ONE_LEVEL && part.length < name.length) {
+            larder_entries_add(&lister->entries, part, LARDER_DIRECTORY);
+            skip_subdirectory(&cursor, &lister->path, part);
         } else {
-            larder_entries_add_parents(&survey->entries, name, previous);
-            larder_entries_add(&survey->entries, name, LARDER_FILE);
+            larder_entries_add_parents(&lister->entries, name, previous);
+            larder_entries_add(&lister->entries, name, LARDER_FILE);
             previous = name;
         }
     }

@@ -23,13 +23,13 @@ typedef struct larder_attempt {
 typedef enum larder_depth { LARDER_JUST_FIND, LARDER_ONE_LEVEL, LARDER_ALL_LEVELS } larder_depth;
 
 /* The listing of one directory, to which each layer adds. */
-typedef struct larder_survey {
+typedef struct larder_lister {
     larder_path path; /* without a final '/'; a layer may rewrite it */
     larder_depth depth;
     bool fold_case;
     bool found;
     larder_entries entries;
-} larder_survey;
+} larder_lister;
 
 /* The bytes of one asset: in blocks of a pack and its patch, or in a source of their own. */
 typedef struct larder_content {
@@ -55,7 +55,7 @@ typedef struct larder_layer_kind {
     larder_status (*find)(const larder_mounted *layer, larder_attempt *attempt, larder_asset *asset,
                           larder_error *error);
     /* A directory that the layer lacks is no failure. */
-    larder_status (*list)(const larder_mounted *layer, larder_survey *survey, larder_error *error);
+    larder_status (*list)(const larder_mounted *layer, larder_lister *lister, larder_error *error);
 
     /* These are for the files of its catalog. The content's path and size are set already. */
     larder_status (*open)(const larder_mounted *layer, larder_listed file, larder_content *content,
@@ -146,7 +146,7 @@ static inline larder_status larder_layer_damaged(const larder_mounted *layer, la
 /* `find` and `list`, for any kind that has a catalog. */
 larder_status larder_find_in_catalog(const larder_mounted *layer, larder_attempt *attempt,
                                      larder_asset *asset, larder_error *error);
-larder_status larder_list_catalog(const larder_mounted *layer, larder_survey *survey,
+larder_status larder_list_catalog(const larder_mounted *layer, larder_lister *lister,
                                   larder_error *error);
 
 /* ---- Assets ----------------------------------------------------------------------------------

@@ -6,27 +6,27 @@
 /* Of the entries from `start` on, which are the root's, drops the loose files that a patch removed.
  */
 static void drop_left_over(const larder_state *state, larder_name directory, size_t start,
-                           larder_survey *survey)
+                           larder_lister *lister)
 {
-    char *const entries = survey->entries.data;
+    char *const entries = lister->entries.data;
     size_t kept = start;
-    for (size_t at = start; at < survey->entries.size;) {
+    for (size_t at = start; at < lister->entries.size;) {
         const larder_name name = larder_name_of(entries + at + 1);
         const size_t size = name.length + 2;
-        if (!(larder_path_set(&survey->path, directory) &&
-              larder_path_descend(&survey->path, name) &&
-              larder_is_removed_loose(state, larder_name_of_path(&survey->path)))) {
+        if (!(larder_path_set(&lister->path, directory) &&
+              larder_path_descend(&lister->path, name) &&
+              larder_is_removed_loose(state, larder_name_of_path(&lister->path)))) {
             memmove(entries + kept, entries + at, size);
             kept += size;
         }
         at += size;
     }
-    survey->entries.size = kept;
+    lister->entries.size = kept;
 }
 
-static larder_status survey_layers(const larder_state *state, larder_live live,
-                                   larder_name directory, larder_survey *survey,
-                                   larder_error *error)
+static larder_status gather_from_layers(const larder_state *state, larder_live live,
+                                        larder_name directory, larder_lister *lister,
+                                        larder_error *error)
 {
     larder_status status = LARDER_OK;
     bool is_patched = false; /* in front of this layer */
@@ -34,19 +34,19 @@ static larder_status survey_layers(const larder_state *state, larder_live live,
                        i < larder_state_depth(state, live);
          i++) {
         const larder_mounted *const layer = larder_state_layer(state, live, i);
-        (void)larder_path_set(&survey->path, directory);
-        const size_t start = survey->entries.size;
-        status = layer->kind->list(layer, survey, error);
+        (void)larder_path_set(&lister->path, directory);
+        const size_t start = lister->entries.size;
+        status = layer->kind->list(layer, lister, error);
         is_patched = is_patched || layer->catalog.changes != NULL;
         if (layer == state->root && is_patched) {
-            drop_left_over(state, directory, start, survey);
+            drop_left_over(state, directory, start, lister);
         }
     }
     return status;
 }
 
-static larder_status survey_under(const larder_state *state, larder_name search_path,
-                                  larder_name name, larder_survey *survey, larder_error *error)
+static larder_status gather_under(const larder_state *state, larder_name search_path,
+                                  larder_name name, larder_lister *lister, larder_error *error)
 {
     larder_path directory;
     if (!larder_path_set(&directory, search_path) || !larder_path_descend(&directory, name) ||
@@ -55,19 +55,19 @@ static larder_status survey_under(const larder_state *state, larder_name search_
     }
     const larder_name whole = larder_name_of_path(&directory);
     if (!larder_roots_absolute(&state->roots, search_path)) {
-        return survey_layers(state, state->settings.live, whole, survey, error);
+        return gather_from_layers(state, state->settings.live, whole, lister, error);
     }
-    if (!larder_roots_clean(&state->roots, whole, &survey->path)) {
+    if (!larder_roots_clean(&state->roots, whole, &lister->path)) {
         return LARDER_OK;
     }
     const bool below =
         larder_name_starts_with(whole, search_path) && whole.text[search_path.length] == '/';
-    return larder_list_on_disk(state->disk, below ? search_path.length + 1 : survey->path.length,
-                               survey, error);
+    return larder_list_on_disk(state->disk, below ? search_path.length + 1 : lister->path.length,
+                               lister, error);
 }
 
-static larder_status survey_absolute(const larder_state *state, larder_name name,
-                                     larder_survey *survey, larder_error *error)
+static larder_status gather_absolute(const larder_state *state, larder_name name,
+                                     larder_lister *lister, larder_error *error)
 {
     larder_path directory;
     if (!larder_roots_clean(&state->roots, name, &directory)) {
@@ -76,24 +76,25 @@ static larder_status survey_absolute(const larder_state *state, larder_name name
     const larder_name whole = larder_name_of_path(&directory);
     larder_name inside;
     if (larder_lies_within(whole, state->roots.root, &inside)) {
-        return survey_layers(state, larder_state_live_for(state, whole), inside, survey, error);
+        return gather_from_layers(state, larder_state_live_for(state, whole), inside, lister,
+                                  error);
     }
-    (void)larder_path_set(&survey->path, whole);
-    return larder_list_on_disk(state->disk, whole.length, survey, error);
+    (void)larder_path_set(&lister->path, whole);
+    return larder_list_on_disk(state->disk, whole.length, lister, error);
 }
 
-static larder_status survey_everywhere(const larder_state *state, larder_name name,
-                                       larder_survey *survey, larder_error *error)
+static larder_status gather_everywhere(const larder_state *state, larder_name name,
+                                       larder_lister *lister, larder_error *error)
 {
     if (larder_roots_absolute(&state->roots, name)) {
-        return survey_absolute(state, name, survey, error);
+        return gather_absolute(state, name, lister, error);
     }
     const larder_strings search_paths = state->settings.rules[LARDER_SEARCH_PATHS];
     larder_status status = LARDER_OK;
     for (size_t i = 0; status == LARDER_OK && i < search_paths.count &&
-                       !(survey->found && survey->depth == LARDER_JUST_FIND);
+                       !(lister->found && lister->depth == LARDER_JUST_FIND);
          i++) {
-        status = survey_under(state, larder_name_of(search_paths.items[i]), name, survey, error);
+        status = gather_under(state, larder_name_of(search_paths.items[i]), name, lister, error);
     }
     return status;
 }
@@ -133,7 +134,7 @@ static void drop_other_forms(const larder_state *state, larder_listing *listing,
 }
 
 static larder_status list_in_state(const larder_state *state, larder_name name,
-                                   larder_survey *survey, larder_listing *listing,
+                                   larder_lister *lister, larder_listing *listing,
                                    larder_error *error)
 {
     const int limit =
@@ -141,20 +142,20 @@ static larder_status list_in_state(const larder_state *state, larder_name name,
     if (name.length > (size_t)limit) {
         return larder_name_too_long(name.text, limit, error);
     }
-    larder_status status = survey_everywhere(state, name, survey, error);
-    if (status == LARDER_OK && !survey->found && state->settings.ignore_case) {
-        survey->fold_case = true;
-        status = survey_everywhere(state, name, survey, error);
+    larder_status status = gather_everywhere(state, name, lister, error);
+    if (status == LARDER_OK && !lister->found && state->settings.ignore_case) {
+        lister->fold_case = true;
+        status = gather_everywhere(state, name, lister, error);
     }
-    if (status == LARDER_OK && !survey->found) {
+    if (status == LARDER_OK && !lister->found) {
         status = LARDER_FAIL(error, LARDER_NOT_FOUND, name.text, "no such directory");
     }
-    if (status == LARDER_OK && !larder_entries_list(&survey->entries, listing)) {
+    if (status == LARDER_OK && !larder_entries_list(&lister->entries, listing)) {
         status = LARDER_OUT_OF_MEMORY(error, name.text);
     }
     larder_listing_sort(listing);
     if (state->summary.with_spellings) {
-        drop_other_forms(state, listing, &survey->path);
+        drop_other_forms(state, listing, &lister->path);
     }
     return status;
 }
@@ -163,13 +164,13 @@ static larder_status list_to_depth(larder_context *context, const char *director
                                    larder_depth depth, larder_listing *listing, larder_error *error)
 {
     *listing = (larder_listing){0};
-    larder_survey survey = {.depth = depth, .entries = {.allocator = &context->allocator}};
+    larder_lister lister = {.depth = depth, .entries = {.allocator = &context->allocator}};
     const larder_ticket ticket = larder_pin(context);
     const larder_status status =
         list_in_state(larder_current(context), larder_name_of(directory != NULL ? directory : ""),
-                      &survey, listing, error);
+                      &lister, listing, error);
     larder_unpin(context, ticket);
-    larder_buffer_release(&survey.entries);
+    larder_buffer_release(&lister.entries);
     return status;
 }
 

@@ -17,13 +17,13 @@ bool larder_is_junk_in_mod(larder_name path)
 static LARDER_NOINLINE larder_status list_mod(const larder_mounted *layer, larder_listing *listing,
                                               larder_error *error)
 {
-    larder_survey survey = {.depth = LARDER_ALL_LEVELS,
+    larder_lister lister = {.depth = LARDER_ALL_LEVELS,
                             .entries = {.allocator = layer->place.allocator}};
-    larder_status status = layer->kind->list(layer, &survey, error);
-    if (status == LARDER_OK && !larder_entries_list(&survey.entries, listing)) {
+    larder_status status = layer->kind->list(layer, &lister, error);
+    if (status == LARDER_OK && !larder_entries_list(&lister.entries, listing)) {
         status = LARDER_OUT_OF_MEMORY(error, layer->place.label);
     }
-    larder_buffer_release(&survey.entries);
+    larder_buffer_release(&lister.entries);
     larder_listing_sort(listing);
     return status;
 }

@@ -147,11 +147,11 @@ static bool is_unlisted(const fitted_layer *self, larder_path *path, larder_kind
 }
 
 static LARDER_NOINLINE larder_status list_as_on_disk(const fitted_layer *self,
-                                                     larder_survey *survey, larder_error *error)
+                                                     larder_lister *lister, larder_error *error)
 {
-    larder_survey disk = *survey;
+    larder_lister disk = *lister;
     disk.found = false;
-    disk.entries = (larder_entries){.allocator = survey->entries.allocator};
+    disk.entries = (larder_entries){.allocator = lister->entries.allocator};
     const larder_status status = self->inner->kind->list(self->inner, &disk, error);
 
     /* The folder's path on disk becomes the one inside the mod, as the disk spells it. */
@@ -161,7 +161,7 @@ static LARDER_NOINLINE larder_status list_as_on_disk(const fitted_layer *self,
     memmove(path->text, path->text + start, path->length - start);
     larder_path_cut(path, path->length - start);
     if (disk.found && !is_unlisted(self, path, LARDER_DIRECTORY)) {
-        survey->found = true;
+        lister->found = true;
         const size_t length = path->length;
         for (size_t at = 0; at < disk.entries.size && !disk.entries.failed;) {
             const char *const entry = (const char *)disk.entries.data + at;
@@ -169,24 +169,24 @@ static LARDER_NOINLINE larder_status list_as_on_disk(const fitted_layer *self,
             at += name.length + 2;
             larder_path_cut(path, length);
             if (larder_path_append(path, name) && !is_unlisted(self, path, (larder_kind)entry[0])) {
-                larder_entries_add(&survey->entries, name, (larder_kind)entry[0]);
+                larder_entries_add(&lister->entries, name, (larder_kind)entry[0]);
             }
         }
-        (void)larder_path_set(&survey->path, (larder_name){path->text, length - (length > 0)});
+        (void)larder_path_set(&lister->path, (larder_name){path->text, length - (length > 0)});
     }
-    survey->entries.failed |= disk.entries.failed;
+    lister->entries.failed |= disk.entries.failed;
     larder_buffer_release(&disk.entries);
     return status;
 }
 
-static larder_status list_fitted(const larder_mounted *layer, larder_survey *survey,
+static larder_status list_fitted(const larder_mounted *layer, larder_lister *lister,
                                  larder_error *error)
 {
     const fitted_layer *const self = as_fitted(layer);
-    const larder_status status = list_as_on_disk(self, survey, error);
+    const larder_status status = list_as_on_disk(self, lister, error);
     const larder_mounted respelled = {.catalog = {&self->built.index, NULL}};
     return status == LARDER_OK && self->built.index.file_count > 0
-               ? larder_list_catalog(&respelled, survey, error)
+               ? larder_list_catalog(&respelled, lister, error)
                : status;
 }
 

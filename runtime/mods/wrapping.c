@@ -66,18 +66,18 @@ bool larder_layer_has_folder(larder_game_query *game, const larder_mounted *laye
     const larder_strings search_paths = state->settings.rules[LARDER_SEARCH_PATHS];
     for (size_t s = 0; s < search_paths.count; s++) {
         const larder_name search_path = larder_name_of(search_paths.items[s]);
-        larder_survey survey;
-        survey.depth = LARDER_JUST_FIND;
-        survey.fold_case = fold_case;
-        survey.found = false;
-        survey.entries = (larder_entries){.allocator = layer->place.allocator};
-        if (leads_into_layers(state, search_path) && larder_path_set(&survey.path, search_path) &&
-            larder_path_descend(&survey.path, larder_name_of_path(folder)) &&
-            larder_game_said_yes(game, layer->kind->list(layer, &survey, NULL)) && survey.found) {
+        larder_lister lister;
+        lister.depth = LARDER_JUST_FIND;
+        lister.fold_case = fold_case;
+        lister.found = false;
+        lister.entries = (larder_entries){.allocator = layer->place.allocator};
+        if (leads_into_layers(state, search_path) && larder_path_set(&lister.path, search_path) &&
+            larder_path_descend(&lister.path, larder_name_of_path(folder)) &&
+            larder_game_said_yes(game, layer->kind->list(layer, &lister, NULL)) && lister.found) {
             /* The path now ends in the folder as the layer spells it, with or without a '/'. */
             const size_t end =
-                survey.path.length - (survey.path.text[survey.path.length - 1] == '/');
-            const larder_name spelled = {survey.path.text + end - larder_least(end, folder->length),
+                lister.path.length - (lister.path.text[lister.path.length - 1] == '/');
+            const larder_name spelled = {lister.path.text + end - larder_least(end, folder->length),
                                          larder_least(end, folder->length)};
             if (larder_name_equal_folded(spelled, larder_name_of_path(folder))) {
                 (void)larder_path_set(folder, spelled);

@@ -79,10 +79,10 @@ static void tell_live_files(const change_report *report, const larder_mounted *l
         return;
     }
     const larder_allocator *const allocator = layer->place.allocator;
-    larder_survey survey = {.depth = LARDER_ALL_LEVELS, .entries = {.allocator = allocator}};
+    larder_lister lister = {.depth = LARDER_ALL_LEVELS, .entries = {.allocator = allocator}};
     larder_listing listing;
-    (void)layer->kind->list(layer, &survey, NULL);
-    if (larder_entries_list(&survey.entries, &listing)) {
+    (void)layer->kind->list(layer, &lister, NULL);
+    if (larder_entries_list(&lister.entries, &listing)) {
         for (size_t i = 0; i < listing.count; i++) {
             if (listing.entries[i].kind == LARDER_FILE) {
                 report->tell(report->user, listing.entries[i].name);
@@ -90,7 +90,7 @@ static void tell_live_files(const change_report *report, const larder_mounted *l
         }
         larder_release(allocator, listing.entries);
     }
-    larder_buffer_release(&survey.entries);
+    larder_buffer_release(&lister.entries);
 }
 
 /* ---- Names ----------------------------------------------------------------------------------- */
