@@ -205,6 +205,9 @@ static larder_status record_events(const larder_update_dir *dir, const larder_le
     if (status != LARDER_OK || larder_ledger_equal(&changed, ledger)) {
         return status;
     }
+    if (file.name[0] == '\0' && rename_amendments(dir, &file, AMENDMENTS_PREFIX) == LARDER_OK) {
+        memcpy(file.name, AMENDMENTS_PREFIX, sizeof AMENDMENTS_PREFIX); /* while there is room */
+    }
     uint8_t bytes[LARDER_LEDGER_SIZE];
     larder_ledger_encode(&changed, bytes);
     status = write_small_file(&dir->path, LEDGER_FILE, bytes, sizeof bytes, error);

@@ -33,16 +33,22 @@ if(COMMAND larder_add_fuzzer)
     LINK larder_update_internal)
 endif()
 
-if(TARGET larder_cli AND TARGET larder::http AND UNIX AND NOT CMAKE_CROSSCOMPILING)
-  set(page "${PROJECT_SOURCE_DIR}/docs/shipping.md")
+if(TARGET larder_cli AND TARGET larder::update_url AND UNIX AND NOT CMAKE_CROSSCOMPILING)
+  set(page "${PROJECT_SOURCE_DIR}/docs/updates.md")
   add_custom_command(OUTPUT recipe_game.h DEPENDS "${page}" VERBATIM
     COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tests/runtime/extract_examples.py" "${page}"
             recipe_game.h)
   add_executable(test_recipe recipe.c recipe_game.h)
-  larder_configure_target(test_recipe)
-  target_include_directories(test_recipe PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-  target_link_libraries(test_recipe PRIVATE larder::update larder::http larder::crypto)
+  add_executable(test_served served_game.c)
+  foreach(name recipe served)
+    larder_configure_target(test_${name})
+    target_include_directories(test_${name} PRIVATE
+      "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}")
+    target_link_libraries(test_${name} PRIVATE larder::update_url larder_internal)
+  endforeach()
+  set(servers "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/http")
   larder_add_python_test(update_recipe SCRIPT test_recipe.py
-    ARGS $<TARGET_FILE:test_recipe> "${page}"
-    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/http")
+    ARGS $<TARGET_FILE:test_recipe> "${page}" ENVIRONMENT "${servers}")
+  larder_add_python_test(update_served SCRIPT test_served.py
+    ARGS $<TARGET_FILE:test_served> ENVIRONMENT "${servers}")
 endif()

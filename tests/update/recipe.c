@@ -1,18 +1,23 @@
-/* The game of docs/shipping.md, for test_recipe.py: recipe PUBLIC_KEY URL. */
+/* The game of docs/updates.md, for test_recipe.py: recipe PUBLIC_KEY URL. */
 #include "recipe_game.h"
+
+#include "runtime/storage/transport.h"
 
 int main(int argc, char **argv)
 {
-    const bool started = argc == 3 && start(argv[1], argv[2]);
-    while (started && keep_updating()) {
-        server.wait(server.user, NULL, 0, 1);
+    if (argc != 3 || !start(argv[1], argv[2])) {
+        return 1;
     }
+    larder_update_phase phase;
+    do {
+        each_frame();
+        larder_transport_sleep(1);
+        phase = larder_update_poll(update, NULL, NULL);
+    } while (phase != LARDER_UPDATE_CURRENT && phase != LARDER_UPDATE_FAILED);
     larder_bytes text;
-    if (started && larder_load(assets, "news.txt", &text, &error) == LARDER_OK) {
+    if (larder_load(assets, "news.txt", &text, NULL) == LARDER_OK) {
         puts(text.data);
         larder_free(assets, text.data);
-    } else {
-        puts(error.message);
     }
     quit();
     return 0;

@@ -1,4 +1,4 @@
-"""test_recipe.py GAME PAGE: runs the commands of shipping.md as written, and then its game."""
+"""test_recipe.py GAME PAGE: runs the commands of updates.md as written, and then its game."""
 
 import os
 import random

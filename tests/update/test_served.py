@@ -1,4 +1,4 @@
-"""test_update.py PROGRAM: the sample against a real nginx, and against a server that misbehaves."""
+"""test_served.py PROGRAM: the one call against real hosts, and against one that misbehaves."""
 
 import os
 import random
@@ -13,15 +13,20 @@ import unittest
 from pathlib import Path
 
 import servers
-from servers import Nginx, Server, status
+from servers import Nginx, NodeHost, Server, status
 
 PROGRAM = Path(sys.argv[1]).resolve()
-SIGN = "--sign", PROGRAM.with_name("release.secret")
+SIGN = "--sign", "release.secret"
 ART = random.Random(1).randbytes(400_000)
 SLOW = "limit_rate_after 260k; limit_rate 10k; output_buffers 1 16k;"
 
 
-class Sample(unittest.TestCase):
+def limit_files():
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
+
+
+class Studio(unittest.TestCase):
     """The studio has shipped and published the release in which apples cost 30."""
 
     def setUp(self):
@@ -29,7 +34,8 @@ class Sample(unittest.TestCase):
         self.addCleanup(scratch.cleanup)
         self.dir = Path(scratch.name)
         self.site = self.dir / "site"
-        shutil.copy(PROGRAM.with_name("game.lpak"), self.dir)
+        self.larder("keygen", "-o", "release")
+        self.pack(30, "game.lpak")
         self.larder("publish", "game.lpak", "--to", "site", "--channel", "pantry", *SIGN)
 
     def larder(self, *words):
@@ -38,8 +44,10 @@ class Sample(unittest.TestCase):
 
     def pack(self, price, output, art=b""):
         tree = self.dir / "tree"
-        shutil.copytree(Path(__file__).with_name("v1"), tree, dirs_exist_ok=True)
-        (tree / "scripts/shop.lua").write_text(f"apple_price = {price}\n")
+        tree.mkdir(exist_ok=True)
+        (tree / "price").write_text(str(price))
+        (tree / "hat").write_text("plain")
+        (tree / "map.bin").write_bytes(random.Random(2).randbytes(20_000))
         (tree / "art.bin").write_bytes(art)
         self.larder("pack", tree, "-o", output, *SIGN)
 
@@ -52,13 +60,13 @@ class Sample(unittest.TestCase):
                               text=True, timeout=120, **options).stdout
 
     def expect_prices(self, output, *prices):
-        said = [int(line.split()[-1]) for line in output.splitlines() if "shop says" in line]
+        said = [int(line.split()[-1]) for line in output.splitlines() if line.startswith("price")]
         self.assertEqual(said, list(prices), output)
 
-    def expect_update(self, url, *prices):
-        output = self.play(url)
+    def expect_update(self, url, *prices, words=()):
+        output = self.play(url, *words)
         self.expect_prices(output, *prices)
-        self.assertTrue(output.endswith("Up to date\n"), output)
+        self.assertIn("Up to date\n", output)
         return output
 
     def expect_failure(self, output, message):
@@ -70,13 +78,44 @@ class Sample(unittest.TestCase):
 
 
 @unittest.skipUnless(servers.NGINX, "nginx is not installed")
-class WithNginx(Sample):
-    def test_the_folder_that_the_build_made(self):
-        with Nginx(PROGRAM.with_name("site")) as server:
-            self.assertRegex(self.play(server.url), (
-                r"^The shop says: apple_price = 30\nRelease 2 needs \d+ more bytes\nSwitching\n"
-                r"  reload scripts/shop.lua\n  reload text/news.txt\n"
-                r"The shop says: apple_price = 3\nUp to date\n$"))
+class WithNginx(Studio):
+    def test_with_a_dlc_mods_and_hot_reload(self):
+        for name, text in ("dlc/island", "small"), ("mods/hats/hat", "red"), ("sources/draft", "new"):
+            (self.dir / name).parent.mkdir(parents=True)
+            (self.dir / name).write_text(text)
+        for output in "dlc.lpak", "next.lpak":
+            self.larder("pack", "dlc", "-o", output)  # A base need not be signed.
+            self.larder("publish", output, "--to", "site/dlc", "--channel", "pantry", *SIGN)
+            (self.dir / "dlc/island").write_text("large")
+        self.publish(3)
+        with Nginx(self.site) as server:
+            output = self.play(server.url, "together")
+        self.expect_prices(output, 30, 3)
+        self.assertIn("reload draft\ndraft: edited\nhat: red\nisland: large\n", output)
+
+    def test_a_bad_url_or_key_leaves_the_game_its_assets(self):
+        self.publish(3)
+        self.expect_failure(self.play("site"), "URL")
+        with Nginx(self.site) as server:
+            self.expect_update(server.url, 30, 3)
+            self.expect_prices(self.play("site"), 3)
+            key = (self.dir / "release.public").read_text()
+            (self.dir / "release.public").write_text(key[:-9])
+            self.expect_failure(self.play(server.url), "public_key")
+            (self.dir / "release.public").write_text(key)
+            self.expect_update(server.url, 3)
+
+    def test_an_edge_that_lags(self):
+        self.publish(29)
+        with Nginx(self.site) as origin, servers.caching_proxy(origin.url) as edge:
+            words = "update", edge.certificate
+            self.expect_update(edge.url, 30, 29, words=words)
+            self.publish(28)
+            self.expect_update(origin.url, 29, 28)
+            self.expect_update(edge.url, 28, words=words)
+            shutil.copy(self.dir / "next.lpak", self.dir / "game.lpak")  # from a store
+            shutil.rmtree(self.dir / "saves")
+            self.expect_update(edge.url, 28, words=words)
 
     def test_a_life_of_updates(self):
         with Nginx(self.site) as server:
@@ -134,10 +173,6 @@ class WithNginx(Sample):
         self.resume()
 
     def test_no_room(self):
-        def limit_files():
-            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-            resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
-
         self.publish(3, ART)
         with Nginx(self.site) as server:
             self.expect_failure(self.play(server.url, preexec_fn=limit_files), "cannot write it")
@@ -164,7 +199,25 @@ class WithNginx(Sample):
             self.expect_failure(self.play(server.url), "not signed by a trusted key")
 
 
-class WithBadServer(Sample):
+@unittest.skipUnless(servers.NODE_TOOLS.exists(), "run `npm ci` in tests/http")
+class WithNode(Studio):
+    def test_resuming_and_a_lost_delta(self):
+        """vite answers for a missing file with the site's page."""
+        (self.site / "index.html").write_text("<html>The game</html>")
+        for price, program in (29, "http-server"), (28, "vite"):
+            before = set(self.site.glob("files/*"))
+            self.publish(price, ART + bytes(price))
+            delta, _ = sorted(set(self.site.glob("files/*")) - before,
+                                  key=lambda file: file.stat().st_size)
+            delta.unlink()
+            with NodeHost(program, self.site) as server:
+                self.play(server.url, preexec_fn=limit_files)
+                self.assertEqual(self.downloaded(), 300_000)
+                output = self.expect_update(server.url, price + 1, price)
+            self.assertIn("as a whole pack", output)
+
+
+class WithBadServer(Studio):
     def play_against(self, *faults):
         with Server(self.site) as server:
             server.faults = list(faults)

@@ -1,1 +1,0 @@
-apple_price = 30
