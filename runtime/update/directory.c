@@ -19,7 +19,7 @@
 
 enum {
     AMENDMENTS_NAME_SIZE = sizeof AMENDMENTS_PREFIX + 16 + LARDER_AMENDMENTS_SIZE,
-    BASES_SIZE = 2 * LARDER_MAX_FULL_PATH
+    BASES_SIZE = LARDER_MAX_FULL_PATH
 };
 
 /* ---- Files ----------------------------------------------------------------------------------- */
@@ -258,15 +258,14 @@ larder_status larder_update_dir_record(const larder_update_dir *dir,
 /* ---- The last manifest ----------------------------------------------------------------------- */
 
 static larder_status read_seen(const larder_path *directory, const larder_keyring *keyring,
-                               uint8_t bytes[LARDER_MAX_MANIFEST], size_t *size,
-                               larder_manifest *seen)
+                               uint8_t bytes[LARDER_MAX_SEEN], size_t *size, larder_manifest *seen)
 {
-    (void)read_small_file(directory, SEEN_FILE, bytes, LARDER_MAX_MANIFEST, size, NULL);
+    (void)read_small_file(directory, SEEN_FILE, bytes, LARDER_MAX_SEEN, size, NULL);
     return larder_manifest_decode(bytes, *size, NULL, keyring, seen, NULL);
 }
 
 larder_status larder_update_dir_read_seen(const larder_update_dir *dir,
-                                          uint8_t bytes[LARDER_MAX_MANIFEST], size_t *size,
+                                          uint8_t bytes[LARDER_MAX_SEEN], size_t *size,
                                           larder_manifest *seen)
 {
     const larder_status status = read_seen(&dir->path, dir->keyring, bytes, size, seen);
@@ -299,7 +298,7 @@ static bool old_state_is_ours(const larder_update_dir *dir)
         !larder_hash_equal(&ledger.base, &dir->base)) {
         return false;
     }
-    uint8_t bytes[LARDER_MAX_MANIFEST];
+    uint8_t bytes[LARDER_MAX_SEEN];
     size_t size;
     larder_manifest seen;
     return read_seen(&dir->old_path, NULL, bytes, &size, &seen) != LARDER_OK ||
@@ -477,7 +476,7 @@ static larder_status inherit_entry(void *sink, const char *name, larder_kind kin
 static void inherit_seen(const earlier_dir *earlier)
 {
     const larder_update_dir *const heir = earlier->heir;
-    uint8_t bytes[LARDER_MAX_MANIFEST];
+    uint8_t bytes[LARDER_MAX_SEEN];
     size_t size;
     larder_manifest seen;
     const uint64_t own =
@@ -498,7 +497,7 @@ static larder_status refuse_entry(void *sink, const char *name, larder_kind kind
 /* What Larder did not write stays, and so does the directory around it. */
 static void absorb(earlier_dir *earlier, bool is_old)
 {
-    uint8_t bytes[LARDER_MAX_MANIFEST];
+    uint8_t bytes[LARDER_MAX_SEEN];
     size_t size;
     larder_manifest seen = {0};
     larder_ledger ledger;

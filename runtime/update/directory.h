@@ -13,7 +13,10 @@
 #define LARDER_INSTALLED_SUFFIX ".lpak"
 #define LARDER_DOWNLOAD_SUFFIX ".part"
 
-enum { LARDER_UPDATE_DIR_ROOM = 192 }; /* for its own name and that of any file in it */
+enum {
+    LARDER_UPDATE_DIR_ROOM = 192, /* for its own name and that of any file in it */
+    LARDER_MAX_SEEN = 3 * 1024    /* enough for LARDER_RECENT_STEPS, and little for a stack */
+};
 
 /* The caller fills in the first five fields. Nothing changes once it is found. */
 typedef struct larder_update_dir {
@@ -47,7 +50,7 @@ larder_status larder_update_dir_record(const larder_update_dir *dir,
 /* The manifest with the highest number so far, which lies in `bytes`. LARDER_UNTRUSTED if its key
  * no longer is. */
 larder_status larder_update_dir_read_seen(const larder_update_dir *dir,
-                                          uint8_t bytes[LARDER_MAX_MANIFEST], size_t *size,
+                                          uint8_t bytes[LARDER_MAX_SEEN], size_t *size,
                                           larder_manifest *seen);
 
 /* Says that a copy of the game has this base at this path, so that the directory is not absorbed.

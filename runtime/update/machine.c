@@ -303,7 +303,7 @@ static larder_update_stage accept_manifest(larder_update *update, const larder_m
         larder_update_dir_absorb(&update->dir, fetched);
     }
     larder_update_dir_list_base(&update->dir);
-    uint8_t seen_bytes[LARDER_MAX_MANIFEST];
+    uint8_t seen_bytes[LARDER_MAX_SEEN];
     size_t seen_size;
     larder_manifest seen;
     const larder_status seen_status =

@@ -66,8 +66,8 @@ struct larder_update {
     /* Fixed once it is open. */
     larder_update_options options; /* what it points to is not kept */
     larder_update_dir dir;
-    bool has_dir;
     larder_error obstacle; /* unless its status is LARDER_OK, why every check fails */
+    bool has_dir;
     void (*close_transport)(larder_transport *transport);
 
     /* The game's. */
@@ -86,21 +86,21 @@ struct larder_update {
     larder_update_stage stage;
     uint32_t order; /* counts the times that the game has set the stage */
     uint64_t allowance;
-    bool is_closing;
 
     larder_ledger ledger; /* the stored one, and then the unsaved events */
     larder_ledger_event unsaved[LARDER_MOST_UNSAVED];
     size_t unsaved_count;
-    bool wants_saving;
     larder_installed mounted;
     larder_installed mounting; /* so that its files are not removed meanwhile */
 
     larder_update_progress progress; /* its figures, as of the last step */
-    bool base_is_unknown;
     larder_error failure;
-    bool has_untold_failure;
-    uint32_t failures; /* in a row */
     uint64_t next_check;
+    uint32_t failures; /* in a row */
+    bool has_untold_failure;
+    bool base_is_unknown;
+    bool wants_saving;
+    bool is_closing;
 };
 
 /* The lock is held for these five. */

@@ -196,6 +196,7 @@ larder_status larder_update_open_source(larder_context *context,
 larder_status larder_update_read_options(larder_update_options *options,
                                          const larder_update_options *given, larder_error *error)
 {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the last field is a pointer
     return larder_read_options(options, LARDER_LAYOUT(larder_update_options, http), given, error);
 }
 

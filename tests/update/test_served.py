@@ -80,7 +80,8 @@ class Studio(unittest.TestCase):
 @unittest.skipUnless(servers.NGINX, "nginx is not installed")
 class WithNginx(Studio):
     def test_with_a_dlc_mods_and_hot_reload(self):
-        for name, text in ("dlc/island", "small"), ("mods/hats/hat", "red"), ("sources/draft", "new"):
+        files = {"dlc/island": "small", "mods/hats/hat": "red", "sources/draft": "new"}
+        for name, text in files.items():
             (self.dir / name).parent.mkdir(parents=True)
             (self.dir / name).write_text(text)
         for output in "dlc.lpak", "next.lpak":
@@ -207,9 +208,8 @@ class WithNode(Studio):
         for price, program in (29, "http-server"), (28, "vite"):
             before = set(self.site.glob("files/*"))
             self.publish(price, ART + bytes(price))
-            delta, _ = sorted(set(self.site.glob("files/*")) - before,
-                                  key=lambda file: file.stat().st_size)
-            delta.unlink()
+            added = set(self.site.glob("files/*")) - before
+            min(added, key=lambda file: file.stat().st_size).unlink()
             with NodeHost(program, self.site) as server:
                 self.play(server.url, preexec_fn=limit_files)
                 self.assertEqual(self.downloaded(), 300_000)

@@ -18,7 +18,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
-enum { LINES = 2, COPIES = 2, ACTIONS = 80, MOST_POLLS = 20000 };
+enum { LINES = 2, COPIES = 2, KEYRINGS = 3, ACTIONS = 80, MOST_POLLS = 20000 };
 
 static const char *const line_names[LINES] = {"game", "dlc"};
 static const char *const strangers[] = {"ledger", "seen.lman", "notes.txt",
@@ -47,7 +47,7 @@ typedef struct promise {
 
 static struct {
     char home[PATH_SIZE];
-    larder_keyring *keyrings[3];
+    larder_keyring *keyrings[KEYRINGS];
     bool tells;
 } run;
 
@@ -565,7 +565,7 @@ int main(int argc, char **argv)
             breaches++;
         }
     }
-    for (size_t i = 0; i < COUNT(run.keyrings); i++) {
+    for (size_t i = 0; i < KEYRINGS; i++) {
         larder_keyring_close(run.keyrings[i]);
     }
     printf("%lu of %lu seeds failed\n", breaches, count);
