@@ -47,11 +47,12 @@ def priorities(bench: Bench) -> None:
         chance = random.Random(1)
         names = [f"tiles/{number:05}.bin" for number in range(count)]
         write_files(site / "tree", [(name, chance.randbytes(1000)) for name in names])
-        chance.shuffle(names)  # each is more urgent than the one before
-        for listing in "names.txt", "paths.txt":
-            (site / listing).write_text("".join(name + "\n" for name in names))
         run(*bench.packing(site / "tree", site / "game.lpak"))
-        bench.in_process("priorities", site.resolve(), name=f"{count:,} files")
+        # Each name is more urgent than the one before.
+        for suffix, order in ("", names), ("_shuffled", chance.sample(names, count)):
+            for listing in "names.txt", "paths.txt":
+                (site / listing).write_text("".join(name + "\n" for name in order))
+            bench.in_process("priorities", site.resolve(), suffix, f"{count:,} files")
 
 
 GROUPS = [queue, remote, priorities]
@@ -68,10 +69,15 @@ OTHER_RATIOS = [
           "load_and_drop", ["one loop"], "queue"),
     Ratio("priorities_scale", "Ten times the requests with priorities, on a remote pack",
           "priorities", ["20,000 files"], "2,000 files"),
+    Ratio("priorities_scale_shuffled", "The same, with the priorities in random order",
+          "priorities_shuffled", ["20,000 files"], "2,000 files"),
 ]
 TABLES = {
     "From a server": {"first_screen": "Mount wesnoth and read 200 files"},
-    "Requests with priorities": {"priorities": "Load a remote pack's files: processor time"},
+    "Requests with priorities": {
+        "priorities": "Load a remote pack from its last file to its first: processor time",
+        "priorities_shuffled": "The same, in random order",
+    },
     "The loading queue": {
         "load_and_keep": "Load everything, and keep it",
         "load_and_drop": "Load everything, and free each file at once",
