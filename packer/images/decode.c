@@ -59,9 +59,19 @@ bool image_chunk_is(image_chunk chunk, const char type[4])
     return memcmp(chunk.start + 4, type, 4) == 0;
 }
 
+/* Four letters, of which the third is a capital. */
+static bool is_chunk_type(const uint8_t *type)
+{
+    bool is_type = (type[2] & LOWER_CASE) == 0;
+    for (size_t i = 0; i < 4; i++) {
+        is_type &= (type[i] | LOWER_CASE) >= 'a' && (type[i] | LOWER_CASE) <= 'z';
+    }
+    return is_type;
+}
+
 static bool is_whole_chunk(const uint8_t *start, size_t available)
 {
-    if (available < IMAGE_CHUNK_OVERHEAD ||
+    if (available < IMAGE_CHUNK_OVERHEAD || !is_chunk_type(start + 4) ||
         png_get_uint_32(start) > available - IMAGE_CHUNK_OVERHEAD) {
         return false;
     }

@@ -31,10 +31,15 @@ static size_t premultiply(uint8_t *rgba, size_t size, uint8_t *lost)
     return (needed + 3) / 4 * 4; /* which keeps the pixels aligned */
 }
 
+static void put_letters(uint8_t *at, const char *letters, size_t count)
+{
+    memcpy(at, letters, count);
+}
+
 /* Completes the metadata whose bytes are in place, and returns its end. */
 static uint8_t *seal_metadata(uint8_t *start, uint32_t key, size_t size)
 {
-    memcpy(start, LARDER_MARK_TAG, 4);
+    put_letters(start, LARDER_MARK_TAG, 4);
     larder_put32(start + 4, key);
     larder_put32(start + 8, (uint32_t)size);
     return start + METADATA_HEADER_SIZE + size;
@@ -56,9 +61,9 @@ image_file image_write_pvr(image_pixels *pixels, const larder_image_mark *mark)
     }
     memcpy(out, pixels->rows, size);
 
-    memcpy(bytes, LARDER_PVR_SIGNATURE, 4);
+    put_letters(bytes, LARDER_PVR_SIGNATURE, 4);
     larder_put32(bytes + 4, has_alpha ? PREMULTIPLIED : 0);
-    memcpy(bytes + 8, has_alpha ? "rgba\10\10\10\10" : "rgb\0\10\10\10\0", 8);
+    put_letters(bytes + 8, has_alpha ? "rgba\10\10\10\10" : "rgb\0\10\10\10\0", 8);
     larder_put32(bytes + 24, shape->height);
     larder_put32(bytes + 28, shape->width);
     for (size_t at = 32; at < 48; at += 4) {
