@@ -16,7 +16,8 @@
 typedef struct larder_image_mark {
     uint8_t revision;   /* of the way in which pictures are stored */
     uint8_t asked_form; /* which the picture may have fallen back from */
-    uint8_t zeroes[2];
+    uint8_t growth;     /* by how many percent it was allowed to grow */
+    uint8_t zero;
     larder_hash source; /* the content hash of the PNG */
 } larder_image_mark;
 

@@ -47,6 +47,8 @@ const cli_option cli_options[] = {
      FIELD(pack.charset), CLI_TEXT, CLI_PACKING, 0, 0},
     {"images", "FORM[:GLOB]", "Store PNGs decoded, as png or pvr, or keep them; the last match wins",
      FIELD(pack.images), CLI_GLOBS, CLI_PACKING, 0, 0},
+    {"image-growth", "PERCENT", "Let a picture take this much more than its PNG, to load sooner (default: 5)",
+     FIELD(pack.image_growth), CLI_NUMBER, CLI_PACKING, 255, 0},
     {"store", "GLOB", "Keep matching files raw, aligned to 16 from the pack's start; repeatable",
      FIELD(pack.stores), CLI_GLOBS, CLI_PACKING, 0, 0},
     {"loose", "GLOB", "Index matching files without storing them; repeatable",

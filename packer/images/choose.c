@@ -1,4 +1,4 @@
-/* A picture gets the form that loads soonest among those in which it does not grow the pack. */
+/* A picture gets the form that loads soonest among those in which it hardly grows the pack. */
 #include "choose.h"
 
 #include "../../common/hash.h"
@@ -7,10 +7,10 @@
 
 enum {
     /* Raise it whenever a picture comes to be stored otherwise, or a repack would keep the old. */
-    IMAGES_REVISION = 2,
+    IMAGES_REVISION = 1,
 
-    PERCENT_ALLOWED = 5, /* by which a picture may grow */
-    ENTRY_SIZE = 100     /* about what any file takes in the index */
+    PERCENT_FOR_NO_FILTER = 5, /* of growth, that it is worth to spare the filter Up */
+    ENTRY_SIZE = 100           /* about what any file takes in the index */
 };
 
 typedef struct image_job {
@@ -22,9 +22,9 @@ typedef struct image_job {
 /* Makes the file, or tells why not. Only the reason of the last form tried is told to the user. */
 typedef image_obstacle (*form_maker)(const image_job *job, image_file *file);
 
-static uint64_t with_allowance(uint64_t size)
+static uint64_t grown(uint64_t size, unsigned percent)
 {
-    return size * (100 + PERCENT_ALLOWED) / 100;
+    return size * (100 + percent) / 100;
 }
 
 static uint64_t estimate_png(const image_job *job, const image_pixels *pixels, image_filter filter)
@@ -44,7 +44,7 @@ static bool choose_filter(const image_job *job, const image_pixels *pixels, imag
     const uint64_t plain = estimate_png(job, pixels, IMAGE_FILTER_NONE);
     uint64_t size = estimate_png(job, pixels, IMAGE_FILTER_UP);
     *filter = IMAGE_FILTER_UP;
-    if (plain <= job->room && plain <= with_allowance(size)) {
+    if (plain <= job->room && plain <= grown(size, PERCENT_FOR_NO_FILTER)) {
         *filter = IMAGE_FILTER_NONE;
         return true;
     }
@@ -105,12 +105,14 @@ const char *image_form_name(image_form form)
     return forms[form].name;
 }
 
-larder_image_mark image_mark_for(const uint8_t *bytes, size_t size, image_form asked)
+larder_image_mark image_mark_for(const uint8_t *bytes, size_t size, image_form asked,
+                                 uint8_t growth)
 {
     larder_hasher hasher;
     larder_hasher_begin(&hasher);
     larder_hasher_add(&hasher, bytes, size);
-    return (larder_image_mark){IMAGES_REVISION, (uint8_t)asked, {0}, larder_hasher_end(&hasher)};
+    return (larder_image_mark){IMAGES_REVISION, (uint8_t)asked, growth, 0,
+                               larder_hasher_end(&hasher)};
 }
 
 image_form image_form_of(const uint8_t *bytes, const larder_image_mark *mark)
@@ -141,7 +143,7 @@ image_choice image_choose(const uint8_t *bytes, size_t size, const larder_image_
     if (choice.obstacle != IMAGE_NO_OBSTACLE) {
         return choice;
     }
-    job.room = with_allowance(estimate_packed_size(bytes, size) + ENTRY_SIZE) - ENTRY_SIZE;
+    job.room = grown(estimate_packed_size(bytes, size) + ENTRY_SIZE, mark->growth) - ENTRY_SIZE;
     for (image_form form = (image_form)mark->asked_form; form != IMAGE_KEEP;
          form = forms[form].fallback) {
         image_file file;

@@ -4,6 +4,8 @@
 
 #include "write.h"
 
+enum { IMAGE_DEFAULT_GROWTH = 5 };
+
 /* Marks hold these numbers. */
 typedef enum image_form { IMAGE_KEEP, IMAGE_PNG, IMAGE_PVR, IMAGE_FORMS } image_form;
 
@@ -16,7 +18,9 @@ typedef struct image_choice {
 /* As --images spells it. */
 const char *image_form_name(image_form form);
 
-larder_image_mark image_mark_for(const uint8_t *bytes, size_t size, image_form asked);
+/* `growth` is how many percent more of the pack the picture may take than its PNG would. */
+larder_image_mark image_mark_for(const uint8_t *bytes, size_t size, image_form asked,
+                                 uint8_t growth);
 /* The form of a file that bears the mark. */
 image_form image_form_of(const uint8_t *bytes, const larder_image_mark *mark);
 

@@ -72,6 +72,9 @@ larder_status images_check_options(const pack_options *options, larder_error *er
                                rule);
         }
     }
+    if (options->image_growth != 0 && options->images.count == 0) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, NULL, "--image-growth needs --images");
+    }
     return LARDER_OK;
 }
 
@@ -178,7 +181,9 @@ static larder_status convert(converter *self, const cli_job *job, const uint8_t 
 {
     picture_task *const task = &self->tasks.items[job->number];
     const size_t size = (size_t)task->source_size;
-    const larder_image_mark mark = image_mark_for(bytes, size, task->asked);
+    const int growth =
+        self->options->image_growth != 0 ? self->options->image_growth : IMAGE_DEFAULT_GROWTH;
+    const larder_image_mark mark = image_mark_for(bytes, size, task->asked, (uint8_t)growth);
     image_choice choice = {
         .file = take_from_earlier(self, job, task->file->path, &mark, memory - size)};
     task->is_reused = choice.file.bytes != NULL;

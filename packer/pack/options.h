@@ -29,6 +29,7 @@ typedef struct pack_options {
     larder_strings looses;
     larder_strings orders; /* the paths of traces */
     larder_strings images; /* each FORM[:GLOB] */
+    int image_growth;      /* in percent; 0 for the default */
     const char *loose_to;
     const char *preset;
     int level;         /* 0 to choose it by the size of the source */

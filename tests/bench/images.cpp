@@ -207,6 +207,10 @@ void measure_images(const Corpus &corpus)
 
 void measure_image_peers(const Corpus &corpus)
 {
+    race_loaders(corpus, "images_growth",
+                 {{"keep", "keep", by_engine},
+                  {"pvr", "pvr", by_engine},
+                  {"pvr, growth 50", "pvr, growth 50", by_engine}});
     race_loaders(corpus, "images_peers",
                  {{"keep", "keep", by_libpng},
                   {"png", "png", by_libpng},

@@ -98,9 +98,13 @@ def race_patches(bench: Bench, repaints: Path, suffix: str) -> None:
 def race_peers(bench: Bench, sample: Path, suffix: str) -> None:
     """Each peer's files go into a default pack, which compresses them if it can."""
     corpus = workplace(bench, sample)
-    for name in "keep", "png", "optipng", "WebP", "QOI":
-        tree, form = ("tree", name) if name in ("keep", "png") else (name, "keep")
-        run(*bench.packing(sample / tree, corpus / name / "game.lpak", f"--images={form}"))
+    packs = {
+        **{form: ("tree", [f"--images={form}"]) for form in ("keep", "png", "pvr")},
+        "pvr, growth 50": ("tree", ["--images=pvr", "--image-growth=50"]),
+        **{peer: (peer, []) for peer in ("optipng", "WebP", "QOI")},
+    }
+    for name, (tree, options) in packs.items():
+        run(*bench.packing(sample / tree, corpus / name / "game.lpak", *options))
         bench.note(f"size_images_peers{suffix}", name, (corpus / name / "game.lpak").stat().st_size)
     for _ in range(3):
         bench.in_process("image-peers", corpus, suffix)
@@ -209,6 +213,10 @@ TABLES = {
     f"Pictures in other formats: {SAMPLE} of each game": {
         f"{measure}{suffix}": f"{name}: {title}"
         for name, suffix in GAMES.items()
-        for measure, title in [("images_peers", "load all"), ("size_images_peers", "their pack")]
+        for measure, title in [
+            ("images_peers", "load all"),
+            ("images_growth", "load all, premultiplied"),
+            ("size_images_peers", "their pack"),
+        ]
     },
 }

@@ -110,6 +110,16 @@ class Forms(ImagesTest):
         }
         self.assertEqual(self.forms(files, "--images", "pvr"), dict.fromkeys(files, "png"))
 
+    def test_more_growth_buys_a_quicker_form(self):
+        rows = [bytes(b % 64 for b in noise(128, y)) for y in range(128)]
+        files = {"palette.png": png(128, rows, 3, chunk(b"PLTE", noise(192)))}
+        self.assertEqual(self.forms(files, "--images=pvr"), {"palette.png": "png"})
+        self.assertEqual(
+            self.forms(files, "--images=pvr", "--image-growth=150"), {"palette.png": "pvr"}
+        )
+        result = self.larder("pack", "game", "-o", "game.lpak", "--image-growth=9", status=2)
+        self.assertMentions(result.err, "--image-growth needs --images")
+
     def test_an_archive_gives_the_same_pack(self):
         summary, _ = self.packed({"a.png": art(), "b.txt": "b"}, "--images", "pvr")
         with zipfile.ZipFile(self.dir / "game.zip", "w") as archive:
@@ -146,6 +156,7 @@ class WhatStays(ImagesTest):
                 png(128, [], height=129, data=stream),
                 png(128, [], height=127, data=stream),
                 art(before=chunk(b"NEWx")),
+                art(before=chunk(b"pr\xa9W")),
             ],
             "animated": [art(before=chunk(b"acTL", struct.pack(">II", 2, 0)))],
             "too_large": [

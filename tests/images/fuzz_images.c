@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const bool is_slow = image_read_shape(bytes, size, &shape) == IMAGE_NO_OBSTACLE &&
                          shape.width * shape.height > MOST_PIXELS;
     for (image_form asked = IMAGE_PNG; asked < IMAGE_FORMS && !is_slow; asked++) {
-        const larder_image_mark mark = image_mark_for(bytes, size, asked);
+        const larder_image_mark mark = image_mark_for(bytes, size, asked, UINT8_MAX);
         const image_choice choice = image_choose(bytes, size, &mark);
         REQUIRE((choice.form == IMAGE_KEEP) == (choice.obstacle != IMAGE_NO_OBSTACLE));
         if (choice.form != IMAGE_KEEP) {

@@ -117,7 +117,8 @@ static void every_filter_and_form_keeps_the_pixels(void **state)
     (void)state;
     for (uint64_t number = 0; number < PICTURES; number++) {
         larder_buffer png = random_png(number);
-        const larder_image_mark mark = image_mark_for(png.data, png.size, IMAGE_PVR);
+        const larder_image_mark mark =
+            image_mark_for(png.data, png.size, IMAGE_PVR, IMAGE_DEFAULT_GROWTH);
         image_source source;
         image_pixels pixels;
         assert_int_equal(image_open(png.data, png.size, &source), IMAGE_NO_OBSTACLE);
@@ -150,8 +151,8 @@ static void what_is_chosen_is_sound_and_hardly_grows(void **state)
     size_t counts[IMAGE_FORMS] = {0};
     for (uint64_t number = PICTURES; number < 2 * (uint64_t)PICTURES; number++) {
         larder_buffer png = random_png(number);
-        const larder_image_mark mark =
-            image_mark_for(png.data, png.size, number % 3 == 0 ? IMAGE_PNG : IMAGE_PVR);
+        const larder_image_mark mark = image_mark_for(
+            png.data, png.size, number % 3 == 0 ? IMAGE_PNG : IMAGE_PVR, IMAGE_DEFAULT_GROWTH);
         const image_choice choice = image_choose(png.data, png.size, &mark);
         counts[choice.form]++;
         if (choice.form == IMAGE_KEEP) {
@@ -174,7 +175,8 @@ static void any_damage_keeps_a_file_as_it_is(void **state)
     uint64_t seed = 1;
     for (uint64_t number = 0; number < PICTURES; number++) {
         larder_buffer png = random_png(number);
-        const larder_image_mark mark = image_mark_for(png.data, png.size, IMAGE_PVR);
+        const larder_image_mark mark =
+            image_mark_for(png.data, png.size, IMAGE_PVR, IMAGE_DEFAULT_GROWTH);
         const size_t at = 4 + random_below(&seed, png.size - 4);
         assert_in_range(image_choose(png.data, at, &mark).obstacle, IMAGE_NOT_A_PNG, IMAGE_DAMAGED);
         ((uint8_t *)png.data)[at] ^= (uint8_t)(1 << random_below(&seed, 8));
