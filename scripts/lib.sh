@@ -42,9 +42,10 @@ install_packages() {
     done
     ((${#missing[@]})) || return 0
     echo "Installing ${missing[*]}" >&2
+    local in_turn=(as_root flock --close "$root") # Scripts that run side by side share one apt.
     # One broken source fails the update, yet the others may well have what is needed.
-    as_root apt-get update -qq >&2 || true
-    as_root env DEBIAN_FRONTEND=noninteractive \
+    "${in_turn[@]}" apt-get update -qq >&2 || true
+    "${in_turn[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq -y --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}" >/dev/null
 }
 
