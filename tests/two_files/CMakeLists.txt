@@ -7,7 +7,7 @@ endif()
 set(source "${LARDER_TWO_FILES_DIR}/larder.c")
 set_source_files_properties("${source}" PROPERTIES GENERATED ON)
 foreach(form whole without_platform)
-  add_library(two_files_${form} OBJECT "${source}")
+  add_library(two_files_${form} OBJECT EXCLUDE_FROM_ALL "${source}")
   add_dependencies(two_files_${form} larder_two_files)
   target_compile_options(two_files_${form} PRIVATE -std=c11 -Wall -Werror)
 endforeach()
@@ -50,8 +50,13 @@ function(run_on_two_files name)
   endforeach()
 endfunction()
 
-run_on_two_files(runtime huge_asset many_files) # Each takes seconds, most of them the disk's.
-foreach(name conformance packs platform loading watch zip mods)
+# For another system, only what differs there: its platform files, and the libraries inside larder.c.
+set(names packs platform zip)
+if(NOT CMAKE_CROSSCOMPILING)
+  run_on_two_files(runtime huge_asset many_files) # Each takes seconds, most of them the disk's.
+  list(APPEND names conformance loading watch mods)
+endif()
+foreach(name IN LISTS names)
   if(TARGET test_${name})
     run_on_two_files(${name})
   endif()
@@ -61,4 +66,10 @@ if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   larder_add_python_test(two_files_game SCRIPT test_game.py
     ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support" "LARDER_SOURCES=${LARDER_SOURCES}"
                 "CC=${CMAKE_C_COMPILER}")
+endif()
+
+if(LARDER_WINE_PREFIX)
+  larder_add_python_test(two_files_msvc SCRIPT test_msvc.py
+    ARGS "${LARDER_TWO_FILES_DIR}" "${CMAKE_CROSSCOMPILING_EMULATOR}"
+    ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support")
 endif()
