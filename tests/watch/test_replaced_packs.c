@@ -91,7 +91,6 @@ TEST(a_patch_stays_on_the_same_base_and_goes_with_another)
     expect_misses("added.txt");
 }
 
-#if !defined(_WIN32) /* which lets nobody write to a mounted pack */
 static void write_over(const char *name, larder_bytes pack)
 {
     FILE *const file = fopen(scratch_path(name), "wb");
@@ -135,7 +134,6 @@ TEST(a_base_that_is_written_over_with_the_same_files_keeps_its_patch)
     expect_finds("added.txt", "new:added.txt");
     expect_finds("kept.raw", "old:kept.raw");
 }
-#endif
 
 TEST(a_loose_file_of_a_pack_is_followed_on_disk)
 {
