@@ -18,11 +18,12 @@ LIBRARIES = {
 COMMAND_NEEDS = [
     "expat/[^2.5]",
     "jansson/[^2.14]",
-    "libarchive/[^3.6]",
     "libiconv/[^1.17]",
     "libpng/[^1.6]",
     "utf8proc/[^2.6]",
 ]
+# Without these, Conan's libarchive reads no .7z, .tar.xz, .tar.bz2 or .tar.zst.
+ARCHIVE_OPTIONS = {f"with_{codec}": True for codec in ("bzip2", "lz4", "lzma", "zstd")}
 
 
 class Larder(ConanFile):
@@ -54,6 +55,8 @@ class Larder(ConanFile):
             )
 
     def requirements(self) -> None:
+        if self.has("command"):  # First, since its recipe may pin what the ranges below leave open.
+            self.requires("libarchive/[^3.6]", options=ARCHIVE_OPTIONS)
         self.requires("xxhash/[^0.8]", libs=False, visible=False)
         self.requires("zstd/[^1.5]")
         for option, (_, reference) in LIBRARIES.items():
@@ -94,7 +97,9 @@ class Larder(ConanFile):
         # Larder's own CMake package has larder_add_pack and the components; Conan's would not.
         self.cpp_info.set_property("cmake_find_mode", "none")
         self.cpp_info.builddirs = ["lib/cmake/larder"]
-        parts = [*filter(self.has, LIBRARIES), "remote", "update", "delta"]
+        parts = [*filter(self.has, LIBRARIES), "fileutils", "remote", "update", "delta"]
+        if self.has("http") and self.has("crypto"):
+            parts.insert(0, "update_url")
         self.cpp_info.libs = [*(f"larder-{part}" for part in parts), "larder"]
         if self.settings.os in ("Linux", "FreeBSD"):  # type: ignore[attr-defined]
             self.cpp_info.system_libs = ["pthread"]

@@ -6,10 +6,7 @@ vcpkg_check_features(OUT_FEATURE_OPTIONS features FEATURES
 # The command would take up a library that some other port has brought.
 set(unwanted "")
 if(NOT "http" IN_LIST FEATURES)
-  string(APPEND unwanted curl,)
-endif()
-if(NOT "zip" IN_LIST FEATURES)
-  string(APPEND unwanted zip,)
+  set(unwanted curl)
 endif()
 
 vcpkg_cmake_configure(SOURCE_PATH "${CMAKE_CURRENT_LIST_DIR}"
