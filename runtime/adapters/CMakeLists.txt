@@ -1,4 +1,4 @@
-# The adapters. Those for SDL and Lua are headers, which use the game's own copy of that library.
+# The adapters. Those for SDL, raylib and Lua are headers, which use the game's own copy of that library.
 include(android.cmake)
 
 set(has_physfs OFF)
@@ -13,6 +13,7 @@ option(LARDER_WITH_COCOS "Build larder::cocos, a FileUtils for cocos2d-x" ${PROJ
 option(LARDER_WITH_AXMOL "Build larder::axmol, a FileUtils for axmol" ${PROJECT_IS_TOP_LEVEL})
 option(LARDER_WITH_SDL2 "Provide larder::sdl2, assets as SDL2 streams" ${PROJECT_IS_TOP_LEVEL})
 option(LARDER_WITH_SDL3 "Provide larder::sdl3, assets as SDL3 streams" ${PROJECT_IS_TOP_LEVEL})
+option(LARDER_WITH_RAYLIB "Provide larder::raylib, for its loaders" ${PROJECT_IS_TOP_LEVEL})
 option(LARDER_WITH_LUA "Provide larder::lua, for require and dofile" ${PROJECT_IS_TOP_LEVEL})
 option(LARDER_WITH_PHYSFS "Build larder::physfs, which needs PhysicsFS" ${has_physfs})
 
@@ -53,6 +54,10 @@ endif()
 if(LARDER_WITH_SDL3)
   larder_add_library(sdl3 DESCRIPTION "Larder's assets as SDL3 streams"
     HEADERS ${headers}/sdl3.h USES runtime)
+endif()
+if(LARDER_WITH_RAYLIB)
+  larder_add_library(raylib DESCRIPTION "Larder's assets for raylib's loaders"
+    HEADERS ${headers}/raylib.h USES runtime)
 endif()
 if(LARDER_WITH_LUA)
   larder_add_library(lua DESCRIPTION "Lua's require, dofile and loadfile through Larder"

@@ -56,9 +56,11 @@ const char *repeated(const char *text, size_t times)
 
 static const char *from_working_directory(const char *directory, const char *name)
 {
-    larder_path working;
+    static larder_path working; /* the first, since a test may change it */
     larder_error error;
-    check(larder_os_find_place(LARDER_OS_WORKING, NULL, &working, &error), &error);
+    if (working.length == 0) {
+        check(larder_os_find_place(LARDER_OS_WORKING, NULL, &working, &error), &error);
+    }
     const int length = (int)working.length - (working.text[working.length - 1] == '/');
     return text_of("%.*s/%s/%s", length, working.text, directory, name);
 }
