@@ -317,6 +317,7 @@ class TakingAway(PageTest):
                 ["ui/1.png", "2", "Perhaps in use"],
             ],
         )
+        self.assertIn("main.cpp", copied[3][3])
 
         page.evaluate("void (URL.createObjectURL = file => (window.saved = file, '#saved'))")
         page.evaluate("void (HTMLAnchorElement.prototype.click = () => {})")
@@ -341,6 +342,7 @@ class Cards(PageTest):
         self.assertEqual(page.texts(".group b"), ["8.8 KiB wasted", "4.8 KiB wasted"])
         page.click("#waste [value=memory]")
         self.assertEqual(page.texts(".group .path")[0], "a.png")
+        self.assertEqual(page.texts(".group:first-child .loads, .loads"), ["loaded twice"])
 
     def test_a_search_tells_of_matches_that_a_filter_hides(self):
         page = self.show(GAME, view="#level=error&type=Audio&search=logo")

@@ -47,7 +47,7 @@ function extensionOf(path) {
 }
 
 /** @param {CheckReport} report */
-function readFiles({ files: { paths, raw, packed, use, reason = [] }, reasons }) {
+function readFiles({ files: { paths, raw, packed, use, reason }, reasons }) {
   return paths.map((path, i) => {
     const start = path.lastIndexOf("/") + 1;
     const extension = extensionOf(path);
