@@ -85,6 +85,16 @@ class Transports(unittest.TestCase):
             self.fetch(server.url, *[("big", n, 10) for n in range(5)], how="in-turn")
             self.assertEqual(len({request.connection for request in server.requests()}), 1)
 
+    @unittest.skipUnless(servers.NODE_TOOLS.exists(), "run `npm ci` in tests/http")
+    def test_npms_hosts_resume_a_download(self):
+        (self.dir / "big").rename(self.dir / "big.lpak")
+        for program in "http-server", "vite":
+            with servers.NodeHost(program, self.dir) as server:
+                for offset in 1, SIZE - 1:
+                    lines = self.fetch(server.url, ("big.lpak", offset, 0))
+                    self.assertEqual(lines, [f"{offset} {SIZE} range"])
+                    self.assertTrue(self.got() == DATA[offset:])
+
     @needs_nginx
     def test_tls(self):
         with Server(self.dir) as plain:

@@ -30,6 +30,9 @@ def main(directory):
                "--sign", directory / f"{keys}.secret", "--key", directory / f"{keys}.key")
         larder("pack", directory / "small", "-o", directory / f"{keys}-encrypted.lpak",
                "--key", directory / f"{keys}.key")
+    signed = directory / "ours-signed.lpak"
+    larder("pack", directory / "small", "-o", signed, "--sign", directory / "ours.secret")
+    larder("patch", signed, directory / "other-0.lpak", "-o", directory / "unsigned.patch.lpak")
 
 
 if __name__ == "__main__":

@@ -175,3 +175,19 @@ TEST(neighbours_share_transfers_whatever_their_priorities)
     assert_in_range(host.requests, 1, 5);
     stop();
 }
+
+TEST(a_queue_takes_the_structs_of_other_releases)
+{
+    /* What lies past a struct's size is neither read nor written. */
+    start((larder_queue_options){offsetof(larder_queue_options, memory_limit), .no_threads = true,
+                                 .memory_limit = 1});
+    host.is_paused = true;
+    ask(tile(0), 0);
+    ask(tile(1), 0);
+    (void)larder_queue_pump(queue);
+    assert_true(progress_of_queue().memory == 10 * 1024);
+    larder_queue_progress progress = {offsetof(larder_queue_progress, memory), .memory = 7};
+    larder_queue_get_progress(queue, &progress);
+    assert_true(progress.files == 2 && progress.memory == 7);
+    stop();
+}

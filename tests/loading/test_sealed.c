@@ -77,3 +77,16 @@ TEST(an_unsigned_pack_does_not_take_a_signed_ones_place_unasked)
     close_remote();
     use_keys(NULL, NULL);
 }
+
+TEST(an_unsigned_patch_does_not_join_a_signed_base_unasked)
+{
+    mount_fixture("ours-signed.lpak");
+    serve("unsigned.patch.lpak");
+    expect_status(try_mount_remote(), LARDER_UNTRUSTED);
+    expect_message("allow_unsigned");
+    close_remote();
+    remote_options.allow_unsigned = true;
+    mount_remote();
+    expect_file("other-0", "b.bin");
+    close_remote();
+}
