@@ -57,6 +57,16 @@ if(CMAKE_CXX_COMPILER AND UNIX)
   if(TARGET larder::cocos)
     add_class_test(adapter_cocos_3_13 11 COCOS2D_VERSION=0x00031300)
     add_class_test(adapter_cocos_4_0 11 COCOS2D_VERSION=0x00040000)
+    if(TARGET larder::update_url) # The others show that a game without updates need not link it.
+      target_sources(test_adapter_cocos_4_0 PRIVATE test_updates.cpp)
+      target_compile_definitions(test_adapter_cocos_4_0 PRIVATE TEST_UPDATES)
+      target_link_libraries(test_adapter_cocos_4_0 PRIVATE larder_update_url_internal)
+      larder_add_python_test(adapter_cocos_updates SCRIPT test_updates.py
+        ARGS $<TARGET_FILE:test_adapter_cocos_4_0> LABELS threads
+        ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support:${PROJECT_SOURCE_DIR}/tests/http")
+      set_tests_properties(adapter_cocos_4_0 adapter_cocos_updates
+        PROPERTIES RESOURCE_LOCK scratch/cocos40000)
+    endif()
   endif()
   if(TARGET larder::axmol)
     add_class_test(adapter_axmol 17 MOCK_AXMOL)

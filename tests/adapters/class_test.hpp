@@ -70,5 +70,6 @@ inline int tearDown(void **)
 #define ROW(test) cmocka_unit_test_setup_teardown(test, setUp, tearDown)
 
 int runChangeTests();
+int runUpdateTests(const char *url, const char *folder);
 
 #endif

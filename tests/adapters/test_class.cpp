@@ -292,8 +292,15 @@ void hasWhatOnlyThisEngineHas(void **)
 
 } // namespace
 
-int main()
+int main(int count, char **arguments)
 {
+#ifdef TEST_UPDATES
+    if (count == 3) {
+        return runUpdateTests(arguments[1], arguments[2]);
+    }
+#else
+    (void)count, (void)arguments;
+#endif
     const CMUnitTest tests[] = {
         ROW(keepsWhatWasSetBeforeIt),
         ROW(runsOnLooseFiles),

@@ -296,10 +296,14 @@ private:
         now.struct_size = sizeof now;
         const larder_update_phase phase = updates().calls->poll(updater(), &now, nullptr);
         if (phase == LARDER_UPDATE_AVAILABLE && isNews(toldAvailable_, now.newest, now.total)) {
+            toldProgress_ = {0, now.total};
             tell(updates().onAvailable, now.total);
         } else if (phase == LARDER_UPDATE_DOWNLOADING &&
                    isNews(toldProgress_, now.done, now.total)) {
             tell(updates().onProgress, now.done, now.total);
+        } else if (phase == LARDER_UPDATE_READY && toldProgress_.first != toldProgress_.second) {
+            toldProgress_.first = toldProgress_.second; /* the last bytes came between two frames */
+            tell(updates().onProgress, toldProgress_.first, toldProgress_.second);
         } else if (phase == LARDER_UPDATE_READY && isNews(toldReady_, now.newest, 1)) {
             if (updates().switchAtOnce) {
                 changeRelease(&UpdateCalls::switchRelease);

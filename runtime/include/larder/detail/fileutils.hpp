@@ -13,6 +13,7 @@
 #include <larder/android.h>
 #endif
 
+#include <cstdio>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -144,7 +145,9 @@ private:
 
     template <class Engine> static void logUpdateFailure(void *, const larder_error *error) noexcept
     {
-        logForC<Engine>(nullptr, error->message);
+        char line[sizeof error->message + 16];
+        std::snprintf(line, sizeof line, "no update: %s", error->message);
+        logForC<Engine>(nullptr, line);
     }
 
     template <class Engine>

@@ -331,7 +331,7 @@ private:
     void reloadTextures()
     {
         for (const std::string &path : changes_.paths) {
-            if (kindByExtension(path) != Loaded::Kind::Image) {
+            if (extensionOf(path) == ".atlas" || extensionOf(path) == ".fnt") {
                 describedStems_.insert(stemOf(path));
             }
         }
@@ -355,10 +355,12 @@ private:
         }
     }
 
-    /* A skeleton's atlas and a bitmap font go by their picture's name. */
+    /* The pages of a skeleton's atlas and of a bitmap font have its name, and perhaps a number. */
     bool isRearranged(const std::string &path) const
     {
-        return rearranged_.count(path) > 0 || describedStems_.count(stemOf(path)) > 0;
+        const std::string stem = stemOf(path);
+        return rearranged_.count(path) > 0 || describedStems_.count(stem) > 0 ||
+               describedStems_.count(stem.substr(0, stem.find_last_not_of("_0123456789") + 1)) > 0;
     }
 
     /* What the game has set on a texture. */
