@@ -7,7 +7,7 @@ import shutil
 import zlib
 
 from check_harness import CheckTest, font, png, sheet, tile_map
-from harness import main, noise
+from harness import alias_plist, main, noise
 
 MAP = tile_map("../art/tiles.png").encode()
 UNREADABLE = {
@@ -66,6 +66,8 @@ class Unread(HonestTest):
         self.game({"m.gltf": model, "m.bin": noise(99), "a.tex": png()}, "old.png")
         self.loads("m.gltf", "a.tex")
         self.assertIn("Delete", self.one("unused", "--unused", paths=["old.png"])["advice"])
+        self.loads("m", "a.tex")
+        self.assertIn("Delete", self.one("unused", "--unused", paths=["old.png"])["advice"])
 
     def test_a_trace_alone_advises_no_deleting(self):
         self.game("a.png", "old.png")
@@ -114,6 +116,10 @@ class Sources(HonestTest):
                 with self.subTest(option):
                     found = self.one("unused", "--unused", option, paths=["old.png"])
                     self.assertIn("Delete", found["advice"])
+
+    def test_a_folder_that_it_lists(self):
+        self.game("music/a.ogg", "old.png", py="for f in os.listdir(join(top, 'music')): play(f)")
+        self.assertUsage(perhaps=["music/a.ogg"], unused=["old.png"])
 
     def test_sources_among_the_assets_are_never_listed(self):
         self.game({"src/main.c": 'f("a.png");', "src/x.rs": "", "src/notes.txt": ""})
@@ -181,6 +187,11 @@ class Findings(HonestTest):
         self.game({"res/a.material": material, "res/ui/s.plist": sheet("s.png")}, "res/ui/s.png")
         self.game(cpp='addSearchPath("res");')
         self.assertEqual(self.find("missing-reference"), [])
+        self.loads("s.plist")
+        (self.dir / "Resources/res/a.material").unlink()
+        self.write("a.plist", alias_plist({"s.plist": "res/ui/s.plist"}))
+        said = self.one("missing-reference", "--aliases=a.plist")["message"]
+        self.assertRegex(said, "^s.png is missing .* did you mean res/ui/s.png")
 
     def test_a_quoted_name_with_a_comma(self):
         self.game({"t.csv": '1,"ui/hi, you.png","a.png,b.png"'}, "ui/hi, you.png", "a.png", "b.png")
@@ -203,7 +214,7 @@ class Findings(HonestTest):
 
     def test_paths_prints_the_unused_files_alone(self):
         self.game("a.png", "b/old 1.png", "c/1.png", "old.png", cpp='f("a.png", "c/%d.png");')
-        self.assertEqual(self.text("--format=paths"), "b/old 1.png\nold.png\n")
+        self.assertEqual(self.text("--format=paths").splitlines(), ["b/old 1.png", "old.png"])
 
 
 class Bundles(HonestTest):
@@ -212,9 +223,11 @@ class Bundles(HonestTest):
             "a.pkm": "", "a.pkm@alpha": "1", "bg.png": "2", "bg@2x.png": "3", "walk/1.png": "4",
             "s.lua": 'f("bg.png")', "d.json": '["walk/"]', "hero.json": '{"bones": []}',
             "hero.atlas": "page.png\nsize: 1,1\n", "page.png": "5",
+            "boss.skel": b"\0\0bones", "boss.atlas": "page.png\nsize: 2,2\n",
         }
         self.game(kept, "old.png")
-        found = self.needed("a.pkm", "s.lua", "d.json", "hero.json", options=["--strict"])
+        listed = "a.pkm", "s.lua", "d.json", "hero.json", "boss.skel"
+        found = self.needed(*listed, options=["--strict"])
         self.assertEqual(found, (sorted(kept), ""))
 
     def random_game(self, chance):

@@ -29,11 +29,14 @@ static const char *target_of(check_result *check, const table *written, const us
     const bool is_bare = one->asked.target.form != NAME_PATH && !*one->asked.home;
     for (size_t i = 0; is_bare && i < search_paths->count; i++) {
         const char *path = check_clean(check, search_paths->items[i], one->asked.target.name);
-        if (table_find(written, path)) {
+        if (table_find(written, path) && inventory_find(&check->assets, path) == NO_FILE) {
             return path;
         }
     }
-    return check_clean(check, one->asked.home, one->asked.target.name);
+    const char *path = check_clean(check, one->asked.home, one->asked.target.name);
+    const bool is_there =
+        inventory_find(&check->assets, path) != NO_FILE; /* but not by this name */
+    return is_there ? check_clean(check, "", one->asked.target.name) : path;
 }
 
 static table targets_as_written(check_result *check)

@@ -82,12 +82,9 @@ void find_unused_files(check_result *check)
         report_possible(check, &by_reason.rows.items[i]);
     }
     if (2 * perhaps > check->summary.files) {
-        LIST_ADD(
-            check->summary.unchecked,
-            check_text(check,
-                       "The check cannot tell whether the game uses %zu of its %s. Record a "
-                       "trace with larder_record and larder_write_trace, and give it as --trace.",
-                       perhaps, cli_count(check->summary.files, "file").text));
+        LIST_ADD(check->summary.unchecked,
+                 "The check cannot tell whether most files are in use. Record a trace with "
+                 "larder_record and larder_write_trace, and give it as --trace.");
     }
     table_release(&by_folder);
     table_release(&by_reason);

@@ -1,4 +1,4 @@
-/* Parses JSON, and tells which .json files are worth parsing. */
+/* Parses JSON, and steps through its strings. */
 #include "json.h"
 
 #include "../text/slices.h"
@@ -95,7 +95,7 @@ bool visit_json_strings(larder_name text, json_string_fn *visit, void *user)
             unescaped = json_loadb(at.string.text - 1, at.string.length + 2, JSON_DECODE_ANY, NULL);
         }
         const json_text string = {unescaped != NULL ? text_of_json(unescaped) : at.string, at.key,
-                                  at.line, text_starts(cli_trim(at.rest), ":")};
+                                  at.line, at.depth, text_starts(cli_trim(at.rest), ":")};
         visit(user, &string);
         json_decref(unescaped);
     }
@@ -146,39 +146,6 @@ void visit_json_objects(reading *file, const json_t *value, json_object_fn *visi
         for (void *at = json_object_iter(object); at != NULL;
              at = json_object_iter_next(object, at)) {
             visit_json_objects(file, json_object_iter_value(at), visit);
-        }
-    }
-}
-
-/* Most .json files are a game's own data, which may be large, or not strictly JSON. The strings at
- * the top level tell: a sure sign makes a broken file a fault, and a hint only earns it a parse. */
-void read_json(reading *file)
-{
-    static const char *const studio_signs[] = {"armature_data", "widgetTree", "nodeTree", NULL};
-    static const char *const tiled_signs[] = {
-        "tiledversion",     "nextobjectid", "nextlayerid", "renderorder",
-        "compressionlevel", "tilewidth",    NULL};
-    static const char *const tiled_hints[] = {"tilesets", "tileset", "template", "world", NULL};
-
-    bool hinted = false;
-    for (scanner at = scanner_of(text_of_file(file->bytes)); next_string(&at);) {
-        if (at.depth != 1) {
-            continue;
-        }
-        if (text_is_any(at.string, studio_signs)) {
-            read_json_with(file, read_studio_tree);
-            return;
-        }
-        if (text_is_any(at.string, tiled_signs)) {
-            read_json_with(file, read_tiled_tree);
-            return;
-        }
-        hinted = hinted || text_is_any(at.string, tiled_hints);
-    }
-    if (hinted) {
-        read_json_with(file, read_tiled_tree);
-        if (file->status != LARDER_OVER_LIMIT) {
-            file->status = LARDER_OK;
         }
     }
 }

@@ -27,6 +27,7 @@ typedef struct json_text {
     larder_name text;
     larder_name key; /* the latest before it */
     uint32_t line;
+    size_t depth; /* 1 at the top level */
     bool is_key;
 } json_text;
 

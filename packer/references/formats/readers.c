@@ -2,12 +2,49 @@
 #include "format.h"
 
 #include "../text/slices.h"
-#include "reading.h"
+#include "json.h"
 
 typedef struct format {
     const char *extension;
     format_reader *read;
 } format;
+
+typedef struct json_signs {
+    json_reader *read;
+    bool is_sure;
+} json_signs;
+
+static void note_sign(void *user, const json_text *string)
+{
+    static const char *const studio_signs[] = {"armature_data", "widgetTree", "nodeTree", NULL};
+    static const char *const tiled_signs[] = {
+        "tiledversion",     "nextobjectid", "nextlayerid", "renderorder",
+        "compressionlevel", "tilewidth",    NULL};
+    static const char *const tiled_hints[] = {"tilesets", "tileset", "template", "world", NULL};
+    json_signs *signs = user;
+    if (string->depth != 1 || signs->is_sure) {
+        return;
+    }
+    if (text_is_any(string->text, studio_signs)) {
+        *signs = (json_signs){read_studio_tree, true};
+    } else if (text_is_any(string->text, tiled_signs) || text_is_any(string->text, tiled_hints)) {
+        *signs = (json_signs){read_tiled_tree, text_is_any(string->text, tiled_signs)};
+    }
+}
+
+/* Most .json files are a game's own data, which may be large, or not strictly JSON. The strings at
+ * the top level tell: a sure sign makes a broken file a fault, and a hint only earns it a parse. */
+static void read_json(reading *file)
+{
+    json_signs signs = {0};
+    visit_json_strings(text_of_file(file->bytes), note_sign, &signs);
+    if (signs.read != NULL) {
+        read_json_with(file, signs.read);
+    }
+    if (!signs.is_sure && file->status != LARDER_OVER_LIMIT) {
+        file->status = LARDER_OK;
+    }
+}
 
 static const format formats[] = {
     {".plist", read_plist},

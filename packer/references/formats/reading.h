@@ -24,8 +24,8 @@ typedef struct reading {
 typedef void format_reader(reading *file);
 
 format_reader read_bmfont, read_c3b, read_c3t, read_csb, read_glb, read_gltf, read_mtl, read_obj,
-    read_json, read_material, read_plist, read_spine_atlas, read_studio_json, read_tiled_json,
-    read_tmx, read_tsx, read_tiled_template;
+    read_material, read_plist, read_spine_atlas, read_studio_json, read_tiled_json, read_tmx,
+    read_tsx, read_tiled_template;
 
 /* How the engine follows one kind of reference. */
 typedef struct reference_rule {

@@ -143,7 +143,7 @@ bool string_target_at(const char *path, const file_string *string, size_t turn,
 
 /* ---- Files that need no name ----------------------------------------------------------------- */
 
-static void visit_companion(const edge_search *search, size_t kept, const char *middle,
+static bool visit_companion(const edge_search *search, size_t kept, const char *middle,
                             const char *end, const char *why)
 {
     const char *own = search->file->path;
@@ -155,9 +155,11 @@ static void visit_companion(const edge_search *search, size_t kept, const char *
     if (file != NO_FILE) {
         search->visit(search->user, &(edge){EDGE_COMPANION, .file = file, .why = why});
     }
+    return file != NO_FILE;
 }
 
-static void visit_companions(const edge_search *search)
+/* Returns whether the file is a skeleton, which names nothing but the regions of its atlas. */
+static bool visit_companions(const edge_search *search)
 {
     static const struct {
         const char *ending;
@@ -180,12 +182,14 @@ static void visit_companions(const edge_search *search)
     for (size_t i = 0; size_suffixes[i] != NULL; i++) {
         visit_companion(search, stem, size_suffixes[i], path.text + stem, "another size of");
     }
+    bool is_skeleton = false;
     for (size_t i = 0; i < LARDER_COUNT(atlases); i++) {
         if (text_has_extension(path, atlases[i].ending)) {
-            visit_companion(search, path.length - strlen(atlases[i].ending), "", atlases[i].instead,
-                            "the atlas of");
+            is_skeleton |= visit_companion(search, path.length - strlen(atlases[i].ending), "",
+                                           atlases[i].instead, "the atlas of");
         }
     }
+    return is_skeleton;
 }
 
 /* ---- Names that cannot be seen --------------------------------------------------------------- */
@@ -220,7 +224,7 @@ static void visit_unseen(const edge_search *search)
     const inventory_file *file = search->file;
     const char *cause = unread_cause(file);
     const bool is_known = is_known_to_name_files(file->path) || format_is_known(file->path);
-    const bool is_buffer = search->load->asker == DOCUMENT_MODEL && !is_known;
+    const bool is_buffer = search->load->is_of_model && !is_known;
     if (is_buffer || (!cause && !(file->document.kind == DOCUMENT_FOREIGN &&
                                   is_known_to_name_files(file->path)))) {
         return;
@@ -261,8 +265,7 @@ void each_edge(const finder *names, const file_load *load, edge_set wanted, edge
                                 .string = string});
         }
     }
-    if (wanted == GUESSED_EDGES) {
-        visit_companions(&search);
+    if (wanted == GUESSED_EDGES && !visit_companions(&search)) {
         visit_unseen(&search);
     }
 }

@@ -40,8 +40,8 @@ typedef struct lookup {
 typedef struct file_load {
     size_t file;
     lookup asked;
-    const char *found;   /* the engine's full path for it, less the root */
-    document_kind asker; /* DOCUMENT_FOREIGN unless an asset of a known format asked */
+    const char *found; /* the engine's full path for it, less the root */
+    bool is_of_model;  /* a model names it */
 } file_load;
 
 typedef enum edge_kind {

@@ -66,6 +66,8 @@ void add_use(game_graph *graph, const device *on, const request *asked, answer g
             facts->first_use = graph->uses.count;
             facts->reach = asked->reach;
         }
+        facts->is_of_model |= asked->referrer != NO_FILE && asked->target.form == NAME_PATH &&
+                              graph_file(graph, asked->referrer)->document.kind == DOCUMENT_MODEL;
         const file_usage usage =
             asked->reason || asked->target.form == NAME_PATTERN ? USAGE_PERHAPS : USAGE_CERTAIN;
         if (usage > facts->usage && asked->reach != REACH_NONE) {

@@ -89,6 +89,7 @@ typedef struct file_facts {
     file_usage usage;
     size_t best_use;    /* the one that gave it that, or NO_USE */
     bool lacks_file;    /* one of its references finds nothing */
+    bool is_of_model;   /* a model names it */
     const char *unread; /* if the game may load it, why its names may have gone unseen */
 } file_facts;
 

@@ -153,9 +153,7 @@ static void follow(device_walk *walk, use one, size_t number, edge_set wanted, e
     const size_t file = one.got.file;
     const char *path = inventory_examine(graph->assets, file)->path;
     file_load load = {file, one.asked.target, one.got.engine_path ? one.got.engine_path : path,
-                      one.asked.referrer == NO_FILE
-                          ? DOCUMENT_FOREIGN
-                          : graph_file(graph, one.asked.referrer)->document.kind};
+                      graph->facts[file].is_of_model};
     edge_walk from = {walk, game_request("", FROM_ASSET, asset_place(path, 0))};
     if (wanted == NAMED_EDGES) {
         if (load.asked.route == ROUTE_GUESS) {

@@ -61,30 +61,16 @@ bool holds_words(larder_name name, const char *const *runs)
 
 bool lists_folders(larder_name word)
 {
-    static const char *const listers[] = {"listFiles",
-                                          "listFilesRecursively",
-                                          "getDirectoryItems",
-                                          "enumerate",
-                                          "opendir",
-                                          "scandir",
-                                          "readdir",
-                                          "readdirSync",
-                                          "directory_iterator",
-                                          "FindFirstFile",
-                                          "FindFirstFileA",
-                                          "recursive_directory_iterator",
-                                          "FindFirstFileW",
-                                          "LoadDirectoryFiles",
-                                          "LoadDirectoryFilesEx",
-                                          "larder_list",
-                                          "larder_walk",
-                                          "PHYSFS_enumerateFiles",
-                                          "lfs",
-                                          "PHYSFS_enumerate",
-                                          "SDL_GlobDirectory",
-                                          "_findfirst",
-                                          "SDL_EnumerateDirectory",
-                                          NULL};
+    /* clang-format off */
+    static const char *const listers[] = {
+        "listFiles", "listFilesRecursively", "getDirectoryItems", "enumerate", "lfs",
+        "opendir", "scandir", "readdir", "readdirSync", "_findfirst",
+        "directory_iterator", "recursive_directory_iterator",
+        "FindFirstFile", "FindFirstFileA", "FindFirstFileW",
+        "LoadDirectoryFiles", "LoadDirectoryFilesEx", "larder_list", "larder_walk",
+        "PHYSFS_enumerateFiles", "PHYSFS_enumerate", "SDL_GlobDirectory", "SDL_EnumerateDirectory",
+        NULL};
+    /* clang-format on */
     return text_is_any(word, listers);
 }
 
