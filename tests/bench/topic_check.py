@@ -32,11 +32,22 @@ def make_ruled_game(corpus: Path) -> None:
     (corpus / "game.cpp").write_text("".join(f'load("{name}");\n' for name in names), "utf-8")
 
 
+def list_data_files(tree: Path, trace: Path) -> Path:
+    """With these for a trace, the check reads all that may name a picture or a sound."""
+    media = {".png", ".jpg", ".webp", ".ogg", ".wav", ".ttf"}
+    paths = (path for path in sorted(tree.rglob("*")) if path.is_file())
+    names = (path.relative_to(tree).as_posix() for path in paths if path.suffix not in media)
+    trace.write_text("\n".join(names), "utf-8")
+    return trace
+
+
 def unused(bench: Bench) -> None:
     ruled = once(bench.corpora.directory / "many-rules", make_ruled_game)
+    wesnoth = bench.corpora.game("wesnoth") / "tree"
+    trace = list_data_files(wesnoth, bench.fresh("data.txt"))
     cases: list[tuple[str, Path, list[str], list[str]]] = [
         ("check_rules", ruled / "tree", RULES, [f"--code={ruled / 'game.cpp'}"]),
-        ("check_unused", bench.corpora.game("wesnoth") / "tree", [], []),
+        ("check_unused", wesnoth, [], [f"--trace={trace}"]),
     ]
     for measure, tree, rules, code in cases:
         check: list[str | Path] = [bench.larder, "check", tree, "--jobs=2", "--unused"]
@@ -47,7 +58,7 @@ def unused(bench: Bench) -> None:
 
 CASES = {
     "check_rules": "10,000 files named in code, under 60 search paths and 6 resolutions",
-    "check_unused": "wesnoth, with --unused",
+    "check_unused": "wesnoth, with --unused and every data file loaded",
 }
 GROUPS = [unused]
 RATIOS = [
