@@ -106,14 +106,16 @@ TEST(a_mod_takes_the_case_of_a_game_that_ignores_it)
 
 TEST(so_does_a_pack_and_a_zip_that_is_mounted_alone)
 {
-    mount_recipe(&(pack_recipe){.place = "game", .paths = LIST("ui/a.png"), .ignore_case = true});
+    const pack_recipe base = {.place = "game", .paths = LIST("ui/a.png"), .ignore_case = true};
+    mount_recipe(&base);
     put_fixture("root/mods/hats.lpak", "wrapped.lpak");
     mount_all();
     expect_text("ui/a.png", "wrapped");
     expect_text("hat", "wrapped");
-    delete_tree("root/mods");
-    mount_all();
 
+    reopen_game();
+    mount_recipe(&base);
+    larder_accept_zips(game.context);
     put_zip("music", LIST("UI/A.PNG", "UI/.DS_Store"));
     mount_path("mods/music");
     expect_mods_file("ui/a.png", "ui/a.png", "UI/A.PNG");

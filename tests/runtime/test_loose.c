@@ -19,6 +19,7 @@ static larder_layer ship(const char *name, const char *folder, const char *mount
 
 static void start_with_the_base(void)
 {
+    close_game(); /* or Windows keeps the folder of a mounted pack */
     delete_tree("root");
     put_text("root/m.ogg", "base:m.ogg");
     reopen_game();

@@ -118,7 +118,7 @@ void put_bytes(const char *name, const void *data, size_t size)
     }
     larder_os_draft draft;
     larder_error error;
-    check(larder_os_draft_begin(&draft, scratch_path(name), 0, &error), &error);
+    check(larder_os_draft_begin(&draft, scratch_path(name), LARDER_DRAFT_DISPLACE, &error), &error);
     check(larder_os_draft_write(&draft, data, size, &error), &error);
     check(larder_os_draft_commit(&draft, &error), &error);
 }
