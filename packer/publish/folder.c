@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../common/bytes.h"
 #include "../../common/platform/append.h"
 #include "../../runtime/crypto/seal.h"
 #include "../support/files.h"
@@ -87,6 +88,24 @@ larder_status published_lock(const char *folder, bool has_number, larder_os_file
     }
     free(path);
     return status;
+}
+
+uint64_t published_last_number(const larder_os_file *lock)
+{
+    uint8_t bytes[8];
+    return lock->size == sizeof bytes &&
+                   larder_os_read(lock, LOCK_FILE, 0, bytes, sizeof bytes, NULL) == LARDER_OK
+               ? larder_get64(bytes)
+               : 0;
+}
+
+void published_keep_number(larder_os_file *lock, uint64_t number)
+{
+    uint8_t bytes[8];
+    larder_put64(bytes, number);
+    if (larder_os_truncate(lock, LOCK_FILE, 0, NULL) == LARDER_OK) {
+        (void)larder_os_append(lock, LOCK_FILE, bytes, sizeof bytes, NULL);
+    }
 }
 
 /* ---- Signatures ------------------------------------------------------------------------------ */

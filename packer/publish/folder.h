@@ -15,6 +15,11 @@ typedef struct published_line {
  * nothing is left in it and the caller `has_number` to go on from. */
 larder_status published_lock(const char *folder, bool has_number, larder_os_file *lock,
                              larder_error *error);
+/* The lock file remembers the last number, which tells a manifest that an older one has replaced.
+ * It is 0 if unknown. */
+uint64_t published_last_number(const larder_os_file *lock);
+void published_keep_number(larder_os_file *lock, uint64_t number);
+
 /* A signed manifest must be the work of --sign or of a --trust key, since what it says is about to
  * be signed again. If its history is lost, that is LARDER_NOT_FOUND, with the recent steps. */
 larder_status published_read(const char *folder, const key_options *keys, published_line *contents,

@@ -21,6 +21,7 @@ typedef struct publisher {
     const publish_options *options;
     char *work; /* a directory of its own inside the folder, so on the same disk */
     char *made; /* each file in turn, until it has a hash */
+    larder_os_file lock;
     cli_pack pack;
     published_line older;
     published_line newer;
@@ -254,6 +255,13 @@ static larder_status choose_settings(publisher *self, larder_error *error)
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, options->to,
                            "is at release %llu, and --number must be higher",
                            (unsigned long long)older->release);
+    }
+    const uint64_t last = published_last_number(&self->lock);
+    if (older->release < last && newer->release <= last) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, options->to,
+                           "has been at release %llu, and its manifest is older; restore the last "
+                           "one, or give a higher --number",
+                           (unsigned long long)last);
     }
     if (older->release > 0 && !older->is_signed && options->keys.sign != NULL) {
         cli_warning("%s was not signed until now, so its release %llu is taken on trust",
@@ -541,6 +549,9 @@ static larder_status publish_locked(publisher *self, larder_error *error)
     if (status == LARDER_OK) {
         status = published_write(options->to, &options->keys, &self->newer, error);
     }
+    if (status == LARDER_OK) {
+        published_keep_number(&self->lock, self->newer.manifest.release);
+    }
     if (status == LARDER_OK && is_new(self)) {
         published_sweep(options->to, &self->older, &self->newer);
     }
@@ -553,14 +564,13 @@ larder_status cli_publish(const publish_options *options, publish_result *result
     publisher self = {.options = options,
                       .work = cli_join(options->to, ".larder-work"),
                       .made = cli_join(options->to, ".larder-work/made.lpak")};
-    larder_os_file lock;
     larder_status status = examine_pack(&self, error);
     if (status == LARDER_OK) {
-        status = published_lock(options->to, options->number > 0, &lock, error);
+        status = published_lock(options->to, options->number > 0, &self.lock, error);
     }
     if (status == LARDER_OK) {
         status = publish_locked(&self, error);
-        larder_os_close(&lock);
+        larder_os_close(&self.lock);
     }
     *result =
         (publish_result){.manifest = self.newer.manifest, .kept_count = 1, .is_new = is_new(&self)};

@@ -185,6 +185,21 @@ class Losses(Releases):
         os.remove(self.dir / "site/.larder-lock")  # as in a copy from the host
         self.assertMentions(self.refuses(), "has lost its manifest.lman")
 
+    def test_a_manifest_from_a_backup_does_not_use_a_number_twice(self):
+        self.release(1)
+        backup = self.read("site/manifest.lman")
+        self.release(2)
+        self.write("site/manifest.lman", backup)
+        for words in [], ["--number", "2"]:
+            self.assertMentions(self.refuses(*words), "has been at release 2")
+        self.assertEqual(self.release(3, "--number", "3")["release"], 3)
+
+    def test_a_pack_that_is_ready_is_published_as_it_is(self):
+        self.larder("keygen", "-o", "k")
+        keys = "--sign", "k.secret", "--key", "k.key"
+        self.release(1, *keys, packing=keys)
+        self.assertEqual(self.read("site/" + self.manifest()["pack"][0]), self.read("v1.lpak"))
+
     def test_a_first_run_that_failed_is_no_loss(self):
         pack = self.pack({"a.ogg": "b"}, "--loose", "*.ogg", name="loose")
         self.larder("publish", pack, "--to", "site", status=2)
