@@ -22,9 +22,8 @@ larder_add_pack(pantry_assets
   SOURCE Resources
   OUTPUT game.lpak
   BESIDE pantry
-  RESOLUTIONS hd sd
-  IMAGES png
-  CHECK --code game.c
+  OPTIONS_FILE game.options
+  CHECK
   ${signing}
   INSTALL_DESTINATION .)
 install(TARGETS pantry DESTINATION .)
