@@ -1,4 +1,4 @@
-# larder_add_pack: packing as a step of a game's build. docs/build-step.md is its manual.
+# larder_add_pack: packing as a step of a game's build. docs/reference/build-step.md is its manual.
 #
 # This half turns the call into a file of settings and a target. LarderPackStep.cmake is the half
 # that runs during the build.

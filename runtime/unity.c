@@ -1,6 +1,6 @@
 /* The core's folders as one translation unit, for builds that take the source lists of
- * docs/platforms.md. It is also the list of those folders: CMake and scripts/amalgamate.py read
- * them from here, and compile or join each file in them. */
+ * docs/reference/platforms.md. It is also the list of those folders: CMake and
+ * scripts/amalgamate.py read them from here, and compile or join each file in them. */
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "../common/format/index_names.c"
 #include "../common/format/index_read.c"

@@ -1,4 +1,4 @@
-/* The constants of a delta, which docs/format.md specifies.
+/* The constants of a delta, which docs/internals/format.md specifies.
  *
  * A delta is a patch that holds two files of its own. Its `changes` go through the base's files in
  * order and say what becomes of them, and its `literals` are the bytes that the base lacks. */

@@ -1,4 +1,4 @@
-/* The pack format's constants and its trailer. docs/format.md specifies the bytes.
+/* The pack format's constants and its trailer. docs/internals/format.md specifies the bytes.
  *
  * A pack is a zip of two stored members. The first holds the blocks. The second holds the index and
  * ends with the trailer, which a reader finds from the end of the file. */

@@ -1,5 +1,6 @@
 /* Where things lie in an index: shared by its reader and its builder, and specified in
- * docs/format.md. The sections follow the header in the order of this file, without gaps. */
+ * docs/internals/format.md. The sections follow the header in the order of this file, without gaps.
+ */
 #ifndef LARDER_COMMON_FORMAT_INDEX_LAYOUT_H
 #define LARDER_COMMON_FORMAT_INDEX_LAYOUT_H
 

@@ -1,4 +1,4 @@
-/* The codec of the quick levels, which docs/format.md specifies.
+/* The codec of the quick levels, which docs/internals/format.md specifies.
  *
  * It is LZ77 with nothing to decode but records of one width: each is a match and the count of the
  * literals after it, both short enough, as a rule, for one copy of a fixed size. That is over twice

@@ -1,5 +1,5 @@
 /* The caches of the stock cocos2d-x, 3.17 and 4.0: what each is keyed on, and what an entry takes.
- * docs/duplicates.md names the engine's function for each. */
+ * docs/reference/duplicates.md names the engine's function for each. */
 #ifndef LARDER_PACKER_CHECK_CACHES_H
 #define LARDER_PACKER_CHECK_CACHES_H
 

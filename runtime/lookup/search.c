@@ -1,5 +1,5 @@
-/* The whole rule for resolving a name; docs/resolution.md says it in words. It keeps one full path
- * on the stack, and helpers that need a second one are never inlined. */
+/* The whole rule for resolving a name; docs/reference/resolution.md says it in words. It keeps one
+ * full path on the stack, and helpers that need a second one are never inlined. */
 #include "search.h"
 
 #include "../../common/hash.h"

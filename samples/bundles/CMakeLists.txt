@@ -1,4 +1,4 @@
-# Five packs from one tree. docs/bundles.md explains them.
+# Five packs from one tree. docs/reference/bundles.md explains them.
 larder_host_command(larder)
 if(NOT larder)
   return()

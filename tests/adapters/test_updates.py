@@ -1,4 +1,4 @@
-"""Publishes two releases as docs/shipping.md says, and serves them to test_updates.cpp.
+"""Publishes two releases as docs/guide/7-updates.md says, and serves them to test_updates.cpp.
 
 Usage: test_updates.py PROGRAM
 """

@@ -1,4 +1,4 @@
-"""Writes a full run's figures into docs/benchmarks.md, and its chart beside that."""
+"""Writes a full run's figures into docs/internals/benchmarks.md, and its chart beside that."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Measures Larder beside its peers. docs/benchmarks.md gives the method."""
+"""Measures Larder beside its peers. docs/internals/benchmarks.md gives the method."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def parse_arguments() -> argparse.Namespace:
         help=f"some of: {', '.join(GROUPS)}",
     )
     extent.add_argument(
-        "--publish", action="store_true", help="rewrite docs/benchmarks.md's results"
+        "--publish", action="store_true", help="rewrite docs/internals/benchmarks.md's results"
     )
     return parser.parse_args()
 
@@ -75,7 +75,7 @@ def main() -> None:
                 write_json(bench.figures, arguments.json)
     print("\n" + markdown(bench.figures), end="")
     if arguments.publish:
-        publish(bench.figures, ROOT / "docs/benchmarks.md")
+        publish(bench.figures, ROOT / "docs/internals/benchmarks.md")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Applies a delta by docs/format.md alone, so that the page and the packer cannot drift apart."""
+"""Applies a delta by docs/internals/format.md alone, so that the two cannot drift apart."""
 
 import ctypes
 import ctypes.util
@@ -12,7 +12,7 @@ from pathlib import Path
 from harness import CliTest, alias_plist, main, noise, prose
 from test_format import Reader, decode, long_hash, short_hash
 
-SPECIFICATION = Path(__file__).parents[2] / "docs" / "format.md"
+SPECIFICATION = Path(__file__).parents[2] / "docs/internals/format.md"
 SODIUM = ctypes.util.find_library("sodium")
 BLOCK = 262_144
 

@@ -1,4 +1,4 @@
-"""Reads a pack by docs/format.md alone, so that the page and the packer cannot drift apart."""
+"""Reads a pack by docs/internals/format.md alone, so that the page and the packer cannot drift apart."""
 
 import base64
 import ctypes

@@ -1,4 +1,4 @@
-"""pack --order: where each file's data lies, as docs/format.md says to read it."""
+"""pack --order: where each file's data lies, as docs/internals/format.md says to read it."""
 
 from harness import CliTest, alias_plist, main, noise, prose
 from test_format import Reader

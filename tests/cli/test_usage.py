@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import COMMAND, CliTest, alias_plist, main, posix_only
 
-DOCS = Path(__file__).resolve().parents[2] / "docs" / "command-line.md"
+DOCS = Path(__file__).resolve().parents[2] / "docs/reference/command-line.md"
 
 
 class Help(CliTest):

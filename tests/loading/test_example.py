@@ -1,4 +1,4 @@
-"""Runs the program of docs/remote.md against servers on loopback, and kills it on its way."""
+"""Runs the program of docs/reference/remote.md on loopback, and kills it on its way."""
 
 import os
 import subprocess

@@ -1,4 +1,5 @@
-/* Runs the examples of docs/queue.md. One that no test calls is an unused function, and warns. */
+/* Runs the examples of docs/reference/queue.md. One that no test calls is an unused function, and
+ * warns. */
 #include "support/suite.h"
 
 #include <stdio.h>

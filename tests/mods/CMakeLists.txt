@@ -3,7 +3,7 @@ if(NOT TARGET larder_zip_internal OR NOT TARGET larder_crypto_internal)
 endif()
 include(../support/Suites.cmake)
 
-set(page "${PROJECT_SOURCE_DIR}/docs/mods.md")
+set(page "${PROJECT_SOURCE_DIR}/docs/reference/mods.md")
 set(extractor "${PROJECT_SOURCE_DIR}/tests/runtime/extract_examples.py")
 add_custom_command(OUTPUT mods_examples.h DEPENDS "${extractor}" "${page}" VERBATIM
   COMMAND Python3::Interpreter "${extractor}" "${page}" mods_examples.h)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import CliTest, main
 
-PAGE = Path(__file__).resolve().parents[2] / "docs/mods.md"
+PAGE = Path(__file__).resolve().parents[2] / "docs/reference/mods.md"
 
 
 class CheckingMods(CliTest):

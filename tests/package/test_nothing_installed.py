@@ -55,7 +55,7 @@ class NothingInstalled(outside.OutsideProject):
         return " ".join(self.configure(*self.bare, *options, fails=fails).split())
 
     def test_the_lines_of_the_cocos2d_x_page_build_a_game(self):
-        page = (ROOT / "docs/engines/cocos2d-x.md").read_text("utf-8")
+        page = (ROOT / "docs/reference/engines/cocos2d-x.md").read_text("utf-8")
         lines = re.search(r"```cmake\n(.*?)```", page, re.DOTALL)[1]
         self.write("CMakeLists.txt", PROJECT + lines)
         self.write("Resources/hello.txt", TEXT)

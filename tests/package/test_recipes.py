@@ -1,4 +1,4 @@
-"""The recipes of docs/build-step.md for other build systems, as they are written there."""
+"""The recipes of docs/reference/build-step.md for other build systems, as written there."""
 
 import os
 import re
@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-PAGE = Path(__file__).resolve().parents[2] / "docs/build-step.md"
+PAGE = Path(__file__).resolve().parents[2] / "docs/reference/build-step.md"
 LARDER = Path(os.environ["LARDER"])
 
 

@@ -27,7 +27,7 @@ if(APPLE OR MSVC)
   return()
 endif()
 
-set(guide "${PROJECT_SOURCE_DIR}/docs/runtime.md")
+set(guide "${PROJECT_SOURCE_DIR}/docs/reference/runtime.md")
 add_custom_command(OUTPUT guide_examples.h DEPENDS extract_examples.py "${guide}" VERBATIM
   COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/extract_examples.py" "${guide}"
           guide_examples.h)

@@ -142,7 +142,7 @@ TEST(each_wrong_file_has_its_own_status_and_changes_nothing)
     expect_finds("a.png", "pack:a.png");
 }
 
-/* The offsets are those of the trailer in docs/format.md. */
+/* The offsets are those of the trailer in docs/internals/format.md. */
 static larder_status mount_with_trailer_bytes(size_t offset, const char *text)
 {
     enum { CHECK_OFFSET = 160 };

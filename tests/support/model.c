@@ -1,4 +1,5 @@
-/* The plain loop. It is meant to be read beside docs/resolution.md, and not to be fast. */
+/* The plain loop. It is meant to be read beside docs/reference/resolution.md, and not to be fast.
+ */
 #include "model.h"
 
 #include <ctype.h>

@@ -43,7 +43,7 @@ class TwoFiles(unittest.TestCase):
         return {line.split()[0] for line in lines}
 
     def test_the_line_in_the_docs_builds_a_game(self):
-        page = (ROOT / "docs/building.md").read_text("utf-8")
+        page = (ROOT / "docs/reference/building.md").read_text("utf-8")
         (line,) = re.findall(r"^cc (.*larder\.c.*)", page, re.MULTILINE)
         call(COMPILER, *shlex.split(line), cwd=self.home)
 

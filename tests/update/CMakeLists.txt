@@ -34,7 +34,7 @@ if(COMMAND larder_add_fuzzer)
 endif()
 
 if(TARGET larder_cli AND TARGET larder::update_url AND UNIX AND NOT CMAKE_CROSSCOMPILING)
-  set(page "${PROJECT_SOURCE_DIR}/docs/updates.md")
+  set(page "${PROJECT_SOURCE_DIR}/docs/reference/updates.md")
   add_custom_command(OUTPUT recipe_game.h DEPENDS "${page}" VERBATIM
     COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tests/runtime/extract_examples.py" "${page}"
             recipe_game.h)

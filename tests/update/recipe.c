@@ -1,4 +1,4 @@
-/* The game of docs/updates.md, for test_recipe.py: recipe PUBLIC_KEY URL. */
+/* The game of docs/reference/updates.md, for test_recipe.py: recipe PUBLIC_KEY URL. */
 #include "recipe_game.h"
 
 #include "runtime/storage/transport.h"

@@ -146,7 +146,7 @@ class WebSample(unittest.TestCase):
             self.assertEqual([request.status for request in self.play(server)], [200])
 
     def test_another_origin_needs_the_headers_that_the_manual_lists(self):
-        manual = (PROJECT / "docs/hosts.md").read_text()
+        manual = (PROJECT / "docs/reference/hosts.md").read_text()
         headers = re.findall(r"^(Access-Control-.*): (.*)$", manual, re.MULTILINE)
         self.assertEqual(len(headers), 2)
         for given in headers, headers[:1]:

@@ -20,7 +20,7 @@ extern "C" {
 typedef struct larder_http_options {
     size_t struct_size;
     /* A PEM file, or a directory of them, with the only authorities to trust. Default: the
-     * system's; see docs/hosts.md for what that asks of libcurl. */
+     * system's; see docs/reference/hosts.md for what that asks of libcurl. */
     const char *certificates;
     /* A transfer fails when it cannot connect, or brings under 100 bytes a second, for this long.
      * Default: 20. */
