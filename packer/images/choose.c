@@ -7,7 +7,7 @@
 
 enum {
     /* Raise it whenever a picture comes to be stored otherwise, or a repack would keep the old. */
-    IMAGES_REVISION = 1,
+    IMAGES_REVISION = 2,
 
     PERCENT_FOR_NO_FILTER = 5, /* of growth, that it is worth to spare the filter Up */
     ENTRY_SIZE = 100           /* about what any file takes in the index */
@@ -48,7 +48,9 @@ static bool choose_filter(const image_job *job, const image_pixels *pixels, imag
         *filter = IMAGE_FILTER_NONE;
         return true;
     }
-    for (size_t i = 0; size > job->room && i < LARDER_COUNT(slower); i++) {
+    /* Where Up does harm, as in small sprites, the slower filters do too. */
+    const size_t tries = size < plain ? LARDER_COUNT(slower) : 0;
+    for (size_t i = 0; size > job->room && i < tries; i++) {
         *filter = slower[i];
         size = estimate_png(job, pixels, *filter);
     }

@@ -131,8 +131,8 @@ static uint8_t *put_data(uint8_t *start, const image_pixels *pixels, image_filte
     png_save_uint_32(adler, (uint32_t)adler32(1, from, (uInt)(adler - from)));
 
     uint8_t *out = start + 8;
-    *out++ = 0x78; /* deflate, with the usual window */
-    *out++ = 0x01;
+    *out++ = 0x08; /* deflate with the smallest window, into which zlib copies all that it reads */
+    *out++ = 0x1D;
     while (from < adler) {
         const uint16_t size =
             (uint16_t)(adler - from < LONGEST_STORED ? adler - from : LONGEST_STORED);

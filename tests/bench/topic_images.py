@@ -67,7 +67,8 @@ def race_whole_game(bench: Bench, game: Path, repaints: Path, suffix: str) -> No
         )
     for form in "keep", "png", "pvr":
         bench.note(f"size_images{suffix}", form, (corpus / form / "game.lpak").stat().st_size)
-    bench.in_process("images", corpus, suffix)
+    for _ in range(2):
+        bench.in_process("images", corpus, suffix)
 
     edited = files_under(repaints / "after")[0]
     files = {name: f"{game}/tree/{name}" for name in files_under(game / "tree")}
@@ -86,7 +87,7 @@ def race_whole_game(bench: Bench, game: Path, repaints: Path, suffix: str) -> No
 
 def race_patches(bench: Bench, repaints: Path, suffix: str) -> None:
     corpus = workplace(bench, repaints)
-    for form in "keep", "png", "pvr":
+    for form in "keep", "png":
         old, new, delta = (corpus / f"{form}.{part}" for part in ("old", "new", "delta"))
         run(*bench.packing(repaints / "before", old, f"--images={form}"))
         shutil.copy(old, new)  # which spares compressing what has not changed
