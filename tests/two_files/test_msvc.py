@@ -54,7 +54,7 @@ class AsVisualStudio(unittest.TestCase):
             self.assertEqual(said.splitlines(), [BASE, HAT])
 
     def test_they_compile_for_32_bits(self):
-        self.compile("i686", "/std:c11", "/Zs", "larder.c")
+        self.compile("i686", "/arch:SSE2", "/std:c11", "/Zs", "larder.c")  # Microsoft's default
 
     def test_the_header_compiles_as_cpp(self):
         self.compile("x86_64", "/TP", "/Zs", "game.c")
