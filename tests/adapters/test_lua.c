@@ -1,5 +1,6 @@
 /* require, dofile and loadfile, in whichever Lua this is built against. */
 #include "support/memory_reader.h"
+#include "support/reclaiming.h"
 #include "support/suite.h"
 
 #include <larder/lua.h>
@@ -290,4 +291,11 @@ TEST(in_an_engine_require_stays_the_engines_and_reloads_by_full_path)
 TEST(in_an_engine_dofile_sees_a_search_path_that_was_just_added)
 {
     assert_string_equal(result_in(start_in_engine(), "return dofile 'shop.lua'"), "updated");
+}
+
+TEST(a_reclaim_beside_a_load_does_no_harm)
+{
+    mount_replaceable(&(pack_recipe){.place = "return 'whole' --", .paths = LIST("a.lua")});
+    reclaim_after_each_lookup();
+    assert_string_equal(result_of("return require 'a' .. dofile 'a.lua'"), "wholewhole");
 }

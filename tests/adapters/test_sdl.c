@@ -1,4 +1,5 @@
 /* SDL2's and SDL3's streams, through SDL's own calls. */
+#include "support/reclaiming.h"
 #include "support/suite.h"
 
 #ifdef TEST_SDL3
@@ -88,4 +89,13 @@ TEST(a_miss_and_damage_reach_sdl_s_error)
     assert_int_equal(SDL_GetIOStatus(stream), SDL_IO_STATUS_ERROR);
 #endif
     close_stream(stream);
+}
+
+TEST(a_reclaim_beside_the_opening_does_no_harm)
+{
+    mount_replaceable(&(pack_recipe){.place = "pack", .paths = LIST("a.png")});
+    reclaim_after_each_lookup();
+    char *const loaded = load_file(open_stream(game.context, "a.png"), NULL, true);
+    assert_string_equal(loaded, "pack:a.png");
+    SDL_free(loaded);
 }

@@ -1,5 +1,6 @@
 /* A raylib game with a pack and no loose files. It runs in the directory "root". */
 #include "other_file.h"
+#include "support/reclaiming.h"
 #include "support/suite.h"
 
 #include <larder/raylib.h>
@@ -139,5 +140,17 @@ TEST(a_library_finds_neighbours_under_their_own_names)
     assert_true(larder_raylib_real_path("resources/levels", &path));
     assert_string_equal(file_bytes(text_of("%sextra/2.txt", path.text)).data, "two");
     assert_false(larder_raylib_real_path("resources/absent", &path));
+    larder_raylib_close();
+}
+
+TEST(a_reclaim_beside_a_load_does_no_harm)
+{
+    start("");
+    mount_replaceable(&(pack_recipe){.place = "pack", .paths = LIST("a.txt")});
+    reclaim_after_each_lookup();
+    expect_loaded("a.txt", "pack:a.txt");
+    larder_path path;
+    assert_true(larder_raylib_real_path("a.txt", &path));
+    assert_string_equal(file_bytes(path.text).data, "pack:a.txt");
     larder_raylib_close();
 }

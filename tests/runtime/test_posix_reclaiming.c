@@ -1,11 +1,11 @@
-/* Every call that takes a name, while another thread replaces the layer and reclaims. The game's
- * heap scribbles over what it frees, so a call that lacks a pin gives a wrong answer or crashes. */
+/* Every call that takes a name, while another thread replaces the layer and reclaims. */
 #include "served.h"
 
 #include "common/platform/thread.h"
-#include "support/memory_reader.h"
+#include "support/reclaiming.h"
 
 #include <larder/inspect.h>
+#include <larder/mods.h>
 #include <larder/queue.h>
 #ifdef LARDER_HAS_PLIST
 #include <larder/plist.h>
@@ -112,6 +112,10 @@ static bool mounts_and_sets_rules(void)
     larder_layer layer;
     return larder_mount(game.context, "../mod", NULL, &layer, NULL) == LARDER_OK &&
            larder_unmount(game.context, layer, NULL, NULL, NULL) == LARDER_OK &&
+           larder_mount_mods(game.context, "../mods", NULL, NULL) == LARDER_OK &&
+           larder_mount_mods(game.context, "../mods",
+                             &(larder_mods_options){.order = &(larder_strings){0}},
+                             NULL) == LARDER_OK &&
            larder_add_search_path(game.context, "res", LARDER_BACK, NULL) == LARDER_OK &&
            larder_add_resolution(game.context, "hd", LARDER_BACK, NULL) == LARDER_OK &&
            larder_set_writable_directory(game.context, "../saves", NULL) == LARDER_OK;
@@ -138,38 +142,18 @@ static bool (*const calls[])(void) = {loads,       measures, lists, joins_names,
 #endif
 };
 
-static memory_reader pack;
-static larder_layer layer;
-
-/* Through a reader, so that the index is in the game's heap. */
-static void replace_and_reclaim(void)
-{
-    const larder_reader reader = reader_of(&pack);
-    expect_ok(larder_mount_reader(game.context, &reader, &(larder_mount_options){.replace = layer},
-                                  &layer, &game.error));
-    larder_reclaim(game.context);
-}
-
 static void start_playing(void)
 {
     put_files("mod", LIST("a.png"));
-    pack.bytes =
-        pack_of(&(pack_recipe){.place = "pack", .paths = LIST(PATH), .aliases = LIST(NAME, PATH)});
-    layer = 0;
-    replace_and_reclaim();
-}
-
-static void reclaim_after_lookup(void *user, const larder_lookup *lookup)
-{
-    (void)user;
-    (void)lookup;
-    replace_and_reclaim();
+    put_files("mods/hats", LIST("hat.png"));
+    mount_replaceable(
+        &(pack_recipe){.place = "pack", .paths = LIST(PATH), .aliases = LIST(NAME, PATH)});
 }
 
 TEST(a_reclaim_just_after_its_lookup_harms_no_call)
 {
     start_playing();
-    expect_ok(larder_set_observer(game.context, reclaim_after_lookup, NULL, &game.error));
+    reclaim_after_each_lookup();
     for (size_t i = 0; i < LARDER_COUNT(calls); i++) {
         if (!calls[i]()) {
             fail_msg("call %zu went wrong", i);

@@ -6,6 +6,6 @@ larder_configure_target(larder_test_parts)
 target_include_directories(larder_test_parts PUBLIC .. "${PROJECT_SOURCE_DIR}")
 target_link_libraries(larder_test_parts PUBLIC larder_internal)
 
-add_library(larder_test_support STATIC EXCLUDE_FROM_ALL expect.c game.c scratch.c suite.c)
+add_library(larder_test_support STATIC EXCLUDE_FROM_ALL expect.c game.c reclaiming.c scratch.c suite.c)
 larder_configure_target(larder_test_support)
 target_link_libraries(larder_test_support PUBLIC larder_test_parts larder_deps::cmocka)
