@@ -5,7 +5,7 @@ if(NOT TARGET larder_remote_internal OR APPLE OR MSVC) # as in tests/runtime
   return()
 endif()
 
-set(suites cache guide queue remote remote_queue sweeps)
+set(suites cache queue remote remote_queue sweeps)
 set(libraries larder_remote_internal)
 if(NOT EMSCRIPTEN)
   list(APPEND suites threads)
@@ -15,24 +15,18 @@ if(TARGET larder_crypto_internal)
   list(APPEND libraries larder_crypto_internal)
 endif()
 
-set(extract "${PROJECT_SOURCE_DIR}/tests/runtime/extract_examples.py")
-function(extract_examples page output)
-  set(page "${PROJECT_SOURCE_DIR}/docs/${page}")
-  add_custom_command(OUTPUT ${output} DEPENDS "${extract}" "${page}" VERBATIM
-    COMMAND Python3::Interpreter "${extract}" "${page}" ${output})
-endfunction()
-
-extract_examples(queue.md queue_examples.h)
 larder_add_suites(loading SUITES ${suites} FIXTURE_SCRIPT make_fixtures.py
-  SOURCES host.c results.c ../runtime/seam.c queue_examples.h LINK ${libraries})
-target_include_directories(test_loading PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+  SOURCES host.c results.c ../runtime/seam.c LINK ${libraries})
 larder_wrap_calls(test_loading ../runtime/seam.c)
 if(threads IN_LIST suites)
   set_tests_properties(loading_threads PROPERTIES LABELS threads)
 endif()
 
 if(TARGET larder::http AND UNIX AND NOT CMAKE_CROSSCOMPILING)
-  extract_examples(remote.md remote_example.c)
+  set(page "${PROJECT_SOURCE_DIR}/docs/reference/remote.md")
+  set(extract "${PROJECT_SOURCE_DIR}/tests/runtime/extract_examples.py")
+  add_custom_command(OUTPUT remote_example.c DEPENDS "${extract}" "${page}" VERBATIM
+    COMMAND Python3::Interpreter "${extract}" "${page}" remote_example.c)
   add_executable(remote_example remote_example.c)
   larder_configure_target(remote_example)
   target_link_libraries(remote_example PRIVATE larder::remote larder::http)
