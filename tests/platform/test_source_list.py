@@ -1,4 +1,4 @@
-"""Builds a game from the files that docs/platforms.md lists, with no CMake and no definitions."""
+"""Builds a game from the files that docs/reference/platforms.md lists, with no CMake and no definitions."""
 
 import re
 import subprocess
@@ -16,7 +16,7 @@ ROOT = HERE.parents[1]
 
 
 def listed_patterns():
-    page = (ROOT / "docs/platforms.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/reference/platforms.md").read_text(encoding="utf-8")
     return re.search(r"```\n((?:\S+\.c\n)+)```", page)[1].split()
 
 
