@@ -2,6 +2,8 @@
 #ifndef LARDER_PACKER_CHECK_MERGE_H
 #define LARDER_PACKER_CHECK_MERGE_H
 
+#include <jansson.h>
+
 #include "check.h"
 
 /* Its texts last as long as the check's result. */
@@ -16,5 +18,13 @@ typedef struct merge_plan {
 
 merge_plan plan_merge(check_result *result);
 void merge_plan_release(merge_plan *plan);
+
+/* Writes the game's aliases and the plan's as a lookup dictionary. */
+larder_status merge_write(const check_result *result, const merge_plan *plan, larder_error *error);
+
+/* `say` is cli_print_line or cli_note. */
+void merge_print(const check_result *result, const merge_plan *plan,
+                 void (*say)(const char *format, ...) LARDER_PRINTF(1, 2));
+json_t *merge_json(const check_result *result, const merge_plan *plan);
 
 #endif

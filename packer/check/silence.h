@@ -2,8 +2,8 @@
 #ifndef LARDER_PACKER_CHECK_SILENCE_H
 #define LARDER_PACKER_CHECK_SILENCE_H
 
-#include "finding.h"
 #include "options.h"
+#include "result.h"
 
 /* A CODE[:GLOB]. */
 typedef struct selector {

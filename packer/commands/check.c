@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "../../common/error.h"
-#include "../check/merge_output.h"
+#include "../check/merge.h"
 #include "../check/output.h"
 #include "../mods/review.h"
 #include "../support/json.h"

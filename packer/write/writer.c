@@ -7,12 +7,102 @@
 #include <string.h>
 
 #include "../../common/error.h"
+#include "../../common/format/index_build.h"
 #include "../../common/hash.h"
 #include "../../common/memory.h"
+#include "../../common/platform/platform.h"
 #include "../../runtime/crypto/seal.h"
+#include "../support/allocate.h"
 #include "../support/files.h"
 #include "../support/interrupt.h"
-#include "index_spool.h"
+
+/* ---- The index on its way into the pack ------------------------------------------------------ */
+
+/* An index must be whole in memory to be hashed and encrypted, but what it is made from is about as
+ * large. A temporary file between the two halves the packer's peak. */
+typedef struct staged_index staged_index;
+
+struct staged_index {
+    larder_os_draft draft;
+    larder_error failure; /* the first one sticks */
+    size_t buffered;
+    uint8_t buffer[256 * 1024];
+};
+
+static void write_out(staged_index *self, const void *bytes, size_t size)
+{
+    if (self->failure.status == LARDER_OK) {
+        (void)larder_os_draft_write(&self->draft, bytes, size, &self->failure);
+    }
+}
+
+static void flush(staged_index *self)
+{
+    write_out(self, self->buffer, self->buffered);
+    self->buffered = 0;
+}
+
+static bool begin(void *user, uint64_t size)
+{
+    (void)user;
+    return size <= (uint64_t)PTRDIFF_MAX;
+}
+
+static void put(void *user, const void *bytes, size_t size)
+{
+    staged_index *const self = user;
+    if (size > sizeof self->buffer - self->buffered) {
+        flush(self);
+        write_out(self, bytes, size);
+    } else {
+        memcpy(self->buffer + self->buffered, bytes, size);
+        self->buffered += size;
+    }
+}
+
+/* Writes the plan's index beside `output`, which must outlive it. Close it after a failure
+ * too. */
+static larder_status staged_index_open(const larder_index_plan *plan, const char *output,
+                                       staged_index **staged, larder_error *error)
+{
+    staged_index *const self = cli_allocate(1, sizeof *self);
+    larder_status status = larder_os_draft_begin(&self->draft, output, LARDER_DRAFT_PRIVATE, error);
+    if (status != LARDER_OK) {
+        free(self);
+        return status;
+    }
+    *staged = self;
+    const larder_index_sink sink = {begin, put, self};
+    status = larder_index_write(plan, &cli_allocator, output, &sink, error);
+    flush(self);
+    if (status == LARDER_OK && self->failure.status != LARDER_OK) {
+        *error = self->failure;
+        status = error->status;
+    }
+    return status;
+}
+
+static void staged_index_close(staged_index *staged)
+{
+    if (staged != NULL) {
+        larder_os_draft_discard(&staged->draft);
+        free(staged);
+    }
+}
+
+static size_t staged_index_size(const staged_index *staged)
+{
+    return (size_t)staged->draft.file.size;
+}
+
+static larder_status staged_index_read(const staged_index *staged, uint8_t *bytes,
+                                       larder_error *error)
+{
+    return larder_os_read(&staged->draft.file, staged->draft.target, 0, bytes,
+                          staged_index_size(staged), error);
+}
+
+/* ---- The writer ------------------------------------------------------------------------------ */
 
 /* Whole, aligned pieces of this size let Linux cache the file in large pages. */
 enum { BUFFER_SIZE = 2 * 1024 * 1024 };
@@ -29,7 +119,7 @@ struct cli_writer {
 
     larder_buffer blocks;
     larder_buffer digests;
-    index_spool *index;
+    staged_index *index;
 
     unsigned features;
     larder_key secret;
@@ -254,7 +344,7 @@ larder_status cli_writer_index(cli_writer *writer, const larder_index_plan *plan
         whole.digests = whole.block_count > 0 ? writer->digests.data : no_digests;
     }
     writer->features |= plan->is_patch ? LARDER_FEATURE_PATCH : 0;
-    const larder_status status = index_spool_open(&whole, writer->path, &writer->index, error);
+    const larder_status status = staged_index_open(&whole, writer->path, &writer->index, error);
     larder_buffer_release(&writer->blocks);
     larder_buffer_release(&writer->digests);
     return status;
@@ -262,9 +352,9 @@ larder_status cli_writer_index(cli_writer *writer, const larder_index_plan *plan
 
 larder_status cli_writer_seal(cli_writer *writer, cli_written *written, larder_error *error)
 {
-    size_t size = index_spool_size(writer->index);
+    size_t size = staged_index_size(writer->index);
     uint8_t *const bytes = cli_allocate(size + LARDER_CIPHER_OVERHEAD, 1);
-    const larder_status status = index_spool_read(writer->index, bytes, error);
+    const larder_status status = staged_index_read(writer->index, bytes, error);
     if (status != LARDER_OK) {
         free(bytes);
         return status;
@@ -304,7 +394,7 @@ void cli_writer_close(cli_writer *writer)
         larder_os_draft_discard(&writer->draft);
     }
     (void)archive_write_free(writer->zip);
-    index_spool_close(writer->index);
+    staged_index_close(writer->index);
     larder_buffer_release(&writer->blocks);
     larder_buffer_release(&writer->digests);
     larder_wipe(&writer->secret, sizeof writer->secret);
