@@ -7,7 +7,7 @@
 #include "commands/commands.h"
 #include "platform/tool.h"
 #include "support/files.h"
-#include "support/json.h"
+#include "support/json_output.h"
 
 static void *allocate_for_json(size_t size)
 {

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "../support/url.h"
-#include "contents.h"
+#include "content_hashes.h"
 #include "findings/findings.h"
 #include "silence.h"
 #include "usage.h"

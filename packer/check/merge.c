@@ -5,14 +5,14 @@
 #include "../../common/names.h"
 #include "../references/text/slices.h"
 #include "../support/files.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "../support/merges.h"
 #include "../support/unicode.h"
 #include "caches.h"
-#include "contents.h"
+#include "content_hashes.h"
 #include "links.h"
 #include "output.h"
-#include "sizes.h"
+#include "size_marks.h"
 
 typedef struct copy_facts {
     bool is_loaded; /* for sure, and by the rules that were given */

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "places.h"
 
 /* ---- Text ------------------------------------------------------------------------------------ */

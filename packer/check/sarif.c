@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "../../common/memory.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "../support/unicode.h"
 #include "output.h"
 #include "places.h"

@@ -3,7 +3,7 @@
 #define LARDER_PACKER_MODS_REVIEW_H
 
 #include "../support/input.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 
 /* Mounts each --mount as larder_mount_mods would, and gives an array with an object for each:
  * {"mod", "folder", "warning", "files": [{"path", "effect", "other", "reason"}]}. An effect is

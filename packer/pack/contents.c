@@ -14,7 +14,7 @@
 #include "../support/number_table.h"
 #include "../support/workers.h"
 #include "../write/cut.h"
-#include "large.h"
+#include "large_files.h"
 #include "treatment.h"
 
 enum { MOST_FILES_A_JOB = 256 };

@@ -8,7 +8,7 @@
 #include "../references/text/trace.h"
 #include "../support/message.h"
 #include "../write/writer.h"
-#include "names.h"
+#include "source_graph.h"
 #include "treatment.h"
 
 /* A call for a file to lie in some run. Run 0 is what the traced game read. Every other is one

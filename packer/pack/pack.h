@@ -4,7 +4,7 @@
 
 #include "contents.h"
 #include "images.h"
-#include "largest.h"
+#include "largest_parts.h"
 #include "selection.h"
 
 typedef struct pack_summary {

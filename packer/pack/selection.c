@@ -11,8 +11,8 @@
 #include "../support/stored.h"
 #include "../support/workers.h"
 #include "images.h"
-#include "names.h"
 #include "rules.h"
+#include "source_graph.h"
 #include "thin.h"
 
 /* ---- --except: leaving out what other packs hold already ------------------------------------- */

@@ -4,7 +4,7 @@
 #include "../../common/error.h"
 #include "../../common/hash.h"
 #include "../support/merges.h"
-#include "names.h"
+#include "source_graph.h"
 
 #define WRITE_IT_ANEW "run 'larder check --merge-copies' again"
 

@@ -9,7 +9,7 @@
 #include "../references/text/slices.h"
 #include "../references/text/trace.h"
 #include "../support/message.h"
-#include "names.h"
+#include "source_graph.h"
 
 typedef struct thinner {
     const pack_rules *rules;

@@ -5,7 +5,7 @@
 
 #include "../check/links.h"
 #include "../check/usage.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 
 /* As columns, which at 100,000 files are much smaller and quicker to parse than objects. */
 json_t *report_files(check_result *result, const uint64_t *packed_sizes, json_t *reasons)

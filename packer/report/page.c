@@ -3,7 +3,7 @@
 
 #include "../references/text/slices.h"
 #include "../support/files.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "template.h"
 
 static bool is_generic(larder_name folder)

@@ -7,7 +7,7 @@
 
 #include "../../common/format/image_mark.h"
 #include "../references/formats/image.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 
 #define PNG_TYPE "image/png"
 

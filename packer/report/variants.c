@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "../references/formats/image.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 
 /* Variants are compared with variants, and resolutions with resolutions. */
 typedef struct comparison {

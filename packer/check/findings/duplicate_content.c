@@ -1,7 +1,7 @@
 /* duplicate-content: one finding for each group of identical files. */
 #include "../caches.h"
-#include "../contents.h"
-#include "../sizes.h"
+#include "../content_hashes.h"
+#include "../size_marks.h"
 #include "findings.h"
 
 /* The most copies that one device asks for with at least this certainty. It has one variant, and

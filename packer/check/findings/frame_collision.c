@@ -1,7 +1,7 @@
 /* frame-collision: sheets that define the same sprite frame, in the one table that all share. */
 #include "../../../common/memory.h"
 #include "../../../common/names.h"
-#include "../sizes.h"
+#include "../size_marks.h"
 #include "findings.h"
 
 typedef struct collision_search {

@@ -1,5 +1,5 @@
 /* variant-gap: a name that some devices cannot find, or a sheet and an image of different sizes. */
-#include "../sizes.h"
+#include "../size_marks.h"
 #include "findings.h"
 
 typedef struct gap_search {

@@ -5,7 +5,7 @@
 #include "../support/files.h"
 #include "../support/outputs.h"
 #include "commands.h"
-#include "sweep.h"
+#include "file_pass.h"
 
 typedef struct unpacker {
     output_folder folder;
@@ -77,7 +77,7 @@ cli_exit command_unpack(const cli_arguments *arguments)
 {
     cli_pack pack;
     larder_error error;
-    sweep result = sweep_begin(arguments);
+    file_pass result = file_pass_begin(arguments);
     /* A link that is already in the folder could lead out of it. */
     unpacker self = {.folder = {.directory = arguments->output,
                                 .guard = &arguments->guard,
@@ -85,16 +85,16 @@ cli_exit command_unpack(const cli_arguments *arguments)
     if (prepare(arguments, &pack, &self.folder, &error) != LARDER_OK) {
         output_folder_close(&self.folder, true);
         cli_pack_close(&pack);
-        return sweep_refuse(&result, &error);
+        return file_pass_refuse(&result, &error);
     }
-    sweep_files(&result, pack.pack, "unpacking", unpack_file, &self);
+    file_pass_run(&result, pack.pack, "unpacking", unpack_file, &self);
     output_folder_close(&self.folder, true);
     if (arguments->json) {
-        cli_print_json(sweep_json(&result));
+        cli_print_json(file_pass_json(&result));
     } else if (!arguments->quiet) {
         cli_print_line("%s: wrote %s, %s", arguments->output,
                        cli_count(result.file_count, "file").text, cli_size(result.bytes).text);
     }
     cli_pack_close(&pack);
-    return sweep_end(&result);
+    return file_pass_end(&result);
 }

@@ -1,7 +1,7 @@
 /* larder apply: writes the pack that a base and its patches give. */
-#include "../patch/apply.h"
 #include "../../common/hash.h"
-#include "../support/json.h"
+#include "../patch/apply.h"
+#include "../support/json_output.h"
 #include "../support/message.h"
 #include "commands.h"
 

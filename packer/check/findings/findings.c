@@ -1,6 +1,6 @@
 /* What the judges share: starting a finding, and putting lists into words. */
-#include "../../support/pattern.h"
 #include "findings.h"
+#include "../../support/pattern.h"
 
 enum { MOST_LISTED = 4 };
 

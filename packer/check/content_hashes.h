@@ -1,6 +1,6 @@
 /* Reading the files of an inventory, and no more of them than the findings need. */
-#ifndef LARDER_PACKER_CHECK_CONTENTS_H
-#define LARDER_PACKER_CHECK_CONTENTS_H
+#ifndef LARDER_PACKER_CHECK_CONTENT_HASHES_H
+#define LARDER_PACKER_CHECK_CONTENT_HASHES_H
 
 #include "../references/graph/inventory.h"
 #include "options.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "../support/input.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "commands.h"
 
 static larder_status print_text(larder_context *context, const char *name, larder_error *error)

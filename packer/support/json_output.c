@@ -1,5 +1,5 @@
 /* Results as JSON, through jansson. */
-#include "json.h"
+#include "json_output.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "../patch/changes.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "commands.h"
 
 static const char *storage_of(const compared_pack *side, const larder_file *file)

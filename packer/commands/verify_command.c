@@ -2,7 +2,7 @@
 #include "../../common/hash.h"
 #include "../support/input.h"
 #include "commands.h"
-#include "sweep.h"
+#include "file_pass.h"
 
 static bool has_same_blocks(const larder_file *a, const larder_file *b)
 {
@@ -30,7 +30,7 @@ static larder_status verify_file(void *user, file_reader *reader, uint32_t numbe
     return status;
 }
 
-static void print_text(const larder_pack *pack, const sweep *result, bool is_trusted)
+static void print_text(const larder_pack *pack, const file_pass *result, bool is_trusted)
 {
     const bool is_patch = larder_pack_has(pack, LARDER_FEATURE_PATCH);
     const bool is_signed = larder_pack_has(pack, LARDER_FEATURE_SIGNED);
@@ -54,10 +54,10 @@ static void print_text(const larder_pack *pack, const sweep *result, bool is_tru
     }
 }
 
-static void print_json(const larder_pack *pack, const sweep *result, bool is_trusted)
+static void print_json(const larder_pack *pack, const file_pass *result, bool is_trusted)
 {
     const bool is_patch = larder_pack_has(pack, LARDER_FEATURE_PATCH);
-    json_t *const json = sweep_json(result);
+    json_t *const json = file_pass_json(result);
     json_object_set_new(json, "id", cli_json_hash(&pack->index.id));
     json_object_set_new(json, "base_id",
                         is_patch ? cli_json_hash(&pack->index.base_id) : json_null());
@@ -73,16 +73,16 @@ cli_exit command_verify(const cli_arguments *arguments)
 {
     cli_pack pack;
     larder_error error;
-    sweep result = sweep_begin(arguments);
+    file_pass result = file_pass_begin(arguments);
     if (cli_pack_open(&arguments->input.keys, arguments->operands.items[0], &pack, &error) !=
         LARDER_OK) {
-        return sweep_refuse(&result, &error);
+        return file_pass_refuse(&result, &error);
     }
     uint32_t *const sound = cli_allocate(pack.pack->index.block_count, sizeof *sound);
-    sweep_files(&result, pack.pack, "verifying", verify_file, sound);
+    file_pass_run(&result, pack.pack, "verifying", verify_file, sound);
     free(sound);
     if (result.worst == CLI_FINE && stored_check_container(pack.pack, &error) != LARDER_OK) {
-        sweep_fail(&result, &error);
+        file_pass_fail(&result, &error);
     }
 
     const bool is_trusted = arguments->input.keys.trusts.count > 0;
@@ -92,5 +92,5 @@ cli_exit command_verify(const cli_arguments *arguments)
         print_text(pack.pack, &result, is_trusted);
     }
     cli_pack_close(&pack);
-    return sweep_end(&result);
+    return file_pass_end(&result);
 }

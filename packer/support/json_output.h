@@ -1,6 +1,6 @@
 /* Results as JSON. jansson allocates through cli_allocate, so building a value cannot fail. */
-#ifndef LARDER_PACKER_SUPPORT_JSON_H
-#define LARDER_PACKER_SUPPORT_JSON_H
+#ifndef LARDER_PACKER_SUPPORT_JSON_OUTPUT_H
+#define LARDER_PACKER_SUPPORT_JSON_OUTPUT_H
 
 #include <larder/larder.h>
 

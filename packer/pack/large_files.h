@@ -1,7 +1,7 @@
 /* A first read of each large file, for its content hash and its cuts. With those, a copy is known
  * before any of it is written, and threads can share the compressing of one file. */
-#ifndef LARDER_PACKER_PACK_LARGE_H
-#define LARDER_PACKER_PACK_LARGE_H
+#ifndef LARDER_PACKER_PACK_LARGE_FILES_H
+#define LARDER_PACKER_PACK_LARGE_FILES_H
 
 #include "../../common/format/index.h"
 #include "source.h"

@@ -8,7 +8,7 @@
 #include "../../runtime/update/update.h"
 #include "../patch/apply.h"
 #include "../support/files.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "../support/url.h"
 #include "commands.h"
 

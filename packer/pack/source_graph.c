@@ -1,5 +1,5 @@
 /* Listing a source for the graph of references. */
-#include "names.h"
+#include "source_graph.h"
 
 static name_rules rules_of(const larder_index_plan *plan)
 {

@@ -1,12 +1,12 @@
 /* The loop and the tally that `verify` and `unpack` share. */
-#include "sweep.h"
+#include "file_pass.h"
 
-sweep sweep_begin(const cli_arguments *arguments)
+file_pass file_pass_begin(const cli_arguments *arguments)
 {
-    return (sweep){.arguments = arguments, .loose = json_array(), .errors = json_array()};
+    return (file_pass){.arguments = arguments, .loose = json_array(), .errors = json_array()};
 }
 
-void sweep_fail(sweep *self, const larder_error *error)
+void file_pass_fail(file_pass *self, const larder_error *error)
 {
     const cli_exit result = cli_fail(error);
     self->worst = result > self->worst ? result : self->worst;
@@ -19,7 +19,7 @@ static bool is_stored(const larder_pack *pack, const larder_file *file)
                                                        : (file->flags & LARDER_FILE_LOOSE) == 0;
 }
 
-static void skip_loose(sweep *self, const larder_file *file)
+static void skip_loose(file_pass *self, const larder_file *file)
 {
     json_array_append_new(self->loose, cli_json_text(file->path));
     if (!self->arguments->json && !self->arguments->quiet) {
@@ -27,8 +27,8 @@ static void skip_loose(sweep *self, const larder_file *file)
     }
 }
 
-void sweep_files(sweep *self, const larder_pack *pack, const char *activity, sweep_fn visit,
-                 void *user)
+void file_pass_run(file_pass *self, const larder_pack *pack, const char *activity,
+                   file_pass_fn visit, void *user)
 {
     file_reader reader = file_reader_open(pack, NULL);
     reader.activity = activity;
@@ -37,7 +37,7 @@ void sweep_files(sweep *self, const larder_pack *pack, const char *activity, swe
         larder_error error;
         if (stored_file(pack, i, &file, &error) != LARDER_OK ||
             (is_stored(pack, &file) && visit(user, &reader, i, &file, &error) != LARDER_OK)) {
-            sweep_fail(self, &error);
+            file_pass_fail(self, &error);
         } else if (is_stored(pack, &file)) {
             self->file_count++;
             self->bytes += file.size;
@@ -48,25 +48,25 @@ void sweep_files(sweep *self, const larder_pack *pack, const char *activity, swe
     file_reader_close(&reader);
 }
 
-json_t *sweep_json(const sweep *self)
+json_t *file_pass_json(const file_pass *self)
 {
     return json_pack("{sb so so sO sO}", "ok", self->worst == CLI_FINE, "files",
                      cli_json_number(self->file_count), "bytes", cli_json_number(self->bytes),
                      "loose", self->loose, "errors", self->errors);
 }
 
-cli_exit sweep_end(sweep *self)
+cli_exit file_pass_end(file_pass *self)
 {
     json_decref(self->loose);
     json_decref(self->errors);
     return self->worst;
 }
 
-cli_exit sweep_refuse(sweep *self, const larder_error *error)
+cli_exit file_pass_refuse(file_pass *self, const larder_error *error)
 {
-    sweep_fail(self, error);
+    file_pass_fail(self, error);
     if (self->arguments->json) {
-        cli_print_json(sweep_json(self));
+        cli_print_json(file_pass_json(self));
     }
-    return sweep_end(self);
+    return file_pass_end(self);
 }

@@ -1,5 +1,5 @@
 /* Folders and suffixes that look like resolutions, though nobody declared them. */
-#include "sizes.h"
+#include "size_marks.h"
 
 #include "../references/text/slices.h"
 

@@ -1,5 +1,5 @@
 /* Hashing and cutting large files, one file a job, through a window of fixed size. */
-#include "large.h"
+#include "large_files.h"
 
 #include <string.h>
 

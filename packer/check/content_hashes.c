@@ -1,5 +1,5 @@
 /* What each file of an inventory holds: its hash, or a fault. */
-#include "contents.h"
+#include "content_hashes.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "../pack/pack.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "commands.h"
 
 static const char *options_of_step(const pack_options *options, selection_step step)

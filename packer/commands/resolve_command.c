@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "../support/input.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "../support/unicode.h"
 #include "commands.h"
 

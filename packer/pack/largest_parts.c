@@ -1,5 +1,5 @@
 /* Ranking files and folders by size. A folder is a run of the sorted files. */
-#include "largest.h"
+#include "largest_parts.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Folders and suffixes that look like resolutions, though nobody declared them. */
-#ifndef LARDER_PACKER_CHECK_SIZES_H
-#define LARDER_PACKER_CHECK_SIZES_H
+#ifndef LARDER_PACKER_CHECK_SIZE_MARKS_H
+#define LARDER_PACKER_CHECK_SIZE_MARKS_H
 
 #include "result.h"
 

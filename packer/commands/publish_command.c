@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "../publish/publish.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "commands.h"
 
 static void report(const cli_arguments *arguments, const publish_result *result)

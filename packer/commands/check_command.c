@@ -5,7 +5,7 @@
 #include "../check/merge.h"
 #include "../check/output.h"
 #include "../mods/review.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "commands.h"
 
 check_options cli_check_options(const cli_arguments *arguments)

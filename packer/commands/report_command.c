@@ -4,7 +4,7 @@
 #include "../check/output.h"
 #include "../report/report.h"
 #include "../support/files.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 
 static void print_summary(const cli_arguments *arguments, const check_summary *summary, size_t size)
 {

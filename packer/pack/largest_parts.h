@@ -1,6 +1,6 @@
 /* What takes the most room in a bundle, for one that is over its --max-size. */
-#ifndef LARDER_PACKER_PACK_LARGEST_H
-#define LARDER_PACKER_PACK_LARGEST_H
+#ifndef LARDER_PACKER_PACK_LARGEST_PARTS_H
+#define LARDER_PACKER_PACK_LARGEST_PARTS_H
 
 #include "../../common/format/index.h"
 

@@ -5,7 +5,7 @@
 #include "../../runtime/read/content.h"
 #include "../support/files.h"
 #include "../support/input.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "commands.h"
 
 #define UNKNOWN UINT64_MAX

@@ -1,6 +1,6 @@
 /* larder patch: writes the update from one pack to another, and sums it up. */
 #include "../patch/patch.h"
-#include "../support/json.h"
+#include "../support/json_output.h"
 #include "commands.h"
 
 static void report(const cli_arguments *arguments, const cli_versions *versions,

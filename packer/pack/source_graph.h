@@ -1,6 +1,6 @@
 /* A source and its rules, in the form in which packer/references takes them. */
-#ifndef LARDER_PACKER_PACK_NAMES_H
-#define LARDER_PACKER_PACK_NAMES_H
+#ifndef LARDER_PACKER_PACK_SOURCE_GRAPH_H
+#define LARDER_PACKER_PACK_SOURCE_GRAPH_H
 
 #include "../../common/format/index_build.h"
 #include "../references/graph/graph.h"
