@@ -40,7 +40,7 @@ cache_kind cache_of(const inventory_file *file)
 
 const char *cache_key(const check_result *check, cache_kind cache, const use *one)
 {
-    const request *asked = &one->asked;
+    const name_request *asked = &one->asked;
     const char *name = is_spelled(asked) ? asked->target.name : NULL;
     switch (cache) {
     case CACHE_TEXTURES:

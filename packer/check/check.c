@@ -147,7 +147,7 @@ static void note_excluded_targets(check_result *check)
     const use *first = NULL;
     for (size_t i = 0; i < check->graph.uses.count; i++) {
         const use *one = &check->graph.uses.items[i];
-        const request *asked = &one->asked;
+        const name_request *asked = &one->asked;
         if (asked->reach != REACH_NONE && asked->target.on_miss != MISS_EXPECTED &&
             one->got.file != NO_FILE && check_file(check, one->got.file)->excluded) {
             is_first_sight(&references, "%s:%" PRIu32 ":%s", asked->place.file, asked->place.line,

@@ -7,7 +7,7 @@ static void add_name(check_result *check, file_links *links, const char *name)
 {
     size_t last = NO_FILE;
     for (size_t i = 0; i < check->devices.all.count; i++) {
-        const answer got = look_up(&check->devices.all.items[i], name, false);
+        const device_answer got = look_up(&check->devices.all.items[i], name, false);
         if (got.kind == ANSWER_FOUND && got.file != last) {
             last = got.file;
             LIST_ADD(links[last].names, name);
@@ -40,7 +40,7 @@ file_links *links_of_files(check_result *check)
     add_names(check, links);
     table seen = {0}; /* a use comes up once for each device */
     for (size_t i = 0; i < check->graph.uses.count; i++) {
-        const request *asked = &check->graph.uses.items[i].asked;
+        const name_request *asked = &check->graph.uses.items[i].asked;
         const size_t file = check->graph.uses.items[i].got.file;
         if (file == NO_FILE || asked->origin == FROM_OUTSIDE) {
             continue;

@@ -50,7 +50,7 @@ static void note_uses(merger *work)
 {
     const check_result *check = work->check;
     for (size_t i = 0; i < check->graph.uses.count; i++) {
-        const request *asked = &check->graph.uses.items[i].asked;
+        const name_request *asked = &check->graph.uses.items[i].asked;
         const size_t file = check->graph.uses.items[i].got.file;
         if (file == NO_FILE) {
             continue;

@@ -106,7 +106,7 @@ static inline bool knows_game(const check_result *check)
 }
 
 /* Whether somebody chose the spelling of the name, and the check did not guess it. */
-static inline bool is_spelled(const request *asked)
+static inline bool is_spelled(const name_request *asked)
 {
     return asked->target.form == NAME_WRITTEN || asked->target.form == NAME_JOINED;
 }

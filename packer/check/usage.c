@@ -37,14 +37,14 @@ static void judge_pattern(check_result *check, const mention *said, const char *
         }
         in_other_case = in_other_case == NO_FILE ? one->file : in_other_case;
     }
-    request asked = request_for_mention(&check->graph, said);
+    name_request asked = request_for_mention(&check->graph, said);
     asked.target.form = NAME_PATTERN;
     if (is_frame) {
         LIST_ADD(check->roots.frame_requests, asked);
     } else {
         add_use(&check->graph, first_device(&check->graph), &asked,
-                (answer){in_other_case == NO_FILE ? ANSWER_MISSING : ANSWER_WRONG_CASE,
-                         in_other_case, NULL});
+                (device_answer){in_other_case == NO_FILE ? ANSWER_MISSING : ANSWER_WRONG_CASE,
+                                in_other_case, NULL});
     }
 }
 
@@ -104,7 +104,8 @@ static void add_miss(check_result *check, const mention *said, bool most_are_scr
                           &target)) {
         return;
     }
-    request asked = game_request(check_text(check, "%s", target.name.text), FROM_CODE, said->place);
+    name_request asked =
+        game_request(check_text(check, "%s", target.name.text), FROM_CODE, said->place);
     const larder_name top = text_before(larder_name_of(asked.target.name), '/');
     const bool may_be_native =
         top.text[top.length]
@@ -114,7 +115,7 @@ static void add_miss(check_result *check, const mention *said, bool most_are_scr
     asked.target.on_miss = may_be_native ? MISS_EXPECTED : MISS_FATAL;
     asked.module = said->text;
     add_use(&check->graph, first_device(&check->graph), &asked,
-            (answer){ANSWER_MISSING, NO_FILE, NULL});
+            (device_answer){ANSWER_MISSING, NO_FILE, NULL});
 }
 
 /* Lua modules. The miss is expected where the module may well be native. */
@@ -158,10 +159,10 @@ static void add_entry_points(check_result *check)
         "config.json",  "main.js",   "main.jsc",     "game.js",       "index.html",
         "project.json", "game.json", "package.json"};
     for (size_t i = 0; i < LARDER_COUNT(names); i++) {
-        const answer got = look_up(first_device(&check->graph), names[i], false);
+        const device_answer got = look_up(first_device(&check->graph), names[i], false);
         if (got.kind == ANSWER_FOUND) {
-            request asked = game_request(names[i], FROM_OUTSIDE,
-                                         asset_place(check_file(check, got.file)->path, 0));
+            name_request asked = game_request(names[i], FROM_OUTSIDE,
+                                              asset_place(check_file(check, got.file)->path, 0));
             asked.reach = REACH_MAYBE;
             asked.target.on_miss = MISS_EXPECTED;
             LIST_ADD(check->roots.requests, asked);
@@ -172,7 +173,7 @@ static void add_entry_points(check_result *check)
 static void add_opening(check_result *check, size_t file, const char *reason)
 {
     const char *path = check_file(check, file)->path;
-    request asked = game_request(path, FROM_OUTSIDE, asset_place(path, 0));
+    name_request asked = game_request(path, FROM_OUTSIDE, asset_place(path, 0));
     asked.target.on_miss = MISS_EXPECTED;
     asked.reason = reason;
     LIST_ADD(check->roots.openings, (use){asked, .got.file = file});
@@ -303,7 +304,8 @@ const char *verdict_reason(const check_result *check, size_t file)
     case VERDICT_NO_REFERENCE:
         return check->doubt;
     case VERDICT_PERHAPS_USED: {
-        const request *asked = &check->graph.uses.items[check->graph.facts[file].best_use].asked;
+        const name_request *asked =
+            &check->graph.uses.items[check->graph.facts[file].best_use].asked;
         return asked->reason ? asked->reason : "a built name that differs from it in case";
     }
     default:

@@ -30,7 +30,7 @@ typedef struct cli_arguments {
     check_options check;
     patch_options patch;
     publish_options publish;
-    update_options update;
+    cli_update_options update;
 
     bool json;
     bool strict;

@@ -201,7 +201,7 @@ static larder_status play(game *self, larder_error *error)
 
 cli_exit command_update(const cli_arguments *arguments)
 {
-    const update_options *const options = &arguments->update;
+    const cli_update_options *const options = &arguments->update;
     if (options->from == NULL || options->state == NULL) {
         cli_error("update needs --from URL_OR_DIR and --state DIR");
         return CLI_FAILED;

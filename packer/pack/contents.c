@@ -40,7 +40,7 @@ typedef struct job_result {
     size_t capacity;
 } job_result;
 
-typedef struct packer {
+typedef struct content_packer {
     const pack_options *options;
     const pack_source *source;
     const pack_layout *layout;
@@ -56,14 +56,14 @@ typedef struct packer {
     size_t job_count;
     size_t job_capacity;
     job_result *results; /* by slot */
-} packer;
+} content_packer;
 
 /* ---- Equal contents -------------------------------------------------------------------------- */
 
-typedef struct content_key {
-    const packer *packer;
+typedef struct packed_content_key {
+    const content_packer *packer;
     uint32_t number;
-} content_key;
+} packed_content_key;
 
 static uint64_t content_hash(const larder_file *file)
 {
@@ -73,7 +73,7 @@ static uint64_t content_hash(const larder_file *file)
 /* A file to keep raw cannot share the compressed bytes of one that --order has put before it. */
 static bool can_share(const void *key, uint32_t number)
 {
-    const content_key *const sought = key;
+    const packed_content_key *const sought = key;
     const uint8_t *const treatments = sought->packer->layout->treatments;
     const larder_file *const file = &sought->packer->contents->files[sought->number];
     const larder_file *const other = &sought->packer->contents->files[number];
@@ -82,9 +82,9 @@ static bool can_share(const void *key, uint32_t number)
 }
 
 /* The number of the file that is stored for this one's content: its own, if it is the first. */
-static uint32_t original_of(packer *self, uint32_t number)
+static uint32_t original_of(content_packer *self, uint32_t number)
 {
-    const content_key key = {self, number};
+    const packed_content_key key = {self, number};
     uint32_t *const slot = number_table_slot(
         &self->originals, content_hash(&self->contents->files[number]), can_share, &key);
     if (*slot == NO_NUMBER) {
@@ -93,7 +93,7 @@ static uint32_t original_of(packer *self, uint32_t number)
     return *slot;
 }
 
-static void share_blocks_and_tally(packer *self)
+static void share_blocks_and_tally(content_packer *self)
 {
     pack_contents *const contents = self->contents;
     for (uint32_t i = 0; i < self->source->count; i++) {
@@ -115,7 +115,7 @@ static void share_blocks_and_tally(packer *self)
 /* ---- Planning -------------------------------------------------------------------------------- */
 
 /* Adds an item to the last job if it belongs and fits there, and otherwise to the new one given. */
-static void plan_item(packer *self, pack_job item)
+static void plan_item(content_packer *self, pack_job item)
 {
     pack_job *const last = self->job_count > 0 ? &self->jobs[self->job_count - 1] : NULL;
     if (last != NULL && last->cuts == item.cuts && last->treatment == item.treatment &&
@@ -128,7 +128,7 @@ static void plan_item(packer *self, pack_job item)
     self->jobs[self->job_count++] = item;
 }
 
-static void plan_file(packer *self, uint32_t number)
+static void plan_file(content_packer *self, uint32_t number)
 {
     const pack_treatment treatment = (pack_treatment)self->layout->treatments[number];
     const source_file *const from = &self->source->files[number];
@@ -161,7 +161,7 @@ static void plan_file(packer *self, uint32_t number)
 
 /* ---- Encoding, on any thread ----------------------------------------------------------------- */
 
-static void encode_block(packer *self, const cli_job *job, size_t offset, uint64_t start,
+static void encode_block(content_packer *self, const cli_job *job, size_t offset, uint64_t start,
                          size_t size)
 {
     job_result *const result = &self->results[job->slot];
@@ -179,7 +179,7 @@ static void encode_block(packer *self, const cli_job *job, size_t offset, uint64
     result->blocks[result->count++] = ready;
 }
 
-static larder_status encode_large(packer *self, const cli_job *job, larder_error *error)
+static larder_status encode_large(content_packer *self, const cli_job *job, larder_error *error)
 {
     const pack_job *const plan = &self->jobs[job->number];
     const larder_status status =
@@ -193,8 +193,8 @@ static larder_status encode_large(packer *self, const cli_job *job, larder_error
     return status;
 }
 
-static larder_status encode_small(packer *self, const cli_job *job, uint32_t number, size_t offset,
-                                  larder_error *error)
+static larder_status encode_small(content_packer *self, const cli_job *job, uint32_t number,
+                                  size_t offset, larder_error *error)
 {
     larder_file *const file = &self->contents->files[number];
     uint8_t *const bytes = self->results[job->slot].bytes + offset;
@@ -220,7 +220,7 @@ static larder_status encode_small(packer *self, const cli_job *job, uint32_t num
 
 static larder_status encode_job(void *user, const cli_job *job, larder_error *error)
 {
-    packer *const self = user;
+    content_packer *const self = user;
     const pack_job *const plan = &self->jobs[job->number];
     job_result *const result = &self->results[job->slot];
     if (result->bytes == NULL) {
@@ -241,7 +241,7 @@ static larder_status encode_job(void *user, const cli_job *job, larder_error *er
 
 /* ---- Writing, in order ----------------------------------------------------------------------- */
 
-static larder_status write_blocks(packer *self, uint32_t number, const job_result *result,
+static larder_status write_blocks(content_packer *self, uint32_t number, const job_result *result,
                                   size_t first, size_t count, larder_error *error)
 {
     larder_status status = LARDER_OK;
@@ -260,7 +260,7 @@ static larder_status write_blocks(packer *self, uint32_t number, const job_resul
 
 static larder_status write_job(void *user, const cli_job *job, larder_error *error)
 {
-    packer *const self = user;
+    content_packer *const self = user;
     const pack_job *const plan = &self->jobs[job->number];
     const job_result *const result = &self->results[job->slot];
     const larder_file *const files = self->contents->files;
@@ -283,7 +283,7 @@ static larder_status write_job(void *user, const cli_job *job, larder_error *err
     return status;
 }
 
-static larder_status run_jobs(packer *self, larder_error *error)
+static larder_status run_jobs(content_packer *self, larder_error *error)
 {
     const size_t threads = (size_t)self->options->jobs;
     const size_t slot_count = cli_slot_count(threads);
@@ -305,7 +305,7 @@ larder_status contents_write(const pack_options *options, const pack_source *sou
     *contents = (pack_contents){.files = cli_allocate(source->count, sizeof(larder_file)),
                                 .shipped = cli_allocate(source->count, sizeof(uint64_t)),
                                 .suspects = cli_allocate(source->count, 1)};
-    packer self = {
+    content_packer self = {
         .options = options,
         .source = source,
         .layout = layout,
@@ -315,7 +315,7 @@ larder_status contents_write(const pack_options *options, const pack_source *sou
         .originals = number_table_for(source->count),
         .order = cli_allocate(source->count, sizeof *self.order),
     };
-    larder_status status = large_files_survey(options, source, &self.large, error);
+    larder_status status = large_files_read(options, source, &self.large, error);
     if (status == LARDER_OK) {
         for (size_t i = 0; i < source->count; i++) {
             plan_file(&self, layout->files[i]);

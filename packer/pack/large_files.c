@@ -11,16 +11,16 @@
 
 enum { WINDOW_SIZE = 3 * LARDER_MAX_BLOCK };
 
-typedef struct surveyor {
+typedef struct first_reader {
     const char *output;
     const pack_source *source;
     large_files *large;
     larder_os_mutex progress_mutex;
     uint64_t bytes_done;
     uint64_t bytes_total;
-} surveyor;
+} first_reader;
 
-static void show_progress(surveyor *self, size_t bytes)
+static void show_progress(first_reader *self, size_t bytes)
 {
     larder_os_lock(&self->progress_mutex);
     self->bytes_done += bytes;
@@ -44,9 +44,9 @@ static size_t cut_window(file_cuts *cuts, size_t *capacity, uint8_t *window, siz
     return held;
 }
 
-static larder_status survey_file(void *user, const cli_job *job, larder_error *error)
+static larder_status read_large_file(void *user, const cli_job *job, larder_error *error)
 {
-    surveyor *const self = user;
+    first_reader *const self = user;
     file_cuts *const cuts = &self->large->files[job->number];
     const source_file *const file = &self->source->files[cuts->number];
     uint8_t *const window = cli_require(malloc(WINDOW_SIZE));
@@ -76,10 +76,10 @@ static larder_status survey_file(void *user, const cli_job *job, larder_error *e
     return status;
 }
 
-larder_status large_files_survey(const pack_options *options, const pack_source *source,
-                                 large_files *large, larder_error *error)
+larder_status large_files_read(const pack_options *options, const pack_source *source,
+                               large_files *large, larder_error *error)
 {
-    surveyor self = {.output = options->output, .source = source, .large = large};
+    first_reader self = {.output = options->output, .source = source, .large = large};
     size_t capacity = 0;
     *large = (large_files){0};
     for (uint32_t i = 0; i < source->count; i++) {
@@ -89,7 +89,7 @@ larder_status large_files_survey(const pack_options *options, const pack_source 
             self.bytes_total += source->files[i].size;
         }
     }
-    const cli_work work = {large->count, (size_t)options->jobs, survey_file, NULL, &self};
+    const cli_work work = {large->count, (size_t)options->jobs, read_large_file, NULL, &self};
     larder_os_mutex_init(&self.progress_mutex);
     const larder_status status = cli_run_jobs(&work, error);
     larder_os_mutex_destroy(&self.progress_mutex);

@@ -24,8 +24,8 @@ typedef struct large_files {
 } large_files;
 
 /* Release it after a failure too. */
-larder_status large_files_survey(const pack_options *options, const pack_source *source,
-                                 large_files *large, larder_error *error);
+larder_status large_files_read(const pack_options *options, const pack_source *source,
+                               large_files *large, larder_error *error);
 const file_cuts *large_files_find(const large_files *large, uint32_t number);
 void large_files_release(large_files *large);
 

@@ -5,13 +5,13 @@
 
 enum { PERCENT_THAT_IS_NEARLY_ALL = 90 };
 
-typedef struct ranking {
+typedef struct size_ranking {
     const larder_file *files;
     const uint64_t *sizes;
     size_t count;
     size_t next;
     largest_parts *parts;
-} ranking;
+} size_ranking;
 
 static void offer(largest_paths *list, const char *path, size_t length, uint64_t bytes)
 {
@@ -32,7 +32,7 @@ static void offer(largest_paths *list, const char *path, size_t length, uint64_t
 
 /* Takes the files of the folder that is the first `length` bytes of `folder`, and gives their sum.
  */
-static uint64_t rank_folder(ranking *self, const char *folder, size_t length)
+static uint64_t rank_folder(size_ranking *self, const char *folder, size_t length)
 {
     uint64_t total = 0;
     uint64_t largest_inside = 0;
@@ -57,7 +57,7 @@ static uint64_t rank_folder(ranking *self, const char *folder, size_t length)
 void largest_find(const larder_file *files, const uint64_t *sizes, size_t count,
                   largest_parts *parts)
 {
-    ranking self = {files, sizes, count, 0, parts};
+    size_ranking self = {files, sizes, count, 0, parts};
     parts->files.count = parts->folders.count = 0;
     (void)rank_folder(&self, "", 0);
 }

@@ -13,20 +13,20 @@
 
 /* A call for a file to lie in some run. Run 0 is what the traced game read. Every other is one
  * search path and resolution, so that each kind of device finds its own variants side by side. */
-typedef struct claim {
+typedef struct wanted_place {
     size_t run;
     size_t turn;
     size_t file;
-} claim;
+} wanted_place;
 
 typedef struct tracer {
     source_names names;
-    LIST_OF(claim) claims;
+    LIST_OF(wanted_place) claims;
 } tracer;
 
 static void claim_file(tracer *self, size_t run, size_t file)
 {
-    const claim next = {run, self->claims.count, file};
+    const wanted_place next = {run, self->claims.count, file};
     LIST_ADD(self->claims, next);
 }
 
@@ -46,7 +46,7 @@ static void claim_traced(void *user, const traced_name *traced)
     }
     const match_list *const matches = finder_matches(names, traced->name, traced->is_full_path);
     for (size_t i = 0; i < matches->count; i++) {
-        const match one = matches->items[i];
+        const finder_match one = matches->items[i];
         if (match_is_found(names, one)) {
             const size_t rule = one.search_path * (LARDER_MAX_RESOLUTIONS + 1) + one.resolution;
             claim_file(self, 1 + rule, one.file);
@@ -56,8 +56,8 @@ static void claim_traced(void *user, const traced_name *traced)
 
 static int compare_claims(const void *left, const void *right)
 {
-    const claim *const a = left;
-    const claim *const b = right;
+    const wanted_place *const a = left;
+    const wanted_place *const b = right;
     return a->run != b->run ? (a->run > b->run) - (a->run < b->run)
                             : (a->turn > b->turn) - (a->turn < b->turn);
 }
@@ -76,7 +76,7 @@ static larder_status read_claims(larder_strings traces, tracer *self, larder_err
         }
     }
     if (self->claims.count > 0) {
-        qsort(self->claims.items, self->claims.count, sizeof(claim), compare_claims);
+        qsort(self->claims.items, self->claims.count, sizeof(wanted_place), compare_claims);
     }
     return LARDER_OK;
 }

@@ -23,15 +23,15 @@ typedef struct twin {
     larder_hash made_from; /* the same, unless --images made it */
 } twin;
 
-typedef struct comparison {
+typedef struct except_search {
     const pack_options *options;
     const pack_source *source;
     bool *kept;
     LIST_OF(twin) twins; /* in one pack, so each file at most once */
     larder_decoder decoder;
-} comparison;
+} except_search;
 
-static void add_if_twin(comparison *self, size_t number, const larder_pack *pack,
+static void add_if_twin(except_search *self, size_t number, const larder_pack *pack,
                         const larder_file *held)
 {
     uint8_t head[LARDER_MARKED_HEAD_SIZE];
@@ -45,7 +45,7 @@ static void add_if_twin(comparison *self, size_t number, const larder_pack *pack
     }
 }
 
-static larder_status find_twins(comparison *self, const larder_pack *pack, larder_error *error)
+static larder_status find_twins(except_search *self, const larder_pack *pack, larder_error *error)
 {
     const source_file *const files = self->source->files;
     size_t at = 0;
@@ -67,7 +67,7 @@ static larder_status find_twins(comparison *self, const larder_pack *pack, larde
 
 static larder_status compare_twin(void *user, const cli_job *job, larder_error *error)
 {
-    const comparison *const self = user;
+    const except_search *const self = user;
     const twin *const pair = &self->twins.items[job->number];
     larder_hash content;
     const larder_status status = source_hash(self->source, &self->source->files[pair->file],
@@ -80,11 +80,11 @@ static larder_status compare_twin(void *user, const cli_job *job, larder_error *
 static larder_status show_progress(void *user, const cli_job *job, larder_error *error)
 {
     (void)error;
-    cli_progress("comparing", job->number, ((const comparison *)user)->twins.count);
+    cli_progress("comparing", job->number, ((const except_search *)user)->twins.count);
     return LARDER_OK;
 }
 
-static larder_status compare_with(comparison *self, const char *path, larder_error *error)
+static larder_status compare_with(except_search *self, const char *path, larder_error *error)
 {
     cli_pack other;
     larder_status status = cli_pack_open(&self->options->keys, path, &other, error);
@@ -140,10 +140,10 @@ static void warn_about_split_variants(const pack_rules *rules, const pack_source
 static larder_status except_choose(const pack_options *options, const pack_rules *rules,
                                    const pack_source *source, bool *kept, larder_error *error)
 {
-    comparison self = {.options = options,
-                       .source = source,
-                       .kept = kept,
-                       .decoder = {.allocator = &cli_allocator}};
+    except_search self = {.options = options,
+                          .source = source,
+                          .kept = kept,
+                          .decoder = {.allocator = &cli_allocator}};
     for (size_t i = 0; i < source->count; i++) {
         kept[i] = true;
     }
@@ -169,7 +169,7 @@ static void warn_of_lost_names(game_graph *graph)
     table told = {0}; /* a name comes up once for each device */
     for (size_t i = 0; i < graph->uses.count; i++) {
         const use *one = &graph->uses.items[i];
-        const request *asked = &one->asked;
+        const name_request *asked = &one->asked;
         if (asked->origin == FROM_TRACE && asked->target.on_miss != MISS_EXPECTED &&
             (one->got.kind == ANSWER_MISSING || one->got.kind == ANSWER_WRONG_CASE) &&
             table_insert(&told, place_in_words(graph, asked->place))) {

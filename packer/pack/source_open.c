@@ -18,7 +18,7 @@
 
 typedef enum own_role { OWN_OUTPUT, OWN_LOOSE_TO, OWN_SECRET, OWN_KEY, OWN_ROLES } own_role;
 
-typedef struct walker {
+typedef struct tree_walker {
     const pack_options *options;
     pack_source *source;
     uint32_t tree;
@@ -29,30 +29,30 @@ typedef struct walker {
     larder_path spelled;           /* of the entry in hand; a directory's ends in '/' */
     larder_path full;
     larder_error *error;
-} walker;
+} tree_walker;
 
 typedef struct waiting_entry {
     char *spelled;
     larder_os_entry entry;
 } waiting_entry;
 
-typedef struct folder {
-    walker *walk;
-    const struct folder *parent;
+typedef struct walked_folder {
+    tree_walker *walk;
+    const struct walked_folder *parent;
     const larder_os_entry *entry;
     size_t length; /* of its spelled path */
     bool holds_copies;
     waiting_entry *waiting;
     size_t waiting_count;
     size_t waiting_capacity;
-} folder;
+} walked_folder;
 
 static bool is_same(const larder_os_info *own, const larder_os_entry *entry)
 {
     return own->kind != 0 && own->inode == entry->inode && own->device == entry->device;
 }
 
-static own_role role_of(const walker *walk, const larder_os_entry *entry)
+static own_role role_of(const tree_walker *walk, const larder_os_entry *entry)
 {
     own_role role = OWN_OUTPUT;
     while (role < OWN_ROLES && !is_same(&walk->own[role], entry)) {
@@ -62,7 +62,7 @@ static own_role role_of(const walker *walk, const larder_os_entry *entry)
 }
 
 /* What is wrong with a file's path, or NULL. */
-static const char *find_fault(const walker *walk, const char *path, bool is_ascii)
+static const char *find_fault(const tree_walker *walk, const char *path, bool is_ascii)
 {
     if (!is_ascii && !cli_is_utf8(path)) {
         return walk->archive != NULL
@@ -76,7 +76,7 @@ static const char *find_fault(const walker *walk, const char *path, bool is_asci
     return NULL;
 }
 
-static larder_status add_file(walker *walk, const char *path, const larder_os_entry *entry)
+static larder_status add_file(tree_walker *walk, const char *path, const larder_os_entry *entry)
 {
     pack_source *const source = walk->source;
     if (source->count == LARDER_MAX_FILES) {
@@ -94,7 +94,8 @@ static larder_status add_file(walker *walk, const char *path, const larder_os_en
 }
 
 /* Whether the regular file in hand is a signing secret or a cipher key. */
-static larder_status find_private_key(const walker *walk, const larder_os_entry *entry, bool *found)
+static larder_status find_private_key(const tree_walker *walk, const larder_os_entry *entry,
+                                      bool *found)
 {
     *found = false;
     if (!cli_may_be_key(walk->spelled.text, entry->size)) {
@@ -115,7 +116,7 @@ static larder_status find_private_key(const walker *walk, const larder_os_entry 
     return status;
 }
 
-static bool is_excluded(const walker *walk, const char *path)
+static bool is_excluded(const tree_walker *walk, const char *path)
 {
     const larder_strings globs = walk->options->excludes;
     bool excluded = false;
@@ -134,10 +135,10 @@ static bool is_companion(const char *path)
     return strncmp(path + larder_base_start(larder_name_of(path)), "._", 2) == 0;
 }
 
-static larder_status admit(folder *parent, const char *path, bool is_ascii,
+static larder_status admit(walked_folder *parent, const char *path, bool is_ascii,
                            const larder_os_entry *entry)
 {
-    walker *const walk = parent->walk;
+    tree_walker *const walk = parent->walk;
     const own_role role = role_of(walk, entry);
     if (is_excluded(walk, path) || is_companion(path) || role == OWN_OUTPUT) {
         return LARDER_OK;
@@ -179,8 +180,8 @@ static larder_status admit(folder *parent, const char *path, bool is_ascii,
 
 static larder_status see_entry(void *sink, const char *name, const larder_os_entry *entry)
 {
-    folder *const parent = sink;
-    walker *const walk = parent->walk;
+    walked_folder *const parent = sink;
+    tree_walker *const walk = parent->walk;
     larder_status status = cli_check_interrupt(walk->options->output, walk->error);
     if (status != LARDER_OK || cli_is_junk(name)) {
         return status;
@@ -200,18 +201,18 @@ static larder_status see_entry(void *sink, const char *name, const larder_os_ent
     return status;
 }
 
-static larder_status walk_folder(folder *self);
+static larder_status walk_folder(walked_folder *self);
 
-static larder_status refuse_loop(const walker *walk)
+static larder_status refuse_loop(const tree_walker *walk)
 {
     return LARDER_FAIL(walk->error, LARDER_INVALID_ARGUMENT, walk->full.text,
                        "is a link loop; remove the link, or leave it out with --exclude");
 }
 
-static larder_status descend(folder *parent, const waiting_entry *child)
+static larder_status descend(walked_folder *parent, const waiting_entry *child)
 {
-    walker *const walk = parent->walk;
-    for (const folder *above = parent; above != NULL; above = above->parent) {
+    tree_walker *const walk = parent->walk;
+    for (const walked_folder *above = parent; above != NULL; above = above->parent) {
         if (above->entry->inode == child->entry.inode &&
             above->entry->device == child->entry.device) {
             walk->full.text[--walk->full.length] = '\0';
@@ -219,18 +220,18 @@ static larder_status descend(folder *parent, const waiting_entry *child)
         }
     }
     (void)larder_path_set(&walk->spelled, larder_name_of(child->spelled));
-    folder below = {.walk = walk,
-                    .parent = parent,
-                    .entry = &child->entry,
-                    .length = walk->spelled.length,
-                    .holds_copies =
-                        parent->holds_copies || role_of(walk, &child->entry) == OWN_LOOSE_TO};
+    walked_folder below = {.walk = walk,
+                           .parent = parent,
+                           .entry = &child->entry,
+                           .length = walk->spelled.length,
+                           .holds_copies = parent->holds_copies ||
+                                           role_of(walk, &child->entry) == OWN_LOOSE_TO};
     return walk_folder(&below);
 }
 
-static larder_status attend_to(folder *parent, const waiting_entry *child)
+static larder_status attend_to(walked_folder *parent, const waiting_entry *child)
 {
-    walker *const walk = parent->walk;
+    tree_walker *const walk = parent->walk;
     const char *const full = walk->full.text;
     const source_file file = {.spelled = child->spelled, .tree = walk->tree};
     const larder_status status = source_full_path(walk->source, &file, &walk->full, walk->error);
@@ -265,9 +266,9 @@ static int compare_waiting(const void *a, const void *b)
 }
 
 /* Expects the folder's path in `walk->spelled`, and its full path in `walk->full`. */
-static larder_status walk_folder(folder *self)
+static larder_status walk_folder(walked_folder *self)
 {
-    walker *const walk = self->walk;
+    tree_walker *const walk = self->walk;
     if (is_same(&walk->output_folder, self->entry)) {
         cli_warning("%s: lies inside its own source, so shipping %s would ship every asset twice; "
                     "give -o a path outside it",
@@ -293,7 +294,7 @@ static larder_status walk_folder(folder *self)
 }
 
 /* Of kind 0 if the walk cannot meet it. */
-static larder_os_info identify(const walker *walk, const char *path)
+static larder_os_info identify(const tree_walker *walk, const char *path)
 {
     larder_os_info info;
     const bool exists = path != NULL && larder_os_stat(path, &info, NULL) == LARDER_OK;
@@ -306,11 +307,11 @@ static larder_status walk_source(const pack_options *options, const larder_os_en
                                  pack_source *source, const char **copies, larder_error *error)
 {
     const uint32_t tree = (uint32_t)source->trees.count - 1;
-    walker walk = {.options = options,
-                   .source = source,
-                   .tree = tree,
-                   .archive = source->trees.items[tree].archive,
-                   .error = error};
+    tree_walker walk = {.options = options,
+                        .source = source,
+                        .tree = tree,
+                        .archive = source->trees.items[tree].archive,
+                        .error = error};
     const char *const own[OWN_ROLES] = {[OWN_OUTPUT] = options->output,
                                         [OWN_LOOSE_TO] = options->loose_to,
                                         [OWN_SECRET] = options->keys.sign,
@@ -321,7 +322,7 @@ static larder_status walk_source(const pack_options *options, const larder_os_en
     char *const above_output = cli_parent(options->output);
     walk.output_folder = identify(&walk, above_output);
     free(above_output);
-    folder root = {.walk = &walk, .entry = top};
+    walked_folder root = {.walk = &walk, .entry = top};
     larder_status status =
         source_full_path(source, &(source_file){.spelled = "", .tree = tree}, &walk.full, error);
     if (status == LARDER_OK) {

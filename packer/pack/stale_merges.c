@@ -27,7 +27,7 @@ static void add_files_of(merge_checker *self, const char *name, number_list *fil
     LIST_ADD(*files, winner);
     const match_list *const matches = finder_matches(names, name, false);
     for (size_t i = 0; i < matches->count; i++) {
-        const match one = matches->items[i];
+        const finder_match one = matches->items[i];
         if (match_is_found(names, one) && *folder_at(&names->resolutions, one.resolution) != '\0') {
             LIST_ADD(*files, one.file);
         }

@@ -143,19 +143,19 @@ suspect_kind suspect_by_contents(const uint8_t *bytes, size_t size)
 
 /* How a part of a path starts and ends, in any case. Globs would do, but would take seconds over a
  * million files. */
-typedef struct telltale {
+typedef struct name_sign {
     larder_name start;
     larder_name end;
     bool is_whole;
     suspect_kind kind;
-} telltale;
+} name_sign;
 
 /* clang-format off */
 #define WHOLE(text, kind) {{text, sizeof(text) - 1}, {"", 0}, true, SUSPECT_##kind}
 #define AROUND(start, end, kind) \
     {{start, sizeof(start) - 1}, {end, sizeof(end) - 1}, false, SUSPECT_##kind}
 
-static const telltale telltales[] = {
+static const name_sign name_signs[] = {
     WHOLE(".env", CREDENTIAL),          AROUND(".env.", "", CREDENTIAL),
     WHOLE(".netrc", CREDENTIAL),        WHOLE(".git-credentials", CREDENTIAL),
     WHOLE(".npmrc", CREDENTIAL),        WHOLE("keystore.properties", CREDENTIAL),
@@ -182,7 +182,7 @@ static const telltale telltales[] = {
 };
 /* clang-format on */
 
-static bool tells(const telltale *sign, larder_name part)
+static bool tells(const name_sign *sign, larder_name part)
 {
     const size_t known = sign->start.length + sign->end.length;
     return (sign->is_whole ? part.length == known : part.length >= known) &&
@@ -200,9 +200,9 @@ static suspect_kind suspect_by_name(const char *path)
         start += part.length + 1;
         const bool may_tell =
             start > whole.length || part.text[0] == '.'; /* no plain folder does */
-        for (size_t i = 0; may_tell && i < LARDER_COUNT(telltales); i++) {
-            if (telltales[i].kind > worst && tells(&telltales[i], part)) {
-                worst = telltales[i].kind;
+        for (size_t i = 0; may_tell && i < LARDER_COUNT(name_signs); i++) {
+            if (name_signs[i].kind > worst && tells(&name_signs[i], part)) {
+                worst = name_signs[i].kind;
             }
         }
     }
@@ -212,7 +212,7 @@ static suspect_kind suspect_by_name(const char *path)
 /* "prod.env" holds settings, but "sky.env" may be a texture. */
 static bool is_env_file(const pack_source *source, const source_file *file)
 {
-    static const telltale ending = AROUND("", ".env", CREDENTIAL);
+    static const name_sign ending = AROUND("", ".env", CREDENTIAL);
     if (!tells(&ending, larder_name_of(file->path))) {
         return false;
     }

@@ -28,7 +28,7 @@ static const char *below(const char *folder, const char *path)
 
 static void ask(thinner *self, const char *name, name_form form)
 {
-    request asked = game_request(name, FROM_OUTSIDE, (game_place){.file = ""});
+    name_request asked = game_request(name, FROM_OUTSIDE, (game_place){.file = ""});
     asked.target.form = form;
     asked.target.on_miss = MISS_EXPECTED;
     LIST_ADD(self->game.roots.requests, asked);
@@ -65,10 +65,10 @@ static void ask_plainly(thinner *self, larder_name directory, const char *base)
     finder *const names = &self->game.devices.names;
     const match_list *const matches = finder_matches(names, name, false);
     for (size_t i = 0; i < matches->count; i++) {
-        const match one = matches->items[i];
+        const finder_match one = matches->items[i];
         bool is_best = one.spelled == SPELLED_EXACTLY;
         for (size_t j = 0; is_best && j < matches->count; j++) {
-            const match other = matches->items[j];
+            const finder_match other = matches->items[j];
             const bool competes =
                 other.search_path == one.search_path ||
                 (self->is_alternative[other.search_path] && self->is_alternative[one.search_path]);

@@ -136,14 +136,14 @@ static file_group group_of(const larder_patched *patched, const larder_placed_fi
                                                      : LARGE_FILES;
 }
 
-typedef struct content_key {
+typedef struct applied_content_key {
     const larder_file *files;
     const larder_hash *content;
-} content_key;
+} applied_content_key;
 
 static bool has_content(const void *key, uint32_t number)
 {
-    const content_key *const sought = key;
+    const applied_content_key *const sought = key;
     return larder_hash_equal(&sought->files[number].content, sought->content);
 }
 
@@ -167,7 +167,7 @@ static larder_status write_items(applier *self, larder_file *files, uint32_t cou
             if (larder_placed_file_is_loose(&items[i]) || file->size == 0) {
                 continue;
             }
-            const content_key key = {files, &file->content};
+            const applied_content_key key = {files, &file->content};
             uint32_t *const twin =
                 number_table_slot(&written, larder_get64(file->content.bytes), has_content, &key);
             if (*twin == NO_NUMBER) {

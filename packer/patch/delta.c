@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "../../common/names.h"
+#include "../../runtime/crypto/release.h"
 #include "../../runtime/crypto/seal.h"
 #include "../../runtime/storage/file_digest.h"
 #include "../support/interrupt.h"
@@ -85,7 +86,7 @@ static larder_status sign_release(const compared_pack *side, file_reader *releas
 
 /* ---- The records ----------------------------------------------------------------------------- */
 
-typedef struct lister {
+typedef struct delta_writer {
     const patch_options *options;
     const cli_versions *versions;
     delta_parts *parts;
@@ -95,15 +96,15 @@ typedef struct lister {
     uint32_t passed;          /* of OLD's files */
     uint32_t dropped;         /* the last of those, for which no record is written yet */
     uint32_t last_source;
-} lister;
+} delta_writer;
 
-static void put_text(const lister *self, const char *text, size_t length)
+static void put_text(const delta_writer *self, const char *text, size_t length)
 {
     delta_put_number(self->parts, length);
     delta_put_bytes(self->parts, text, length);
 }
 
-static void put_pairs(const lister *self, const cli_changes *changes, larder_map map)
+static void put_pairs(const delta_writer *self, const cli_changes *changes, larder_map map)
 {
     delta_put_number(self->parts, changes->pair_counts[map]);
     for (size_t i = 0; i < changes->pair_counts[map]; i++) {
@@ -117,7 +118,7 @@ static void put_pairs(const lister *self, const cli_changes *changes, larder_map
 
 /* ---- The older files ------------------------------------------------------------------------- */
 
-static void put_run(const lister *self, larder_delta_record kind, uint32_t count)
+static void put_run(const delta_writer *self, larder_delta_record kind, uint32_t count)
 {
     if (count > 0) {
         delta_put_number(self->parts, kind);
@@ -125,13 +126,13 @@ static void put_run(const lister *self, larder_delta_record kind, uint32_t count
     }
 }
 
-static void put_dropped(lister *self)
+static void put_dropped(delta_writer *self)
 {
     put_run(self, LARDER_DELTA_DROP, self->dropped);
     self->dropped = 0;
 }
 
-static void keep_files_before(lister *self, const char *path)
+static void keep_files_before(delta_writer *self, const char *path)
 {
     const compared_pack *const older = &self->versions->before;
     const uint32_t first = self->passed;
@@ -146,7 +147,7 @@ static void keep_files_before(lister *self, const char *path)
 
 /* ---- The newer files ------------------------------------------------------------------------- */
 
-static void put_path(const lister *self, const larder_file *file, const larder_file *model)
+static void put_path(const delta_writer *self, const larder_file *file, const larder_file *model)
 {
     const char *const path = file->path;
     const char *const previous = file > self->versions->after.files ? file[-1].path : "";
@@ -167,7 +168,7 @@ static void put_path(const lister *self, const larder_file *file, const larder_f
 }
 
 /* `source` is one of OLD's files or NULL, but for a twin, where it is one of NEW's. */
-static void put_head(lister *self, const cli_change *change, unsigned record,
+static void put_head(delta_writer *self, const cli_change *change, unsigned record,
                      const larder_file *source)
 {
     const bool replaces = change->kind == CLI_CHANGED;
@@ -192,7 +193,7 @@ static void put_head(lister *self, const cli_change *change, unsigned record,
 }
 
 /* One of OLD's files with the same bytes, loose or not; or NULL. */
-static const larder_file *find_equal(const lister *self, const cli_change *change)
+static const larder_file *find_equal(const delta_writer *self, const cli_change *change)
 {
     if (change->kind == CLI_MOVED) {
         return change->before;
@@ -204,8 +205,8 @@ static const larder_file *find_equal(const lister *self, const cli_change *chang
     return stored != NULL ? stored : cli_find_content(&self->versions->before, &like);
 }
 
-static larder_status put_made(lister *self, const cli_change *change, const larder_file *source,
-                              larder_error *error)
+static larder_status put_made(delta_writer *self, const cli_change *change,
+                              const larder_file *source, larder_error *error)
 {
     const larder_file *const file = change->after;
     const bool is_kept = cli_must_stay_whole(self->options, &self->versions->after, file);
@@ -220,7 +221,7 @@ static larder_status put_made(lister *self, const cli_change *change, const lard
     return delta_put_blocks(&self->blocks, file, source, error);
 }
 
-static larder_status put_file(lister *self, const cli_change *change, larder_error *error)
+static larder_status put_file(delta_writer *self, const cli_change *change, larder_error *error)
 {
     const compared_pack *const newer = &self->versions->after;
     const larder_file *const file = change->after;
@@ -242,7 +243,8 @@ static larder_status put_file(lister *self, const cli_change *change, larder_err
     return put_made(self, change, source, error);
 }
 
-static larder_status put_changes(lister *self, const cli_changes *changes, larder_error *error)
+static larder_status put_changes(delta_writer *self, const cli_changes *changes,
+                                 larder_error *error)
 {
     larder_status status = LARDER_OK;
     if (self->options->keys.sign != NULL) {
@@ -286,10 +288,10 @@ larder_status cli_write_delta(const patch_options *options, const cli_versions *
                               const cli_changes *changes, cli_writer *writer,
                               larder_file files[LARDER_DELTA_PARTS], larder_error *error)
 {
-    lister self = {.options = options,
-                   .versions = versions,
-                   .parts = delta_parts_open(writer),
-                   .made = cli_allocate(versions->after.file_count, sizeof(larder_file *))};
+    delta_writer self = {.options = options,
+                         .versions = versions,
+                         .parts = delta_parts_open(writer),
+                         .made = cli_allocate(versions->after.file_count, sizeof(larder_file *))};
     self.similar =
         (cli_similar){.older = &self.blocks.older, .newer = &self.blocks.newer, .changes = changes};
     cli_writer_add_features(writer, LARDER_FEATURE_DELTA);

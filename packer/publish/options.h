@@ -18,13 +18,13 @@ typedef struct publish_options {
     bool force;
 } publish_options;
 
-typedef struct update_options {
+typedef struct cli_update_options {
     const char *from;
     const char *state;
     const char *certificates;
     bool check;
     bool go_back;
     bool allow_unsigned;
-} update_options;
+} cli_update_options;
 
 #endif

@@ -149,14 +149,14 @@ static larder_status keep_encrypted(const publisher *self, larder_error *error)
                              "it is, or --force if it is not");
 }
 
-typedef struct content_key {
+typedef struct indexed_content_key {
     const larder_index *index;
     const larder_hash *content;
-} content_key;
+} indexed_content_key;
 
 static bool has_content(const void *key, uint32_t number)
 {
-    const content_key *const sought = key;
+    const indexed_content_key *const sought = key;
     larder_file file;
     return larder_index_file(sought->index, number, &file) &&
            larder_hash_equal(&file.content, sought->content);
@@ -168,7 +168,7 @@ static uint32_t count_lost_files(const larder_pack *older, const larder_pack *ne
     const number_table contents = number_table_for(newer->index.file_count);
     larder_file file;
     larder_file same_path;
-    const content_key key = {&newer->index, &file.content};
+    const indexed_content_key key = {&newer->index, &file.content};
     for (uint32_t i = 0; larder_index_file(&newer->index, i, &file); i++) {
         *number_table_slot(&contents, larder_get64(file.content.bytes), has_content, &key) = i;
     }

@@ -76,7 +76,7 @@ size_t report_game_references(check_result *check)
     table places = {0}; /* each comes up once for each device, and a pattern for each file */
     size_t count = 0;
     for (size_t i = 0; i < check->graph.uses.count; i++) {
-        const request *asked = &check->graph.uses.items[i].asked;
+        const name_request *asked = &check->graph.uses.items[i].asked;
         if (asked->origin == FROM_CODE || asked->origin == FROM_TRACE) {
             count +=
                 is_first_sight(&places, "%s:%zu:%s", asked->place.file, (size_t)asked->place.line,

@@ -7,28 +7,28 @@
 #include "../support/json_output.h"
 
 /* Variants are compared with variants, and resolutions with resolutions. */
-typedef struct comparison {
+typedef struct variant_table {
     const check_result *check;
     text_list columns; /* "" stands for the files outside the others */
     const char *outside;
     const char **folders; /* for each file: the column that holds it, or NULL */
     table rows;           /* a path less that folder, to its files */
-} comparison;
+} variant_table;
 
-static bool is_in(const comparison *tally, size_t file, const char *column)
+static bool is_in(const variant_table *tally, size_t file, const char *column)
 {
     return tally->folders[file] && strcmp(tally->folders[file], column) == 0;
 }
 
 /* Sounds and data lie outside every size, and are meant to. */
-static bool is_sized(const comparison *tally, const number_list *row)
+static bool is_sized(const variant_table *tally, const number_list *row)
 {
     const size_t first = row->items[0];
     return row->count > 1 || !is_in(tally, first, "") ||
            is_image_path(check_file(tally->check, first)->path);
 }
 
-static json_t *column_json(const comparison *tally, const char *column)
+static json_t *column_json(const variant_table *tally, const char *column)
 {
     json_t *lacks = json_array();
     size_t count = 0;
@@ -51,7 +51,7 @@ static json_t *column_json(const comparison *tally, const char *column)
                      "files", cli_json_number(count), "raw", cli_json_number(raw), "lacks", lacks);
 }
 
-static void add_file(comparison *tally, size_t file, const char *folder, const char *rest)
+static void add_file(variant_table *tally, size_t file, const char *folder, const char *rest)
 {
     if (!check_file(tally->check, file)->excluded) {
         tally->folders[file] = folder;
@@ -59,7 +59,7 @@ static void add_file(comparison *tally, size_t file, const char *folder, const c
     }
 }
 
-static void finish(comparison *tally, json_t *list)
+static void finish(variant_table *tally, json_t *list)
 {
     for (size_t i = 0; tally->columns.count > 1 && i < tally->columns.count; i++) {
         json_array_append_new(list, column_json(tally, tally->columns.items[i]));
@@ -69,16 +69,16 @@ static void finish(comparison *tally, json_t *list)
     table_release(&tally->rows);
 }
 
-static comparison begin(const check_result *check, const char *outside)
+static variant_table begin(const check_result *check, const char *outside)
 {
-    return (comparison){.check = check,
-                        .outside = outside,
-                        .folders = cli_allocate(check->assets.files.count, sizeof(char *))};
+    return (variant_table){.check = check,
+                           .outside = outside,
+                           .folders = cli_allocate(check->assets.files.count, sizeof(char *))};
 }
 
 static void compare_variants(const check_result *check, json_t *list)
 {
-    comparison tally = begin(check, "the root");
+    variant_table tally = begin(check, "the root");
     for (size_t i = 0; i < check->devices.variants.count; i++) {
         LIST_ADD(tally.columns, check->devices.variants.items[i]);
     }
@@ -94,7 +94,7 @@ static void compare_variants(const check_result *check, json_t *list)
 /* Each device begins with another resolution, and one may have none. */
 static void compare_resolutions(const check_result *check, json_t *list)
 {
-    comparison tally = begin(check, "no resolution");
+    variant_table tally = begin(check, "no resolution");
     bool has_plain = false;
     for (size_t i = 0; i < check->devices.all.count; i++) {
         const size_t first = check->devices.all.items[i].first_resolution;

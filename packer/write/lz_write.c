@@ -43,7 +43,7 @@ larder_lz_parts lz_write_parts(match_list matches, const uint8_t *bytes, size_t 
     unsigned pending_count = 0;
     unsigned width = LZ_FIRST_WIDTH;
     for (size_t i = 0; i < matches.count; i++) {
-        const match found = matches.items[i];
+        const lz_match found = matches.items[i];
         const size_t end = (size_t)found.start + found.length;
         const size_t count = (i + 1 < matches.count ? matches.items[i + 1].start : size) - end;
         uint32_t record = (found.start - found.source - LZ_NEAREST) << LZ_DISTANCE_SHIFT;

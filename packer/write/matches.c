@@ -30,7 +30,7 @@ typedef struct row {
 struct match_finder {
     int effort;
     row rows[1 << MOST_ROW_BITS];
-    match matches[LARDER_MAX_BLOCK / LZ_SHORTEST];
+    lz_match matches[LARDER_MAX_BLOCK / LZ_SHORTEST];
 };
 
 typedef struct search {
@@ -104,7 +104,7 @@ LARDER_INLINE uint32_t match_length(const search *self, uint32_t source, uint32_
     return length;
 }
 
-LARDER_INLINE match longest_match(search *self, uint32_t at, uint32_t stride)
+LARDER_INLINE lz_match longest_match(search *self, uint32_t at, uint32_t stride)
 {
     catch_up(self, at, stride);
     const uint32_t hash = hash_at(self, at);
@@ -114,7 +114,7 @@ LARDER_INLINE match longest_match(search *self, uint32_t at, uint32_t stride)
         promising |= is_in_reach(source_for(home->sources[i], hash), at);
     }
     if (!promising) {
-        return (match){0};
+        return (lz_match){0};
     }
     /* From here on, a comparison in vain costs less than a branch that is mispredicted. */
     uint64_t best = 0; /* the length above the source, so the nearest of equals wins */
@@ -124,7 +124,7 @@ LARDER_INLINE match longest_match(search *self, uint32_t at, uint32_t stride)
         const uint64_t merit = (uint64_t)match_length(self, source, at) << 32 | source;
         best = merit > best ? merit : best;
     }
-    return (match){at, (uint32_t)best, (uint32_t)(best >> 32)};
+    return (lz_match){at, (uint32_t)best, (uint32_t)(best >> 32)};
 }
 
 /* Most of a game's bytes are compressed already, so the search hurries while it finds nothing. */
@@ -145,10 +145,10 @@ static search begin_search(match_finder *finder, const uint8_t *bytes, size_t si
 }
 
 /* A later position may have a longer match, which is worth the literals before it. */
-LARDER_INLINE match put_off(search *self, match found)
+LARDER_INLINE lz_match put_off(search *self, lz_match found)
 {
     while (found.length < LONG_ENOUGH && found.start + STEP < self->size) {
-        const match later = longest_match(self, found.start + 1, 1);
+        const lz_match later = longest_match(self, found.start + 1, 1);
         if (later.length <= found.length) {
             break;
         }
@@ -157,11 +157,11 @@ LARDER_INLINE match put_off(search *self, match found)
     return found;
 }
 
-LARDER_INLINE match grow_backwards(const search *self, match found, uint32_t limit)
+LARDER_INLINE lz_match grow_backwards(const search *self, lz_match found, uint32_t limit)
 {
     while (found.start > limit && found.source > 0 &&
            self->bytes[found.start - 1] == self->bytes[found.source - 1]) {
-        found = (match){found.start - 1, found.source - 1, found.length + 1};
+        found = (lz_match){found.start - 1, found.source - 1, found.length + 1};
     }
     return found;
 }
@@ -169,12 +169,12 @@ LARDER_INLINE match grow_backwards(const search *self, match found, uint32_t lim
 match_list match_finder_search(match_finder *finder, const uint8_t *bytes, size_t size)
 {
     search self = begin_search(finder, bytes, size);
-    match *const matches = finder->matches;
+    lz_match *const matches = finder->matches;
     size_t count = 0;
     uint32_t covered = 0;
     for (uint32_t at = LZ_NEAREST; at + STEP <= size;) {
         const uint32_t stride = stride_after(at - covered, finder->effort);
-        match found = longest_match(&self, at, stride);
+        lz_match found = longest_match(&self, at, stride);
         if (found.length < LZ_SHORTEST) {
             at += stride;
             continue;
@@ -182,7 +182,7 @@ match_list match_finder_search(match_finder *finder, const uint8_t *bytes, size_
         found = grow_backwards(&self, put_off(&self, found), covered);
         if (count > 0 && found.start == covered) {
             /* It replaces the match before it if it can leave less of that than a record takes. */
-            const match wider = grow_backwards(&self, found, matches[count - 1].start);
+            const lz_match wider = grow_backwards(&self, found, matches[count - 1].start);
             if (wider.start - matches[count - 1].start < RECORD_SIZE) {
                 found = wider;
                 count--;

@@ -6,14 +6,14 @@
 
 enum { MOST_MATCH_EFFORT = 3 };
 
-typedef struct match {
+typedef struct lz_match {
     uint32_t start;
     uint32_t source;
     uint32_t length;
-} match;
+} lz_match;
 
 typedef struct match_list {
-    const match *items; /* in order, and none overlaps the next */
+    const lz_match *items; /* in order, and none overlaps the next */
     size_t count;
 } match_list;
 

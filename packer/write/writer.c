@@ -20,48 +20,45 @@
 
 /* An index must be whole in memory to be hashed and encrypted, but what it is made from is about as
  * large. A temporary file between the two halves the packer's peak. */
-typedef struct staged_index staged_index;
-
-struct staged_index {
+typedef struct staged_index {
     larder_os_draft draft;
     larder_error failure; /* the first one sticks */
     size_t buffered;
     uint8_t buffer[256 * 1024];
-};
+} staged_index;
 
-static void write_out(staged_index *self, const void *bytes, size_t size)
+static void write_staged(staged_index *self, const void *bytes, size_t size)
 {
     if (self->failure.status == LARDER_OK) {
         (void)larder_os_draft_write(&self->draft, bytes, size, &self->failure);
     }
 }
 
-static void flush(staged_index *self)
+static void flush_staged(staged_index *self)
 {
-    write_out(self, self->buffer, self->buffered);
+    write_staged(self, self->buffer, self->buffered);
     self->buffered = 0;
 }
 
-static bool begin(void *user, uint64_t size)
+static bool begin_staged(void *user, uint64_t size)
 {
     (void)user;
     return size <= (uint64_t)PTRDIFF_MAX;
 }
 
-static void put(void *user, const void *bytes, size_t size)
+static void put_staged(void *user, const void *bytes, size_t size)
 {
     staged_index *const self = user;
     if (size > sizeof self->buffer - self->buffered) {
-        flush(self);
-        write_out(self, bytes, size);
+        flush_staged(self);
+        write_staged(self, bytes, size);
     } else {
         memcpy(self->buffer + self->buffered, bytes, size);
         self->buffered += size;
     }
 }
 
-/* Writes the plan's index beside `output`, which must outlive it. Close it after a failure
- * too. */
+/* Writes the plan's index beside `output`, which must outlive it. Close it either way. */
 static larder_status staged_index_open(const larder_index_plan *plan, const char *output,
                                        staged_index **staged, larder_error *error)
 {
@@ -72,9 +69,9 @@ static larder_status staged_index_open(const larder_index_plan *plan, const char
         return status;
     }
     *staged = self;
-    const larder_index_sink sink = {begin, put, self};
+    const larder_index_sink sink = {begin_staged, put_staged, self};
     status = larder_index_write(plan, &cli_allocator, output, &sink, error);
-    flush(self);
+    flush_staged(self);
     if (status == LARDER_OK && self->failure.status != LARDER_OK) {
         *error = self->failure;
         status = error->status;

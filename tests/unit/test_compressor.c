@@ -117,7 +117,7 @@ static void a_match_cannot_reach_before_the_block(void **state)
     /* The first is in the middle of a long block, and the second at its end. */
     for (uint32_t start = 100; start < sizeof zeroes; start += 290) {
         for (uint32_t excess = 0; excess <= 1; excess++) {
-            const match matches[] = {{start, 0 - excess, 5}, {start + 5, 0, 5}};
+            const lz_match matches[] = {{start, 0 - excess, 5}, {start + 5, 0, 5}};
             const larder_lz_parts parts =
                 lz_write_parts((match_list){matches, 2}, zeroes, sizeof zeroes, &room);
             assert_int_equal(decodes(parts, (sample){NULL, sizeof zeroes}), excess == 0);

@@ -28,7 +28,7 @@ static void report(check_result *check, const number_list *uses)
         finding_add_use(check, found, one);
         LIST_ADD(found->paths, check_file(check, one->got.file)->path);
     }
-    const request *asked = &worst->asked;
+    const name_request *asked = &worst->asked;
     const char *target =
         unaliased(&check->devices.names, asked->target.name, asked->target.form == NAME_PATH);
     found->message =
@@ -45,7 +45,7 @@ void find_case_mismatches(check_result *check)
 {
     table by_family = {0};
     for (size_t i = 0; i < check->graph.uses.count; i++) {
-        const answer *got = &check->graph.uses.items[i].got;
+        const device_answer *got = &check->graph.uses.items[i].got;
         if (is_mismatch(got->kind) && !check_file(check, got->file)->excluded) {
             table_add(&by_family, check_variant(check, got->file)->family, i);
         }

@@ -3,15 +3,15 @@
 #include "findings.h"
 
 /* What is said of a cache that holds the file once, and around how often it does otherwise. */
-typedef struct verdict {
+typedef struct cache_wording {
     const char *once;
     const char *before;
     const char *after;
-} verdict;
+} cache_wording;
 
 static const char font_once[] = "the engine's font cache holds it only once";
 
-static const verdict verdicts[CACHE_KINDS] = {
+static const cache_wording verdicts[CACHE_KINDS] = {
     [CACHE_NONE] = {.once = "the engine caches no file of this kind, though the game may"},
     [CACHE_TEXTURES] = {"they give one full path, so the engine's texture cache holds it only once",
                         "the engine's texture cache, keyed on the full path, holds it", ""},
@@ -41,7 +41,7 @@ typedef struct spellings {
 /* A guess about code is no evidence, but an asset asks whether or not the game loads it. */
 static bool counts(const check_result *check, const use *one)
 {
-    const request *asked = &one->asked;
+    const name_request *asked = &one->asked;
     return one->got.engine_path && !check_file(check, one->got.file)->excluded &&
            (asked->reach == REACH_SURE ||
             (asked->origin == FROM_ASSET && asked->target.on_miss != MISS_EXPECTED));
@@ -104,7 +104,7 @@ static void report(check_result *check, const inventory_file *file, const number
     LIST_ADD(found->paths, file->path);
     add_uses(check, found, uses);
     const char *names = list_in_words(check, &found->names, "\"");
-    const verdict *words = &verdicts[cache_of(file)];
+    const cache_wording *words = &verdicts[cache_of(file)];
     const bool knows_cache = check->is_on_cocos || cache_of(file) == CACHE_MODULES; /* Lua's own */
     found->is_idle = keys <= 1 || !knows_cache;
     if (!knows_cache) {

@@ -85,7 +85,7 @@ void find_missing_frames(check_result *check)
         }
     }
     for (size_t i = 0; i < check->roots.frame_requests.count; i++) {
-        const request *asked = &check->roots.frame_requests.items[i];
+        const name_request *asked = &check->roots.frame_requests.items[i];
         check_frame(&search, asked->target.name, asked->place);
     }
     for (size_t i = 0; i < check->assets.files.count; i++) {

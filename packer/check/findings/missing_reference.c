@@ -8,7 +8,7 @@ enum { MOST_MISSES_APART = 10 }; /* of one data file */
 /* An alias to nothing is a dangling-alias, whoever asks for it. */
 static bool is_missing(const check_result *check, const use *one)
 {
-    const request *asked = &one->asked;
+    const name_request *asked = &one->asked;
     const bool may_be_frame = asked->origin != FROM_ASSET || asked->target.on_miss != MISS_FATAL;
     return one->got.kind == ANSWER_MISSING &&
            !(may_be_frame && table_find(&check->graph.other_frames, asked->target.name)) &&
@@ -101,7 +101,7 @@ static bool is_garbled(const use *one)
 static const char *message_for(check_result *check, const use *one, const char *target,
                                const char *suggestion)
 {
-    const request *asked = &one->asked;
+    const name_request *asked = &one->asked;
     if (is_garbled(one)) {
         return check_text(
             check,
@@ -179,7 +179,7 @@ static size_t lone_data_file(const check_result *check, const number_list *uses)
 {
     const size_t file = check->graph.uses.items[uses->items[0]].asked.referrer;
     for (size_t i = 0; i < uses->count && file != NO_FILE; i++) {
-        const request *asked = &check->graph.uses.items[uses->items[i]].asked;
+        const name_request *asked = &check->graph.uses.items[uses->items[i]].asked;
         if (asked->referrer != file || check_file(check, file)->document.kind != DOCUMENT_FOREIGN) {
             return NO_FILE;
         }

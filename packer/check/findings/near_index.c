@@ -76,7 +76,7 @@ void near_release(near_index *near)
     table_release(&near->wanted);
 }
 
-typedef struct ranking {
+typedef struct near_ranking {
     const near_index *near;
     const check_result *check;
     const char *name;
@@ -84,7 +84,7 @@ typedef struct ranking {
         const char *path;
         unsigned score;
     } best[MOST_SUGGESTED];
-} ranking;
+} near_ranking;
 
 /* How many bytes the two names' folders end in alike. */
 static unsigned shared_folder(const char *name, const char *path)
@@ -114,7 +114,7 @@ static unsigned score_of(const char *name, const char *path)
            shared_folder(name, path);
 }
 
-static void rank_path(ranking *rank, const char *path, unsigned score)
+static void rank_path(near_ranking *rank, const char *path, unsigned score)
 {
     for (size_t i = 0; i < MOST_SUGGESTED && score > 0 && rank->best[i].path != path; i++) {
         if (score > rank->best[i].score) {
@@ -127,7 +127,7 @@ static void rank_path(ranking *rank, const char *path, unsigned score)
     }
 }
 
-static void rank_stem(ranking *rank, const table_row *stem)
+static void rank_stem(near_ranking *rank, const table_row *stem)
 {
     for (size_t i = 0; i < stem->numbers.count && i < MOST_FILES; i++) {
         const char *path = check_file(rank->check, stem->numbers.items[i])->path;
@@ -137,7 +137,7 @@ static void rank_stem(ranking *rank, const table_row *stem)
 
 static void rank_key(void *user, const char *key)
 {
-    ranking *rank = user;
+    near_ranking *rank = user;
     const table_row *row = table_find(&rank->near->wanted, key);
     for (size_t i = 0; row && i < row->numbers.count; i++) {
         rank_stem(rank, &rank->near->stems.rows.items[row->numbers.items[i]]);
@@ -147,7 +147,7 @@ static void rank_key(void *user, const char *key)
 const char *near_suggestion(const near_index *near, check_result *check, const char *name)
 {
     char *stem = stem_of(name);
-    ranking rank = {.near = near, .check = check, .name = name};
+    near_ranking rank = {.near = near, .check = check, .name = name};
     const table_row *own_stem = table_find(&near->stems, stem);
     if (own_stem) {
         rank_stem(&rank, own_stem);

@@ -5,15 +5,15 @@
 
 static const char *const options[LARDER_RULE_KINDS] = {"--search-path", "--resolution"};
 
-typedef struct comparison {
+typedef struct rule_comparison {
     check_result *check;
     larder_rule_kind kind;
     const text_list *given;
     implied_list implied; /* without the folders that hold no file */
     table names;          /* a name to the implied folders under which it finds a file */
-} comparison;
+} rule_comparison;
 
-static const char *in_words(const comparison *rules, const char *folder)
+static const char *in_words(const rule_comparison *rules, const char *folder)
 {
     return *folder || rules->kind == LARDER_SEARCH_PATHS ? folder_in_words(folder)
                                                          : "no resolution";
@@ -24,7 +24,7 @@ static size_t place_among(const text_list *list, const char *folder)
     return larder_rules_find((larder_strings){list->items, list->count}, folder);
 }
 
-static void index_names(comparison *rules)
+static void index_names(rule_comparison *rules)
 {
     check_result *check = rules->check;
     const implied_list *all = &check->code.implied[rules->kind];
@@ -49,7 +49,7 @@ static void index_names(comparison *rules)
 }
 
 /* A name that finds a file under both, or NULL. */
-static const char *shared_name(const comparison *rules, size_t first, size_t second)
+static const char *shared_name(const rule_comparison *rules, size_t first, size_t second)
 {
     for (size_t i = 0; i < rules->names.rows.count; i++) {
         const number_list *folders = &rules->names.rows.items[i].numbers;
@@ -65,7 +65,7 @@ static const char *shared_name(const comparison *rules, size_t first, size_t sec
 }
 
 /* Search paths that are set in branches, and hold files of the same names, are sizes. */
-static bool is_variant(const comparison *rules, size_t folder)
+static bool is_variant(const rule_comparison *rules, size_t folder)
 {
     const implied_folder *folders = rules->implied.items;
     const bool can_be = rules->kind == LARDER_SEARCH_PATHS && folders[folder].is_conditional;
@@ -77,7 +77,7 @@ static bool is_variant(const comparison *rules, size_t folder)
     return false;
 }
 
-static void add_options(const comparison *rules, text_list *implied)
+static void add_options(const rule_comparison *rules, text_list *implied)
 {
     check_result *check = rules->check;
     const char *variants = NULL;
@@ -99,7 +99,7 @@ static void add_options(const comparison *rules, text_list *implied)
     }
 }
 
-static finding *begin(const comparison *rules, finding_level level, const implied_folder *rule)
+static finding *begin(const rule_comparison *rules, finding_level level, const implied_folder *rule)
 {
     finding *found = finding_begin(rules->check, CODE_RULES_MISMATCH, level);
     found->advice = "Check and pack with the rules that the game runs under.";
@@ -108,7 +108,7 @@ static finding *begin(const comparison *rules, finding_level level, const implie
     return found;
 }
 
-static void compare_order(const comparison *rules, size_t first, size_t second)
+static void compare_order(const rule_comparison *rules, size_t first, size_t second)
 {
     const implied_folder *a = &rules->implied.items[first];
     const implied_folder *b = &rules->implied.items[second];
@@ -131,7 +131,7 @@ static void compare_order(const comparison *rules, size_t first, size_t second)
     }
 }
 
-static void compare(const comparison *rules)
+static void compare(const rule_comparison *rules)
 {
     check_result *check = rules->check;
     for (size_t i = 0; i < rules->implied.count; i++) {
@@ -147,7 +147,7 @@ static void compare(const comparison *rules)
     }
 }
 
-static void report_extra_rules(const comparison *rules)
+static void report_extra_rules(const rule_comparison *rules)
 {
     check_result *check = rules->check;
     const implied_list *all = &check->code.implied[rules->kind];
@@ -188,9 +188,10 @@ void find_rules_mismatches(check_result *check)
     const bool has_rules =
         check->devices.search_paths.count > 1 || check->devices.resolutions.count > 1;
     for (larder_rule_kind kind = 0; kind < LARDER_RULE_KINDS; kind++) {
-        comparison rules = {check, kind,
-                            .given = kind == LARDER_SEARCH_PATHS ? &check->devices.search_paths
-                                                                 : &check->devices.resolutions};
+        rule_comparison rules = {check, kind,
+                                 .given = kind == LARDER_SEARCH_PATHS
+                                              ? &check->devices.search_paths
+                                              : &check->devices.resolutions};
         index_names(&rules);
         add_options(&rules, &check->summary.implied_options);
         if (has_rules) {

@@ -33,9 +33,9 @@ static void find_hidden(shadow_search *search, const char *name)
     check_result *check = search->check;
     const match_list *matches = finder_matches(&check->devices.names, name, false);
     match_list here = {0};
-    match best = {.file = NO_FILE};
+    finder_match best = {.file = NO_FILE};
     for (size_t i = 0; i < matches->count; i++) {
-        match one = matches->items[i];
+        finder_match one = matches->items[i];
         if (one.spelled == SPELLED_EXACTLY && device_ranks(search->on, &one)) {
             LIST_ADD(here, one);
             best = best.file == NO_FILE || match_precedes(&check->devices.names, one, best) ? one

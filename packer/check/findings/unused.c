@@ -4,7 +4,7 @@
 #include "../usage.h"
 #include "findings.h"
 
-static const char *link_in_words(check_result *check, const request *asked)
+static const char *link_in_words(check_result *check, const name_request *asked)
 {
     if (asked->origin == FROM_OUTSIDE) {
         return NULL;

@@ -44,7 +44,7 @@ static bool device_lacks(check_result *check, const device *on, size_t file)
 static bool is_private(check_result *check, const device *on, size_t file)
 {
     const size_t first = check->graph.facts[file].first_use;
-    const request *asked = first == NO_USE ? NULL : &check->graph.uses.items[first].asked;
+    const name_request *asked = first == NO_USE ? NULL : &check->graph.uses.items[first].asked;
     return asked && asked->origin == FROM_ASSET && !device_lacks(check, on, asked->referrer);
 }
 
@@ -131,7 +131,7 @@ static void note_failures(gap_search *search)
 
 static bool mixes_sizes(const check_result *check, const use *one)
 {
-    const request *asked = &one->asked;
+    const name_request *asked = &one->asked;
     if (asked->origin != FROM_ASSET || asked->target.form == NAME_PATH ||
         asked->target.on_miss == MISS_EXPECTED || asked->target.route == ROUTE_GUESS ||
         one->got.file == NO_FILE || check_file(check, one->got.file)->excluded) {

@@ -19,9 +19,9 @@ typedef struct code_reader {
     table optional; /* a name to the phrases that write it, or test for it */
 } code_reader;
 
-static request request_for(const phrase *said, const char *name)
+static name_request request_for(const phrase *said, const char *name)
 {
-    request asked = game_request(name, FROM_CODE, said->place);
+    name_request asked = game_request(name, FROM_CODE, said->place);
     asked.target.on_miss = MISS_EXPECTED;
     return asked;
 }
@@ -41,7 +41,7 @@ static void add_module(const code_reader *reader, const phrase *said)
     const file_string module = {.text = said->text, .kind = STRING_MODULE};
     string_target target;
     for (size_t turn = 0; string_target_at("", &module, turn, &target); turn++) {
-        request asked = request_for(said, graph_text(graph, "%s", target.name.text));
+        name_request asked = request_for(said, graph_text(graph, "%s", target.name.text));
         asked.target.form = NAME_WRITTEN;
         asked.module = said->text;
         LIST_ADD(reader->roots->requests, asked);
@@ -71,8 +71,8 @@ static void add_name(const code_reader *reader, const phrase *said)
         look_up(first_device(graph), text, false).kind != ANSWER_FOUND) {
         return;
     }
-    request asked = request_for(said, text);
-    if (said->is_piece || is_optional(reader, said) ||
+    name_request asked = request_for(said, text);
+    if (said->is_fragment || is_optional(reader, said) ||
         (said->meant != PURPOSE_TEXTURE && table_find(&graph->frames, text))) {
         asked.reach = REACH_MAYBE;
     } else {
@@ -103,7 +103,7 @@ static void add_import(const code_reader *reader, const phrase *said)
                    said->place.file, said->text),
         &graph->strings);
     if (path && *said->text == '.') {
-        request asked = request_for(said, path);
+        name_request asked = request_for(said, path);
         asked.target.form = NAME_PATH;
         /* Scripts that ship are followed from there. */
         if (language_of(path) == LANGUAGE_NONE && looks_like_asset(&graph->guess, path)) {
@@ -117,8 +117,8 @@ static void add_import(const code_reader *reader, const phrase *said)
 static void add_frame(const code_reader *reader, const phrase *said, const char *name)
 {
     char *pattern = pattern_of(name);
-    mention_as(reader, said, name, said->is_piece ? MENTION_WORD : MENTION_FRAME);
-    if (!is_pattern(pattern) && !said->is_piece) {
+    mention_as(reader, said, name, said->is_fragment ? MENTION_WORD : MENTION_FRAME);
+    if (!is_pattern(pattern) && !said->is_fragment) {
         LIST_ADD(reader->roots->frame_requests, request_for(said, name));
     }
     free(pattern);
@@ -156,16 +156,17 @@ static bool is_rule(const code_reader *reader, const phrase *said)
 static void add_loaded(code_reader *reader, const phrase *said, bool has_holes)
 {
     game_graph *graph = reader->graph;
-    const bool must_match = !said->is_piece && !is_optional(reader, said);
+    const bool must_match = !said->is_fragment && !is_optional(reader, said);
     if (has_holes) {
         mention_as(reader, said, said->text, must_match ? MENTION_BUILT_NAME : MENTION_WORD);
-    } else if (said->meant == PURPOSE_PIECE && !said->is_piece &&
+    } else if (said->meant == PURPOSE_FRAGMENT && !said->is_fragment &&
                looks_like_asset(&graph->guess, said->text)) {
         /* join(folder, "a.png") */
         mention_as(reader, said, graph_text(graph, HOLE_TEXT "%s", said->text), MENTION_BUILT_NAME);
     } else {
         mention_as(reader, said, said->text, MENTION_WORD);
-        if (said->meant != PURPOSE_PIECE && larder_anchor_length(larder_name_of(said->text)) == 0) {
+        if (said->meant != PURPOSE_FRAGMENT &&
+            larder_anchor_length(larder_name_of(said->text)) == 0) {
             add_name(reader, said);
         }
     }
@@ -184,13 +185,13 @@ static void add_phrase(code_reader *reader, const phrase *said)
     const bool is_hashed = *said->text == '#' && looks_like_asset(&graph->guess, said->text + 1);
     if (is_hashed || said->meant == PURPOSE_FRAME) {
         add_frame(reader, said, said->text + (*said->text == '#')); /* as the script bindings do */
-    } else if (said->meant == PURPOSE_LIST && !said->is_piece) {
+    } else if (said->meant == PURPOSE_LIST && !said->is_fragment) {
         mention_as(reader, said, said->text, MENTION_LISTING);
     } else if (said->meant == PURPOSE_NEW_FRAME) {
         mention_as(reader, said, said->text, MENTION_NEW_FRAME);
     } else if (said->meant == PURPOSE_MODULE && said->syntax == LANGUAGE_LUA && !has_holes) {
         add_module(reader, said);
-        mention_as(reader, said, said->text, said->is_piece ? MENTION_WORD : MENTION_MODULE);
+        mention_as(reader, said, said->text, said->is_fragment ? MENTION_WORD : MENTION_MODULE);
     } else if (said->meant == PURPOSE_MODULE || said->meant == PURPOSE_IMPORT) {
         if (!has_holes) {
             add_import(reader, said);

@@ -53,31 +53,31 @@ static void add(phrase_book *book, phrase added, uint32_t stretch)
 
 /* ---- Appending ------------------------------------------------------------------------------- */
 
-/* After a branch, the piece may or may not be there, and so may any that follow. */
-static void append(phrase_book *book, const literal *found, phrase piece)
+/* After a branch, the fragment may or may not be there, and so may any that follow. */
+static void append(phrase_book *book, const literal *found, phrase fragment)
 {
     game_graph *graph = book->graph;
     const table_row *row = table_find_n(&book->variables, found->key.text, found->key.length);
     const size_t last = row ? row->numbers.items[row->numbers.count - 1] : NO_USE;
     phrase *start = row ? &book->phrases.items[last] : NULL;
-    if (start && book->stretches.items[last] == found->stretch && !start->is_piece &&
-        strlen(start->text) + strlen(piece.text) <= LARDER_MAX_NAME) {
+    if (start && book->stretches.items[last] == found->stretch && !start->is_fragment &&
+        strlen(start->text) + strlen(fragment.text) <= LARDER_MAX_NAME) {
         if (has_fixed_extension(start->text)) {
             add(book, *start, found->stretch); /* a name as it stands, too */
             start = &book->phrases.items[last];
             start->meant = PURPOSE_PROBE;
         }
-        start->text = graph_text(graph, "%s%s", start->text, piece.text);
+        start->text = graph_text(graph, "%s%s", start->text, fragment.text);
         return;
     }
-    if (start && !start->is_piece && !has_fixed_extension(start->text)) {
+    if (start && !start->is_fragment && !has_fixed_extension(start->text)) {
         start->text = graph_text(graph, "%s" HOLE_TEXT, start->text);
-        start->is_piece = true;
+        start->is_fragment = true;
     }
-    piece.text = graph_text(graph, HOLE_TEXT "%s%s", piece.text,
-                            has_fixed_extension(piece.text) ? "" : HOLE_TEXT);
-    piece.is_piece = true;
-    add(book, piece, found->stretch);
+    fragment.text = graph_text(graph, HOLE_TEXT "%s%s", fragment.text,
+                               has_fixed_extension(fragment.text) ? "" : HOLE_TEXT);
+    fragment.is_fragment = true;
+    add(book, fragment, found->stretch);
 }
 
 static bool starts_in_writable_place(const literal *found)
@@ -95,13 +95,13 @@ void phrases_add(phrase_book *book, const literal *found, const char *path, lang
         .place = {.file = path, .line = found->line},
         .syntax = syntax,
         .meant = starts_in_writable_place(found) ? PURPOSE_PROBE : purpose_of(found),
-        .is_piece = found->is_piece,
+        .is_fragment = found->is_fragment,
         .more_arguments = found->more_arguments};
     if (found->is_appended) {
         append(book, found, added);
         return;
     }
-    if (found->key.length > 0 && !found->is_piece) {
+    if (found->key.length > 0 && !found->is_fragment) {
         file_under(&book->variables, found->key, book->phrases.count);
         file_under(&book->definitions, found->key, book->phrases.count);
         if (!found->is_member && looks_like_asset(&book->graph->guess, found->text)) {
@@ -109,7 +109,7 @@ void phrases_add(phrase_book *book, const literal *found, const char *path, lang
         }
     } else if (text_is(found->receiver, "string")) {
         file_under(&book->variables, found->callee, book->phrases.count); /* string p("a/"); */
-    } else if (added.meant == PURPOSE_PIECE && found->subject.length > 0) {
+    } else if (added.meant == PURPOSE_FRAGMENT && found->subject.length > 0) {
         file_under(&book->variables, found->subject, book->phrases.count); /* sprintf(p, ...); */
     }
     add(book, added, found->stretch);

@@ -11,7 +11,7 @@ typedef struct phrase {
     game_place place;
     language syntax;
     purpose meant;
-    bool is_piece;     /* only part of a name, so that finding nothing is no fault */
+    bool is_fragment;  /* only part of a name, so that finding nothing is no fault */
     bool is_spent;     /* it has gone into other phrases, and has no other use */
     bool is_left_over; /* the value of a constant that nothing mentions */
     bool more_arguments;

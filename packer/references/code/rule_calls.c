@@ -98,8 +98,8 @@ void rule_calls_take_literal(rule_reader *reader, const literal *found)
     game_graph *graph = reader->graph;
     const rule_call *call = call_named(found->callee);
     const char *text = found->text;
-    if (strpbrk(text, HOLES CONSTANT_MARK "%") || found->is_piece || larder_is_separator(*text) ||
-        (!call && !guess_is_folder(&graph->guess, text))) {
+    if (strpbrk(text, HOLES CONSTANT_MARK "%") || found->is_fragment ||
+        larder_is_separator(*text) || (!call && !guess_is_folder(&graph->guess, text))) {
         return;
     }
     const implied_folder folder = {keep_clean(&graph->strings, "", graph_text(graph, "%s", text)),

@@ -11,17 +11,17 @@ enum {
     TEXTURE_SETTINGS = 3 /* strings: its use, and how it wraps each way */
 };
 
-typedef struct cursor {
+typedef struct c3b_cursor {
     reading *file;
     larder_name rest;
-} cursor;
+} c3b_cursor;
 
-static bool is_sound(const cursor *at)
+static bool is_sound(const c3b_cursor *at)
 {
     return at->file->status == LARDER_OK;
 }
 
-static larder_name take(cursor *at, size_t size)
+static larder_name take(c3b_cursor *at, size_t size)
 {
     if (size > at->rest.length) {
         reading_fail(at->file, LARDER_BAD_SYNTAX, 0, "a binary model that is cut short");
@@ -32,19 +32,19 @@ static larder_name take(cursor *at, size_t size)
     return taken;
 }
 
-static uint32_t take_number(cursor *at)
+static uint32_t take_number(c3b_cursor *at)
 {
     const larder_name bytes = take(at, sizeof(uint32_t));
     return bytes.length > 0 ? larder_get32((const uint8_t *)bytes.text) : 0;
 }
 
-static larder_name take_string(cursor *at)
+static larder_name take_string(c3b_cursor *at)
 {
     return take(at, take_number(at));
 }
 
 /* A game often gives a model its texture in code. The engine stops at an empty name. */
-static bool take_texture_name(cursor *at)
+static bool take_texture_name(c3b_cursor *at)
 {
     const larder_name name = take_string(at);
     reading_refer(at->file, name, (text_place){0},
@@ -52,7 +52,7 @@ static bool take_texture_name(cursor *at)
     return name.length > 0;
 }
 
-static bool take_material(cursor *at)
+static bool take_material(c3b_cursor *at)
 {
     take_string(at);
     take(at, COLOURS_SIZE);
@@ -69,7 +69,7 @@ static bool take_material(cursor *at)
 }
 
 /* Version 0.1 has one texture's name, and 0.2 a list of them. */
-static void take_materials(cursor *at, larder_name version)
+static void take_materials(c3b_cursor *at, larder_name version)
 {
     const bool has_names_only = version.text[0] == 0 && version.text[1] <= 2;
     uint32_t left = has_names_only && version.text[1] == 1 ? 1 : take_number(at);
@@ -85,7 +85,7 @@ void read_c3b(reading *file)
         return;
     }
     file->kind = DOCUMENT_MODEL;
-    cursor at = {file, file->bytes};
+    c3b_cursor at = {file, file->bytes};
     take(&at, SIGNATURE_SIZE);
     const larder_name version = take(&at, 2);
     for (uint32_t left = take_number(&at); left > 0 && is_sound(&at); left--) {

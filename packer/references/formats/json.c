@@ -4,7 +4,7 @@
 #include "../text/slices.h"
 
 /* Steps through the strings of a text that need not be valid, and counts what lies between. */
-typedef struct scanner {
+typedef struct json_cursor {
     larder_name rest;
     larder_name string; /* as it is written, without its quotes */
     larder_name key;    /* the latest string that a colon followed */
@@ -13,14 +13,14 @@ typedef struct scanner {
     size_t deepest;
     size_t values;
     bool has_strays; /* text outside the strings that JSON has no use for */
-} scanner;
+} json_cursor;
 
-static scanner scanner_of(larder_name text)
+static json_cursor scanner_of(larder_name text)
 {
-    return (scanner){.rest = text, .string = {"", 0}, .key = {"", 0}, .line = 1, .values = 1};
+    return (json_cursor){.rest = text, .string = {"", 0}, .key = {"", 0}, .line = 1, .values = 1};
 }
 
-static void count_letter(scanner *scan, char letter)
+static void count_letter(json_cursor *scan, char letter)
 {
     if (letter == '{' || letter == '[') {
         scan->values++;
@@ -51,7 +51,7 @@ static size_t comment_length(larder_name text)
                : 0;
 }
 
-static bool next_string(scanner *scan)
+static bool next_string(json_cursor *scan)
 {
     const larder_name text = scan->rest;
     size_t start = 0;
@@ -80,7 +80,7 @@ static bool next_string(scanner *scan)
 
 static bool within_limits(reading *file, larder_name text)
 {
-    scanner whole = scanner_of(text);
+    json_cursor whole = scanner_of(text);
     while (next_string(&whole)) {
     }
     return reading_within_limits(file, whole.deepest, whole.values, 0);
@@ -88,7 +88,7 @@ static bool within_limits(reading *file, larder_name text)
 
 bool visit_json_strings(larder_name text, json_string_fn *visit, void *user)
 {
-    scanner at = scanner_of(text);
+    json_cursor at = scanner_of(text);
     while (next_string(&at)) {
         json_t *unescaped = NULL;
         if (text_contains(at.string, "\\")) {

@@ -18,7 +18,7 @@ const plist_item *plist_member(const plist_item *dictionary, const char *key)
 }
 
 const plist_item *plist_member_of_kind(const plist_item *dictionary, const char *key,
-                                       item_kind kind)
+                                       plist_item_kind kind)
 {
     const plist_item *item = plist_member(dictionary, key);
     return item->kind == kind ? item : &absent;
@@ -39,7 +39,7 @@ static larder_name keep(plist_builder *tree, larder_name text)
     return (larder_name){cli_arena_copy(&tree->strings, text.text, text.length), text.length};
 }
 
-static void open_item(plist_builder *tree, item_kind kind, uint32_t line)
+static void open_item(plist_builder *tree, plist_item_kind kind, uint32_t line)
 {
     LIST_ADD(tree->open, tree->items.count);
     LIST_ADD(tree->items, (plist_item){kind, tree->key, absent.text, tree->key_line, line, 1});

@@ -5,11 +5,16 @@
 
 #include "reading.h"
 
-typedef enum item_kind { ITEM_OTHER, ITEM_STRING, ITEM_ARRAY, ITEM_DICTIONARY } item_kind;
+typedef enum plist_item_kind {
+    ITEM_OTHER,
+    ITEM_STRING,
+    ITEM_ARRAY,
+    ITEM_DICTIONARY
+} plist_item_kind;
 
 /* Items lie in the file's order, each followed by those inside it. */
 typedef struct plist_item {
-    item_kind kind;
+    plist_item_kind kind;
     larder_name key;  /* empty outside a dictionary */
     larder_name text; /* empty unless it is a string */
     uint32_t key_line;
@@ -26,7 +31,7 @@ void read_plist_with(reading *file, plist_reader *read);
 /* These two never give NULL: what is not there is an item with a size of 0. */
 const plist_item *plist_member(const plist_item *dictionary, const char *key);
 const plist_item *plist_member_of_kind(const plist_item *dictionary, const char *key,
-                                       item_kind kind);
+                                       plist_item_kind kind);
 
 /* The items directly inside a container. Start with an `item` of NULL, which also ends them. */
 static inline const plist_item *plist_next(const plist_item *container, const plist_item *item)

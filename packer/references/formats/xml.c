@@ -171,16 +171,16 @@ static larder_name tidied(larder_name text)
 
 /* ---- Walking --------------------------------------------------------------------------------- */
 
-typedef struct walk {
+typedef struct xml_parse {
     reading *file;
     xml_visitor visit;
     larder_buffer content;
     XML_Parser parser;
     size_t depth;
     size_t values;
-} walk;
+} xml_parse;
 
-static void visit_content(walk *state, const char *name)
+static void visit_content(xml_parse *state, const char *name)
 {
     if (state->content.size > 0 && state->file->status == LARDER_OK) {
         const xml_element element = {larder_name_of(name),
@@ -195,7 +195,7 @@ static void visit_content(walk *state, const char *name)
 
 static void XMLCALL open_element(void *user, const char *name, const char **attributes)
 {
-    walk *state = user;
+    xml_parse *state = user;
     visit_content(state, "");
     const xml_element element = {larder_name_of(name),
                                  attributes,
@@ -211,7 +211,7 @@ static void XMLCALL open_element(void *user, const char *name, const char **attr
 
 static void XMLCALL close_element(void *user, const char *name)
 {
-    walk *state = user;
+    xml_parse *state = user;
     visit_content(state, name);
     if (state->visit.end != NULL && state->file->status == LARDER_OK) {
         state->visit.end(state->file);
@@ -221,16 +221,16 @@ static void XMLCALL close_element(void *user, const char *name)
 
 static void XMLCALL add_content(void *user, const char *text, int length)
 {
-    larder_buffer_append(&((walk *)user)->content, text, (size_t)length);
+    larder_buffer_append(&((xml_parse *)user)->content, text, (size_t)length);
 }
 
 void xml_walk_text(reading *file, larder_name decoded, xml_visitor visit)
 {
     const larder_name text = tidied(decoded);
-    walk state = {.file = file,
-                  .visit = visit,
-                  .content.allocator = &cli_allocator,
-                  .parser = cli_require(XML_ParserCreate("UTF-8"))};
+    xml_parse state = {.file = file,
+                       .visit = visit,
+                       .content.allocator = &cli_allocator,
+                       .parser = cli_require(XML_ParserCreate("UTF-8"))};
     XML_SetUserData(state.parser, &state);
     XML_SetElementHandler(state.parser, open_element, close_element);
     XML_SetCharacterDataHandler(state.parser, visit.content != NULL ? add_content : NULL);

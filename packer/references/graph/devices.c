@@ -262,14 +262,15 @@ void devices_close(device_set *set)
 
 /* ---- Lookups --------------------------------------------------------------------------------- */
 
-bool device_ranks(const device *on, match *one)
+bool device_ranks(const device *on, finder_match *one)
 {
     one->search_path = on->ranks[one->search_path];
     return one->search_path != NO_RANK && one->resolution >= on->first_resolution;
 }
 
 /* `name` is what stands after the alias. */
-static const char *engine_path_of(const device *on, const char *name, bool is_full_path, match best)
+static const char *engine_path_of(const device *on, const char *name, bool is_full_path,
+                                  finder_match best)
 {
     device_set *set = on->set;
     if (best.spelled == SPELLED_EXACTLY && larder_is_path(larder_name_of(name))) {
@@ -295,17 +296,17 @@ static bool is_found_outside(const device_set *set, const char *name)
            asset.origin == LARDER_ORIGIN_OUTSIDE;
 }
 
-answer look_up(const device *on, const char *name, bool is_full_path)
+device_answer look_up(const device *on, const char *name, bool is_full_path)
 {
     device_set *set = on->set;
     if (!is_full_path && is_found_outside(set, name)) {
-        return (answer){ANSWER_ELSEWHERE, NO_FILE, NULL};
+        return (device_answer){ANSWER_ELSEWHERE, NO_FILE, NULL};
     }
     const match_list *matches = finder_matches(&set->names, name, is_full_path);
-    match best = {.file = NO_FILE};
+    finder_match best = {.file = NO_FILE};
     bool is_on_other_device = false;
     for (size_t i = 0; i < matches->count; i++) {
-        match one = matches->items[i];
+        finder_match one = matches->items[i];
         if (!device_ranks(on, &one)) {
             is_on_other_device |= one.spelled == SPELLED_EXACTLY;
         } else if (best.file == NO_FILE || match_precedes(&set->names, one, best)) {
@@ -316,13 +317,13 @@ answer look_up(const device *on, const char *name, bool is_full_path)
     const bool is_exact = best.file != NO_FILE && best.spelled <= SPELLED_IN_OTHER_FORM;
     if (!is_exact && is_on_other_device &&
         table_find(&set->variant_names, keep_clean(&set->strings, "", sought))) {
-        return (answer){ANSWER_GAP, NO_FILE, NULL};
+        return (device_answer){ANSWER_GAP, NO_FILE, NULL};
     }
     if (best.file == NO_FILE) {
-        return (answer){ANSWER_MISSING, NO_FILE, NULL};
+        return (device_answer){ANSWER_MISSING, NO_FILE, NULL};
     }
     const answer_kind in_other_case =
         match_is_found(&set->names, best) ? ANSWER_IGNORED_CASE : ANSWER_WRONG_CASE;
-    return (answer){is_exact ? ANSWER_FOUND : in_other_case, best.file,
-                    engine_path_of(on, sought, is_full_path, best)};
+    return (device_answer){is_exact ? ANSWER_FOUND : in_other_case, best.file,
+                           engine_path_of(on, sought, is_full_path, best)};
 }

@@ -49,11 +49,11 @@ typedef enum answer_kind {
     ANSWER_GAP           /* it is missing here, but there for another device */
 } answer_kind;
 
-typedef struct answer {
+typedef struct device_answer {
     answer_kind kind;
     size_t file;             /* or NO_FILE */
     const char *engine_path; /* the stock engine's full path, not collapsed, less the root */
-} answer;
+} device_answer;
 
 /* Each of `variants` is a list as typed: "1x,2x,3x". The rules are lent. Close the set either way.
  */
@@ -64,10 +64,10 @@ void devices_keep_first(device_set *set);
 void devices_close(device_set *set);
 
 /* What the runtime finds on this device. */
-answer look_up(const device *on, const char *name, bool is_full_path);
+device_answer look_up(const device *on, const char *name, bool is_full_path);
 /* Whether the device can make this match. If so, its search path becomes a number in the device's
  * list, so that match_precedes goes by the device's order. */
-bool device_ranks(const device *on, match *one);
+bool device_ranks(const device *on, finder_match *one);
 /* False if the device only drops a resolution, and the file does not lie in that. Then a name that
  * found the file on the device before still does. */
 bool may_differ(const device *on, size_t file);

@@ -67,7 +67,7 @@ static bool is_of_tiled(document_kind kind)
 
 static void visit_reference(const edge_search *search, const reference *link)
 {
-    const lookup *asked = &search->load->asked;
+    const wanted_name *asked = &search->load->asked;
     const char *text = unaliased(search->names, link->text, !(link->flags & REFERENCE_BARE_ALIAS));
     larder_path name;
     const bool fits = reference_name(&name, link->base, text, asked->name, search->load->found);
@@ -77,14 +77,14 @@ static void visit_reference(const edge_search *search, const reference *link)
     const bool is_optional = (link->flags & REFERENCE_OPTIONAL) != 0 || asked->brings_texture;
     const bool is_for_game = kind == DOCUMENT_WORLD || kind == DOCUMENT_TEMPLATE ||
                              (is_replaceable && is_of_tiled(kind));
-    const lookup target = {.name = fits ? name.text : link->text,
-                           .form = form_of(link->base, asked->form),
-                           .on_miss = is_optional      ? MISS_EXPECTED
-                                      : is_replaceable ? MISS_SURVIVED
-                                                       : MISS_FATAL,
-                           .route = is_for_game && asked->route == ROUTE_ENGINE ? ROUTE_GAME
-                                                                                : asked->route,
-                           .brings_texture = (link->flags & REFERENCE_OWN_TEXTURE) != 0};
+    const wanted_name target = {.name = fits ? name.text : link->text,
+                                .form = form_of(link->base, asked->form),
+                                .on_miss = is_optional      ? MISS_EXPECTED
+                                           : is_replaceable ? MISS_SURVIVED
+                                                            : MISS_FATAL,
+                                .route = is_for_game && asked->route == ROUTE_ENGINE ? ROUTE_GAME
+                                                                                     : asked->route,
+                                .brings_texture = (link->flags & REFERENCE_OWN_TEXTURE) != 0};
     search->visit(search->user, &(edge){EDGE_REFERENCE, link->line, target,
                                         .alias = text != link->text ? link->text : NULL});
 }

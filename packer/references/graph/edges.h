@@ -28,18 +28,18 @@ typedef enum request_route {
     ROUTE_GUESS /* the rules do not lead to this file, or to its referrer */
 } request_route;
 
-typedef struct lookup {
+typedef struct wanted_name {
     const char *name;
     name_form form;
     miss_cost on_miss;
     request_route route;
     bool brings_texture; /* a sheet that is loaded with a texture of the asker's choice */
-} lookup;
+} wanted_name;
 
 /* An examined file, and how it was come by. */
 typedef struct file_load {
     size_t file;
-    lookup asked;
+    wanted_name asked;
     const char *found; /* the engine's full path for it, less the root */
     bool is_of_model;  /* a model names it */
 } file_load;
@@ -62,7 +62,7 @@ typedef enum edge_set { NAMED_EDGES, GUESSED_EDGES } edge_set;
 typedef struct edge {
     edge_kind kind;
     uint32_t line;
-    lookup target;
+    wanted_name target;
     const char *alias; /* that the reference was taken for, before its folder was added; or NULL */
     const file_string *string;
     size_t file;

@@ -26,13 +26,13 @@ static void add_folders(folder_list *list, larder_strings given)
 /* ---- From a file to its names ---------------------------------------------------------------- */
 
 /* A path, cut into a search path, a name's directory, a resolution and the name's base. */
-typedef struct cut {
+typedef struct path_parts {
     const number_list *search_paths;
     const number_list *resolutions;
     const char *name;
-} cut;
+} path_parts;
 
-typedef void (*cut_fn)(void *user, const cut *parts);
+typedef void (*cut_fn)(void *user, const path_parts *parts);
 
 /* The rules that are spelt like path[start, end), which is empty or ends in '/'. */
 static const number_list *rules_at(const folder_list *list, const char *path, size_t start,
@@ -58,45 +58,46 @@ static void each_cut(const finder *names, const char *path, cut_fn visit, void *
             larder_path name;
             if (search_paths && larder_path_set(&name, (larder_name){path + start, end - start}) &&
                 larder_path_append(&name, larder_name_of(path + base))) {
-                visit(user, &(cut){search_paths, resolutions, name.text});
+                visit(user, &(path_parts){search_paths, resolutions, name.text});
             }
         }
     }
 }
 
-typedef struct filing {
+typedef struct file_in_finder {
     finder *names;
     size_t file;
-} filing;
+} file_in_finder;
 
-static void file_under_name(void *user, const cut *parts)
+static void file_under_name(void *user, const path_parts *parts)
 {
-    const filing *work = user;
+    const file_in_finder *work = user;
     finder *names = work->names;
     for (size_t i = 0; i < parts->search_paths->count; i++) {
         for (size_t j = 0; j < parts->resolutions->count; j++) {
             table_add(&names->names, parts->name, names->entries.count);
-            LIST_ADD(names->entries, (match){.file = work->file,
-                                             .search_path = parts->search_paths->items[i],
-                                             .resolution = parts->resolutions->items[j]});
+            LIST_ADD(names->entries, (finder_match){.file = work->file,
+                                                    .search_path = parts->search_paths->items[i],
+                                                    .resolution = parts->resolutions->items[j]});
         }
     }
 }
 
-typedef struct naming {
+typedef struct name_collector {
     cli_arena *strings;
     text_list *list;
-} naming;
+} name_collector;
 
-static void keep_name(void *user, const cut *parts)
+static void keep_name(void *user, const path_parts *parts)
 {
-    const naming *work = user;
+    const name_collector *work = user;
     LIST_ADD(*work->list, cli_arena_copy(work->strings, parts->name, strlen(parts->name)));
 }
 
 void finder_names_of(const finder *names, size_t file, cli_arena *strings, text_list *list)
 {
-    each_cut(names, names->assets->files.items[file].path, keep_name, &(naming){strings, list});
+    each_cut(names, names->assets->files.items[file].path, keep_name,
+             &(name_collector){strings, list});
 }
 
 void finder_open(finder *names, const inventory *assets, const name_rules *rules)
@@ -110,7 +111,8 @@ void finder_open(finder *names, const inventory *assets, const name_rules *rules
     for (size_t i = 0; i < assets->by_folded_path.rows.count; i++) {
         const table_row *row = &assets->by_folded_path.rows.items[i];
         for (size_t j = 0; j < row->numbers.count; j++) {
-            each_cut(names, row->key, file_under_name, &(filing){names, row->numbers.items[j]});
+            each_cut(names, row->key, file_under_name,
+                     &(file_in_finder){names, row->numbers.items[j]});
         }
     }
 }
@@ -144,14 +146,14 @@ const char *unaliased(const finder *names, const char *name, bool is_full_path)
     return target ? target : name;
 }
 
-static spelling compare_spellings(const char *asked, const char *real)
+static name_difference compare_spellings(const char *asked, const char *real)
 {
     if (strcmp(asked, real) == 0) {
         return SPELLED_EXACTLY;
     }
     char *left = cli_nfc(asked);
     char *right = cli_nfc(real);
-    spelling spelled = SPELLED_IN_OTHER_CASE;
+    name_difference spelled = SPELLED_IN_OTHER_CASE;
     if (strcmp(left, right) == 0) {
         spelled = SPELLED_IN_OTHER_FORM;
     } else if (larder_name_equal_folded(larder_name_of(left), larder_name_of(right))) {
@@ -162,14 +164,15 @@ static spelling compare_spellings(const char *asked, const char *real)
     return spelled;
 }
 
-static bool candidate_of(const finder *names, const char *name, match where, larder_path *path)
+static bool candidate_of(const finder *names, const char *name, finder_match where,
+                         larder_path *path)
 {
     return larder_candidate_path(
         path, larder_name_of(folder_at(&names->search_paths, where.search_path)),
         larder_name_of(name), larder_name_of(folder_at(&names->resolutions, where.resolution)));
 }
 
-static void add_match(finder *names, const char *name, match one)
+static void add_match(finder *names, const char *name, finder_match one)
 {
     const inventory_file *file = &names->assets->files.items[one.file];
     larder_path candidate;
@@ -186,7 +189,7 @@ static const number_list *numbers_under(const table *in, const char *text)
     return row ? &row->numbers : &none;
 }
 
-static void try_candidate(finder *names, const char *name, match where)
+static void try_candidate(finder *names, const char *name, finder_match where)
 {
     larder_path candidate;
     if (candidate_of(names, name, where, &candidate)) {
@@ -215,13 +218,13 @@ static void add_matches(finder *names, const char *name, bool is_full_path)
     }
     if (is_full_path) {
         try_candidate(names, clean.text,
-                      (match){.search_path = number_of_none(&names->search_paths),
-                              .resolution = number_of_none(&names->resolutions)});
+                      (finder_match){.search_path = number_of_none(&names->search_paths),
+                                     .resolution = number_of_none(&names->resolutions)});
     } else if (larder_climbs_out(larder_name_of_path(&clean))) {
         /* Its ".." eats the search path, so no cut of a path gives this name. */
         for (size_t i = 0; i < names->search_paths.folders.rows.count; i++) {
             for (size_t j = 0; j < names->resolutions.folders.rows.count; j++) {
-                try_candidate(names, clean.text, (match){.search_path = i, .resolution = j});
+                try_candidate(names, clean.text, (finder_match){.search_path = i, .resolution = j});
             }
         }
     } else {
@@ -245,13 +248,13 @@ const match_list *finder_matches(finder *names, const char *name, bool is_full_p
     return &names->found;
 }
 
-bool match_is_found(const finder *names, match one)
+bool match_is_found(const finder *names, finder_match one)
 {
     return one.spelled <=
            (names->rules.ignore_case ? SPELLED_IN_ASCII_CASE : SPELLED_IN_OTHER_FORM);
 }
 
-bool match_precedes(const finder *names, match a, match b)
+bool match_precedes(const finder *names, finder_match a, finder_match b)
 {
     const inventory_file *files = names->assets->files.items;
     const size_t left[] = {a.spelled > SPELLED_IN_OTHER_FORM, files[a.file].depth, a.search_path,
@@ -266,9 +269,9 @@ bool match_precedes(const finder *names, match a, match b)
     return a.file < b.file;
 }
 
-static const match *finder_best(const finder *names, const match_list *matches)
+static const finder_match *finder_best(const finder *names, const match_list *matches)
 {
-    const match *best = NULL;
+    const finder_match *best = NULL;
     for (size_t i = 0; i < matches->count; i++) {
         if (!best || match_precedes(names, matches->items[i], *best)) {
             best = &matches->items[i];
@@ -279,6 +282,6 @@ static const match *finder_best(const finder *names, const match_list *matches)
 
 size_t finder_winner(finder *names, const char *name, bool is_full_path)
 {
-    const match *best = finder_best(names, finder_matches(names, name, is_full_path));
+    const finder_match *best = finder_best(names, finder_matches(names, name, is_full_path));
     return best && match_is_found(names, *best) ? best->file : NO_FILE;
 }

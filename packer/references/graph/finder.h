@@ -18,21 +18,21 @@ typedef struct name_rules {
 } name_rules;
 
 /* How a name differs from its file, best first. */
-typedef enum spelling {
+typedef enum name_difference {
     SPELLED_EXACTLY,
     SPELLED_IN_OTHER_FORM, /* of Unicode, which a pack forgives */
     SPELLED_IN_ASCII_CASE, /* which rules that ignore case forgive */
     SPELLED_IN_OTHER_CASE
-} spelling;
+} name_difference;
 
-typedef struct match {
+typedef struct finder_match {
     size_t file;
     size_t search_path; /* numbers in the finder's lists */
     size_t resolution;
-    spelling spelled;
-} match;
+    name_difference spelled;
+} finder_match;
 
-typedef LIST_OF(match) match_list;
+typedef LIST_OF(finder_match) match_list;
 
 /* Cleaned, and each once. */
 typedef struct folder_list {
@@ -71,9 +71,9 @@ const match_list *finder_matches(finder *names, const char *name, bool is_full_p
 /* The file that the runtime finds, or NO_FILE. */
 size_t finder_winner(finder *names, const char *name, bool is_full_path);
 /* Whether the runtime would take `a` before `b`, if search paths stand in the finder's order. */
-bool match_precedes(const finder *names, match a, match b);
+bool match_precedes(const finder *names, finder_match a, finder_match b);
 /* Whether the runtime forgives the match's spelling. */
-bool match_is_found(const finder *names, match one);
+bool match_is_found(const finder *names, finder_match one);
 
 /* Adds the names that the rules can give a file, aliases apart. They point into `strings`. */
 void finder_names_of(const finder *names, size_t file, cli_arena *strings, text_list *list);

@@ -58,7 +58,7 @@ const char *place_in_words(game_graph *graph, game_place place)
 
 /* ---- Uses ------------------------------------------------------------------------------------ */
 
-void add_use(game_graph *graph, const device *on, const request *asked, answer got)
+void add_use(game_graph *graph, const device *on, const name_request *asked, device_answer got)
 {
     if (got.file != NO_FILE) {
         file_facts *facts = &graph->facts[got.file];
@@ -82,13 +82,13 @@ void add_use(game_graph *graph, const device *on, const request *asked, answer g
 }
 
 /* Only a trace can be sure of such a use. */
-void add_guessed_use(game_graph *graph, const device *on, request asked, size_t file)
+void add_guessed_use(game_graph *graph, const device *on, name_request asked, size_t file)
 {
     const bool is_seen = asked.origin == FROM_TRACE;
     asked.target.route = ROUTE_GUESS;
     asked.reach = is_seen || asked.reach == REACH_NONE ? asked.reach : REACH_MAYBE;
     add_use(graph, on, &asked,
-            (answer){ANSWER_FOUND, file, is_seen ? graph_file(graph, file)->path : NULL});
+            (device_answer){ANSWER_FOUND, file, is_seen ? graph_file(graph, file)->path : NULL});
 }
 
 /* ---- Roots ----------------------------------------------------------------------------------- */
@@ -119,8 +119,8 @@ static void add_traced(void *user, const traced_name *traced)
     if (!traced->name) {
         return;
     }
-    request asked = game_request(graph_text(graph, "%s", traced->name), FROM_TRACE,
-                                 (game_place){.file = work->path, .line = traced->line});
+    name_request asked = game_request(graph_text(graph, "%s", traced->name), FROM_TRACE,
+                                      (game_place){.file = work->path, .line = traced->line});
     asked.target.form = traced->is_full_path ? NAME_PATH : NAME_WRITTEN;
     asked.target.on_miss = traced->is_probe ? MISS_EXPECTED : MISS_FATAL;
     LIST_ADD(work->roots->requests, asked);

@@ -23,8 +23,8 @@ typedef enum certainty { REACH_NONE, REACH_MAYBE, REACH_SURE } certainty;
 
 typedef enum request_origin { FROM_CODE, FROM_TRACE, FROM_ASSET, FROM_OUTSIDE } request_origin;
 
-typedef struct request {
-    lookup target;
+typedef struct name_request {
+    wanted_name target;
     game_place place;
     request_origin origin;
     certainty reach;
@@ -35,11 +35,11 @@ typedef struct request {
     size_t referrer;
     size_t parent;    /* the use that loaded the referrer, or NO_USE */
     const char *home; /* the search path where the file is expected */
-} request;
+} name_request;
 
 typedef struct use {
-    request asked;
-    answer got;
+    name_request asked;
+    device_answer got;
     const device *on;
 } use;
 
@@ -63,7 +63,7 @@ typedef struct mention {
     size_t parent; /* the use that loaded the asset in which it stands, or NO_USE */
 } mention;
 
-typedef LIST_OF(request) request_list;
+typedef LIST_OF(name_request) request_list;
 
 /* Where a walk starts. It starts as zeroes, and its texts belong to the graph. */
 typedef struct graph_roots {
@@ -113,9 +113,9 @@ void graph_open(game_graph *graph, device_set *devices);
 void graph_index(game_graph *graph);
 void graph_close(game_graph *graph);
 
-void add_use(game_graph *graph, const device *on, const request *asked, answer got);
+void add_use(game_graph *graph, const device *on, const name_request *asked, device_answer got);
 /* A file that the game loads in some way that the rules lack. */
-void add_guessed_use(game_graph *graph, const device *on, request asked, size_t file);
+void add_guessed_use(game_graph *graph, const device *on, name_request asked, size_t file);
 
 /* Adds the names of a trace or a list, and counts them in `count`. */
 larder_status roots_add_trace(graph_roots *roots, game_graph *graph, const char *path,
@@ -133,15 +133,15 @@ static inline const device *first_device(const game_graph *graph)
     return graph->devices->all.items;
 }
 
-static inline request game_request(const char *name, request_origin origin, game_place place)
+static inline name_request game_request(const char *name, request_origin origin, game_place place)
 {
-    return (request){.target.name = name,
-                     .place = place,
-                     .origin = origin,
-                     .reach = REACH_SURE,
-                     .referrer = NO_FILE,
-                     .parent = NO_USE,
-                     .home = ""};
+    return (name_request){.target.name = name,
+                          .place = place,
+                          .origin = origin,
+                          .reach = REACH_SURE,
+                          .referrer = NO_FILE,
+                          .parent = NO_USE,
+                          .home = ""};
 }
 
 static inline game_place asset_place(const char *path, uint32_t line)

@@ -26,11 +26,11 @@ static bool is_wanted(const game_graph *graph, size_t file)
     return file != NO_FILE && graph->facts[file].usage == USAGE_UNUSED;
 }
 
-request request_for_mention(game_graph *graph, const mention *said)
+name_request request_for_mention(game_graph *graph, const mention *said)
 {
     char *words = pattern_in_words(said->text);
-    request asked = game_request(graph_text(graph, "%s", words),
-                                 said->place.is_asset ? FROM_ASSET : FROM_CODE, said->place);
+    name_request asked = game_request(graph_text(graph, "%s", words),
+                                      said->place.is_asset ? FROM_ASSET : FROM_CODE, said->place);
     free(words);
     asked.reach = REACH_MAYBE;
     asked.target.on_miss = MISS_SURVIVED;
@@ -61,7 +61,7 @@ void reach_file(game_graph *graph, const mention *said, size_t file, const char 
     if (!is_wanted(graph, file) || strcmp(graph_file(graph, file)->path, said->place.file) == 0) {
         return;
     }
-    request asked = request_for_mention(graph, said);
+    name_request asked = request_for_mention(graph, said);
     asked.target.on_miss = MISS_EXPECTED;
     asked.reason = reason_for(graph, said, what, asked.target.name);
     asked.target.name =
@@ -253,7 +253,7 @@ static void take_string(mention_search *search, const mention *said, const char 
             reach_file(graph, said, files->items[i], NULL);
         }
     }
-    /* A piece that the code joins to others in some way that went unseen. */
+    /* A fragment that the code joins to others in some way that went unseen. */
     const char last = text[strlen(text) - 1];
     char *extension = said->place.is_asset ? NULL : cli_format(".%s", text);
     const bool has_extension = has_fixed_extension(text);

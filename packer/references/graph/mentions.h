@@ -29,7 +29,7 @@ void take_new_mentions(mention_search *search);
 void widen_unexplained_patterns(mention_search *search);
 
 /* One that the game perhaps makes. Its name shows the holes. */
-request request_for_mention(game_graph *graph, const mention *said);
+name_request request_for_mention(game_graph *graph, const mention *said);
 /* Does nothing for a file that is in use already. `what` is such as "the built name", or NULL for a
  * plain string. */
 void reach_file(game_graph *graph, const mention *said, size_t file, const char *what);

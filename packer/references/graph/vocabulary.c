@@ -1,4 +1,4 @@
-/* Gathering the pieces of strings, and spelling names with them. */
+/* Gathering the fragments of strings, and spelling names with them. */
 #include "vocabulary.h"
 
 #include "../text/holes.h"
@@ -6,7 +6,7 @@
 #include "inventory.h"
 
 /* With more, a large game's strings would spell anything. */
-enum { MOST_PIECES = 3, LONGEST_PART = 255 };
+enum { MOST_FRAGMENTS = 3, LONGEST_PART = 255 };
 
 void vocabulary_add(vocabulary *words, const char *text)
 {
@@ -14,8 +14,8 @@ void vocabulary_add(vocabulary *words, const char *text)
     const bool is_file_name = has_fixed_extension(folded) && !is_pattern(folded);
     for (const char *at = folded; *at; at += strspn(at, "/" HOLES)) {
         const larder_name part = {at, strcspn(at, "/" HOLES)};
-        table_row_for_n(&words->pieces, part.text, text_before(part, '.').length);
-        table_row_for_n(&words->pieces, part.text, part.length);
+        table_row_for_n(&words->fragments, part.text, text_before(part, '.').length);
+        table_row_for_n(&words->fragments, part.text, part.length);
         if (!is_file_name) {
             table_row_for_n(&words->folders, part.text, part.length);
         }
@@ -40,7 +40,7 @@ void vocabulary_add_found(vocabulary *words, const char *name)
 void vocabulary_release(vocabulary *words)
 {
     table_release(&words->found);
-    table_release(&words->pieces);
+    table_release(&words->fragments);
     table_release(&words->folders);
 }
 
@@ -54,18 +54,18 @@ static bool spells_part(const vocabulary *words, larder_name part)
     if (part.length > LONGEST_PART) {
         return true;
     }
-    size_t fewest[LONGEST_PART + 1] = {0}; /* the pieces that it takes to get so far */
+    size_t fewest[LONGEST_PART + 1] = {0}; /* the fragments that it takes to get so far */
     for (size_t end = 1; end <= part.length; end++) {
         fewest[end] =
-            strchr("0123456789_-. ", part.text[end - 1]) ? fewest[end - 1] : MOST_PIECES + 1;
+            strchr("0123456789_-. ", part.text[end - 1]) ? fewest[end - 1] : MOST_FRAGMENTS + 1;
         for (size_t start = 0; start < end; start++) {
             if (fewest[start] + 1 < fewest[end] &&
-                table_find_n(&words->pieces, part.text + start, end - start)) {
+                table_find_n(&words->fragments, part.text + start, end - start)) {
                 fewest[end] = fewest[start] + 1;
             }
         }
     }
-    return fewest[part.length] <= MOST_PIECES;
+    return fewest[part.length] <= MOST_FRAGMENTS;
 }
 
 bool vocabulary_spells(const vocabulary *words, const char *name)

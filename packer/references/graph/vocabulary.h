@@ -6,9 +6,9 @@
 
 /* Starts as zeroes. All of it is folded. */
 typedef struct vocabulary {
-    table pieces;  /* the parts of strings, with and without their extensions */
-    table found;   /* whole names, less their extensions */
-    table folders; /* those that may be meant as folders */
+    table fragments; /* the parts of strings, with and without their extensions */
+    table found;     /* whole names, less their extensions */
+    table folders;   /* those that may be meant as folders */
 } vocabulary;
 
 /* A string or a pattern. */
@@ -18,7 +18,7 @@ void vocabulary_add_found(vocabulary *words, const char *name);
 void vocabulary_release(vocabulary *words);
 
 bool vocabulary_has_folder(const vocabulary *words, larder_name folder);
-/* Whether it is such a name, or a few pieces, numbers and separators make up the name's last
+/* Whether it is such a name, or a few fragments, numbers and separators make up the name's last
  * folder, if it has one, and its last part less the extension. */
 bool vocabulary_spells(const vocabulary *words, const char *name);
 

@@ -9,23 +9,23 @@
  * ends a file that names itself by ever longer names. */
 enum { MAX_NAMES_FOLLOWED = 8 };
 
-typedef enum progress { NOT_FOLLOWED, NAMES_FOLLOWED, GUESSES_FOLLOWED } progress;
+typedef enum edges_followed { NOT_FOLLOWED, NAMES_FOLLOWED, GUESSES_FOLLOWED } edges_followed;
 
-typedef struct walker {
+typedef struct graph_walker {
     game_graph *graph;
     const graph_roots *roots;
     walk_policy policy;
-    progress *files;
+    edges_followed *files;
     size_t next_named; /* the next use to follow each kind of edge from */
     size_t next_guessed;
     mention_search mentions;
     table families; /* to their files */
     table starts;   /* of the paths that unread files have reached */
-} walker;
+} graph_walker;
 
 /* The walk on one device. */
 typedef struct device_walk {
-    walker *whole;
+    graph_walker *whole;
     const device *on;
     table loads; /* a path to the uses under which it was followed */
     table hints_taken;
@@ -34,7 +34,7 @@ typedef struct device_walk {
 /* The edges of one file are being visited. Each request starts as a copy of `asked`. */
 typedef struct edge_walk {
     device_walk *walk;
-    request asked;
+    name_request asked;
 } edge_walk;
 
 static void device_walk_release(device_walk *walk)
@@ -46,11 +46,11 @@ static void device_walk_release(device_walk *walk)
 /* ---- Named edges ----------------------------------------------------------------------------- */
 
 /* Returns the file that the rules give, or NO_FILE. */
-static size_t ask(device_walk *walk, const request *asked)
+static size_t ask(device_walk *walk, const name_request *asked)
 {
     game_graph *graph = walk->whole->graph;
-    const lookup *target = &asked->target;
-    const answer got = look_up(walk->on, target->name, target->form == NAME_PATH);
+    const wanted_name *target = &asked->target;
+    const device_answer got = look_up(walk->on, target->name, target->form == NAME_PATH);
     const bool is_lost = got.kind == ANSWER_MISSING || got.kind == ANSWER_WRONG_CASE;
     const bool takes_hints = target->form == NAME_WRITTEN ||
                              (target->form == NAME_ASSUMED && asked->origin == FROM_CODE);
@@ -70,7 +70,7 @@ static size_t ask(device_walk *walk, const request *asked)
     return got.file;
 }
 
-static void ask_for_reference(device_walk *walk, request asked, const edge *found)
+static void ask_for_reference(device_walk *walk, name_request asked, const edge *found)
 {
     game_graph *graph = walk->whole->graph;
     if (found->alias) {
@@ -96,7 +96,7 @@ static bool is_worth_warning(game_graph *graph, const file_string *string)
 }
 
 /* Nothing says how the game reads its data, so the first target that finds a file is taken. */
-static void ask_for_data_name(device_walk *walk, request asked, const file_string *string)
+static void ask_for_data_name(device_walk *walk, name_request asked, const file_string *string)
 {
     game_graph *graph = walk->whole->graph;
     string_target target;
@@ -174,7 +174,7 @@ static void follow(device_walk *walk, use one, size_t number, edge_set wanted, e
 
 static void follow_names(device_walk *walk, use one, size_t number)
 {
-    progress *done = &walk->whole->files[one.got.file];
+    edges_followed *done = &walk->whole->files[one.got.file];
     *done = *done == NOT_FOLLOWED ? NAMES_FOLLOWED : *done;
     follow(walk, one, number, NAMED_EDGES, take_named_edge);
 }
@@ -183,13 +183,13 @@ static bool is_new_load(device_walk *walk, size_t number)
 {
     const game_graph *graph = walk->whole->graph;
     const use *load = &graph->uses.items[number];
-    const lookup *now = &load->asked.target;
+    const wanted_name *now = &load->asked.target;
     number_list *loads =
         &table_row_for(&walk->loads, graph_file(graph, load->got.file)->path)->numbers;
     size_t alike = 0;
     for (size_t i = 0; i < loads->count; i++) {
-        const request *earlier = &graph->uses.items[loads->items[i]].asked;
-        const lookup *then = &earlier->target;
+        const name_request *earlier = &graph->uses.items[loads->items[i]].asked;
+        const wanted_name *then = &earlier->target;
         if (earlier->reach < load->asked.reach || (earlier->reason && !load->asked.reason)) {
             continue;
         }
@@ -232,7 +232,7 @@ static bool is_worth_asking_again(const device_walk *walk, size_t last_found)
                                        names_others(graph_file(walk->whole->graph, last_found));
 }
 
-static void follow_requests(walker *whole)
+static void follow_requests(graph_walker *whole)
 {
     const request_list *requests = &whole->roots->requests;
     const device_set *devices = whole->graph->devices;
@@ -274,13 +274,13 @@ static bool has_turn(const device_walk *walk, size_t file, turn now)
             look_up(walk->on, shortest_name(walk->on, file), false).file == file);
 }
 
-static void follow_unreached(walker *whole, const device *on, turn now)
+static void follow_unreached(graph_walker *whole, const device *on, turn now)
 {
     device_walk walk = {whole, .on = on};
     for (size_t i = 0; i < whole->graph->assets->files.count; i++) {
         if (has_turn(&walk, i, now)) {
-            const lookup target = {shortest_name(on, i),
-                                   .route = now == TURN_HIDDEN ? ROUTE_GUESS : ROUTE_ENGINE};
+            const wanted_name target = {shortest_name(on, i),
+                                        .route = now == TURN_HIDDEN ? ROUTE_GUESS : ROUTE_ENGINE};
             follow_names(&walk, (use){{target, .referrer = NO_FILE}, .got.file = i}, NO_USE);
             follow_new_uses(&walk);
         }
@@ -296,16 +296,16 @@ static bool is_unused(const game_graph *graph, size_t file)
 }
 
 /* A `reason` of NULL leaves the one that the request has. */
-static void reach(game_graph *graph, request asked, size_t file, const char *reason)
+static void reach(game_graph *graph, name_request asked, size_t file, const char *reason)
 {
-    asked.target = (lookup){graph_file(graph, file)->path, .on_miss = MISS_EXPECTED};
+    asked.target = (wanted_name){graph_file(graph, file)->path, .on_miss = MISS_EXPECTED};
     asked.origin = asked.origin == FROM_TRACE ? FROM_CODE : asked.origin;
     asked.reason = reason ? reason : asked.reason;
     asked.module = NULL;
     add_guessed_use(graph, first_device(graph), asked, file);
 }
 
-static void take_string(walker *whole, const request *asked, const file_string *string)
+static void take_string(graph_walker *whole, const name_request *asked, const file_string *string)
 {
     game_graph *graph = whole->graph;
     if (string->kind == STRING_FRAME) {
@@ -321,9 +321,9 @@ static void take_string(walker *whole, const request *asked, const file_string *
         const size_t file =
             look_up(first_device(graph), target.name.text, target.is_full_path).file;
         if (file != NO_FILE && is_unused(graph, file)) {
-            request named = *asked;
+            name_request named = *asked;
             named.target =
-                (lookup){graph_text(graph, "%s", target.name.text), .on_miss = MISS_EXPECTED};
+                (wanted_name){graph_text(graph, "%s", target.name.text), .on_miss = MISS_EXPECTED};
             named.reason = graph_text(graph, "strings in %s", asked->place.file);
             add_guessed_use(graph, first_device(graph), named, file);
         }
@@ -336,7 +336,8 @@ static void take_string(walker *whole, const request *asked, const file_string *
     }
 }
 
-static void reach_paths_from(walker *whole, const request *asked, const char *start, bool is_deep)
+static void reach_paths_from(graph_walker *whole, const name_request *asked, const char *start,
+                             bool is_deep)
 {
     game_graph *graph = whole->graph;
     if (!table_insert(&whole->starts, graph_text(graph, "%d%s", is_deep, start))) {
@@ -356,9 +357,9 @@ static void reach_paths_from(walker *whole, const request *asked, const char *st
 static void take_guessed_edge(void *user, const edge *found)
 {
     edge_walk *from = user;
-    walker *whole = from->walk->whole;
+    graph_walker *whole = from->walk->whole;
     game_graph *graph = whole->graph;
-    request *asked = &from->asked;
+    name_request *asked = &from->asked;
     asked->place.line = found->line;
     if (found->kind == EDGE_STRING) {
         take_string(whole, asked, found->string);
@@ -376,7 +377,7 @@ static void take_guessed_edge(void *user, const edge *found)
 
 /* Some device takes each variant of a file, and some other order of the rules each file that its
  * name hides. */
-static void reach_variants(walker *whole, const use *one)
+static void reach_variants(graph_walker *whole, const use *one)
 {
     game_graph *graph = whole->graph;
     const file_facts *facts = &graph->facts[one->got.file];
@@ -384,13 +385,13 @@ static void reach_variants(walker *whole, const use *one)
         &table_find(&whole->families, graph->devices->files[one->got.file].family)->numbers;
     for (size_t i = 0; i < family->count; i++) {
         if (graph->facts[family->items[i]].usage < facts->usage) {
-            request asked = graph->uses.items[facts->best_use].asked;
+            name_request asked = graph->uses.items[facts->best_use].asked;
             asked.target.on_miss = MISS_EXPECTED;
             asked.origin = asked.origin == FROM_TRACE ? FROM_CODE : asked.origin;
             add_guessed_use(graph, first_device(graph), asked, family->items[i]);
         }
     }
-    const lookup *target = &one->asked.target;
+    const wanted_name *target = &one->asked.target;
     const match_list *matches =
         finder_matches(&graph->devices->names, target->name, target->form == NAME_PATH);
     for (size_t i = 0; i < matches->count; i++) {
@@ -403,7 +404,7 @@ static void reach_variants(walker *whole, const use *one)
 }
 
 /* Its names come from its source, which says more of them. */
-static bool is_among_sources(const walker *whole, size_t number)
+static bool is_among_sources(const graph_walker *whole, size_t number)
 {
     const inventory_file *file = inventory_examine(whole->graph->assets, number);
     char *key = script_key(file->path, file->strings.text_hash);
@@ -414,7 +415,7 @@ static bool is_among_sources(const walker *whole, size_t number)
 
 static void guess_from_new_uses(device_walk *walk)
 {
-    walker *whole = walk->whole;
+    graph_walker *whole = walk->whole;
     game_graph *graph = whole->graph;
     const bool guesses = whole->policy != WALK_NAMES;
     while (whole->next_guessed < graph->uses.count) {
@@ -445,7 +446,7 @@ static void guess_from_new_uses(device_walk *walk)
 }
 
 /* A frame that no loaded sheet defines must come from one that is loaded some other way. */
-static void reach_sheets_of(game_graph *graph, const request *frame)
+static void reach_sheets_of(game_graph *graph, const name_request *frame)
 {
     const table_row *sheets = table_find(&graph->frames, frame->target.name);
     for (size_t i = 0; sheets && i < sheets->numbers.count; i++) {
@@ -475,7 +476,7 @@ static void reach_if_replacement(game_graph *graph, size_t file)
 }
 
 /* These say least, so they wait until nothing else is new. */
-static void make_last_guesses(walker *whole)
+static void make_last_guesses(graph_walker *whole)
 {
     game_graph *graph = whole->graph;
     widen_unexplained_patterns(&whole->mentions);
@@ -487,7 +488,7 @@ static void make_last_guesses(walker *whole)
     }
 }
 
-static void follow_guesses(walker *whole)
+static void follow_guesses(graph_walker *whole)
 {
     game_graph *graph = whole->graph;
     const bool guesses = whole->policy != WALK_NAMES;
@@ -517,12 +518,12 @@ static void follow_guesses(walker *whole)
 
 void graph_walk(game_graph *graph, const graph_roots *roots, walk_policy policy)
 {
-    walker whole = {graph,
-                    roots,
-                    policy,
-                    cli_allocate(graph->assets->files.count, sizeof(progress)),
-                    .next_named = graph->uses.count,
-                    .next_guessed = graph->uses.count};
+    graph_walker whole = {graph,
+                          roots,
+                          policy,
+                          cli_allocate(graph->assets->files.count, sizeof(edges_followed)),
+                          .next_named = graph->uses.count,
+                          .next_guessed = graph->uses.count};
     mentions_open(&whole.mentions, graph, roots);
     follow_requests(&whole);
     for (turn now = TURN_LEADERS; policy == WALK_EVERY_FILE && now < TURN_COUNT; now++) {

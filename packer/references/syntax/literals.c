@@ -12,7 +12,7 @@
 
 enum { MAX_NESTING = 128, MAX_WRAPPING = 4 };
 
-typedef struct scanner {
+typedef struct literal_search {
     language syntax;
     LIST_OF(token) tokens;
     size_t *closers; /* for each opening bracket, the token that closes it */
@@ -20,20 +20,20 @@ typedef struct scanner {
     uint64_t
         lua_blocks; /* a bit for each open block, the innermost lowest: whether it is an `if` */
     literal_visitor visitor;
-} scanner;
+} literal_search;
 
 /* Tokens from `first` up to `end`. */
-typedef struct span {
+typedef struct token_range {
     size_t first;
     size_t end;
-} span;
+} token_range;
 
 static const larder_name no_word = {"", 0};
 
 /* ---- Tokens ---------------------------------------------------------------------------------- */
 
 /* Past either end, a TOKEN_END. */
-static token token_at(const scanner *scan, size_t at)
+static token token_at(const literal_search *scan, size_t at)
 {
     return at < scan->tokens.count ? scan->tokens.items[at] : (token){.text = no_word};
 }
@@ -43,14 +43,14 @@ static bool is_any_sign(token sign, const char *letters)
     return sign.kind == TOKEN_SIGN && sign.text.text[0] && strchr(letters, sign.text.text[0]);
 }
 
-static larder_name word_at(const scanner *scan, size_t at)
+static larder_name word_at(const literal_search *scan, size_t at)
 {
     const token word = token_at(scan, at);
     return word.kind == TOKEN_WORD ? word.text : no_word;
 }
 
 /* "`a${b}c`" becomes "a" + (b) + "c". */
-static void add_token(scanner *scan, token next)
+static void add_token(literal_search *scan, token next)
 {
     const token join = {.kind = TOKEN_JOIN, .text = no_word, .line = next.line};
     if (next.kind == TOKEN_TEMPLATE_OPEN) {
@@ -64,7 +64,7 @@ static void add_token(scanner *scan, token next)
 }
 
 /* A bracket that is never closed, or lies too deep, keeps a closer of 0 and opens no group. */
-static void pair_brackets(scanner *scan)
+static void pair_brackets(literal_search *scan)
 {
     scan->closers = cli_allocate(scan->tokens.count, sizeof *scan->closers);
     size_t open[MAX_NESTING];
@@ -83,7 +83,7 @@ static void pair_brackets(scanner *scan)
 }
 
 /* The token after this one, or after the group that it opens. */
-static size_t after(const scanner *scan, size_t at)
+static size_t after(const literal_search *scan, size_t at)
 {
     return (scan->closers[at] ? scan->closers[at] : at) + 1;
 }
@@ -105,7 +105,7 @@ static bool ends_value(token last)
            is_any_sign(last, ")]}");
 }
 
-static bool continues_expression(const scanner *scan, size_t at)
+static bool continues_expression(const literal_search *scan, size_t at)
 {
     const token next = token_at(scan, at);
     const token last = token_at(scan, at - 1);
@@ -130,7 +130,7 @@ static bool starts_expression(token first)
            first.kind == TOKEN_VALUE || is_any_sign(first, "([{");
 }
 
-static size_t expression_end(const scanner *scan, size_t first, size_t limit)
+static size_t expression_end(const literal_search *scan, size_t first, size_t limit)
 {
     size_t end = after(scan, first);
     const bool is_block = token_is_sign(token_at(scan, first), '{');
@@ -140,7 +140,7 @@ static size_t expression_end(const scanner *scan, size_t first, size_t limit)
     return end;
 }
 
-static bool is_juxtaposed(const scanner *scan, size_t at)
+static bool is_juxtaposed(const literal_search *scan, size_t at)
 {
     const token_kind left = token_at(scan, at - 1).kind;
     const token_kind right = token_at(scan, at).kind;
@@ -148,17 +148,17 @@ static bool is_juxtaposed(const scanner *scan, size_t at)
            (left == TOKEN_WORD && right == TOKEN_STRING);
 }
 
-static span operand_at(const scanner *scan, size_t first, size_t limit)
+static token_range operand_at(const literal_search *scan, size_t first, size_t limit)
 {
     size_t end = after(scan, first);
     while (end < limit && token_at(scan, end).kind != TOKEN_JOIN && !is_juxtaposed(scan, end)) {
         end = after(scan, end);
     }
-    return (span){first, end};
+    return (token_range){first, end};
 }
 
 /* The last word of "a", "a.b" or "a::b", and where it ends. */
-static size_t end_of_name(const scanner *scan, span operand)
+static size_t end_of_name(const literal_search *scan, token_range operand)
 {
     size_t end = operand.first;
     while (end < operand.end && token_at(scan, end).kind == TOKEN_WORD) {
@@ -172,23 +172,23 @@ static size_t end_of_name(const scanner *scan, span operand)
 }
 
 /* The expression in "(...)", "std::string(...)" or "(...).c_str()". Empty for other operands. */
-static span wrapped_in(const scanner *scan, span operand)
+static token_range wrapped_in(const literal_search *scan, token_range operand)
 {
     static const char *const wrappers[] = {"string", "String", "_T", "TEXT", "path", NULL};
     static const char *const views[] = {"c_str", "data", NULL};
     const size_t open = end_of_name(scan, operand);
     if (open + 2 >= operand.end || !token_is_sign(token_at(scan, open), '(') ||
         (open > operand.first && !token_is_one_of(token_at(scan, open - 1), wrappers))) {
-        return (span){0, 0};
+        return (token_range){0, 0};
     }
-    const span inside = {open + 1, scan->closers[open]};
+    const token_range inside = {open + 1, scan->closers[open]};
     const bool is_all =
         inside.end + 1 == operand.end ||
         (inside.end + 5 == operand.end && token_is_one_of(token_at(scan, inside.end + 2), views));
     return is_all && inside.first < inside.end &&
                    expression_end(scan, inside.first, inside.end) == inside.end
                ? inside
-               : (span){0, 0};
+               : (token_range){0, 0};
 }
 
 /* ---- Visiting -------------------------------------------------------------------------------- */
@@ -201,21 +201,21 @@ typedef struct builder {
     size_t wrapping;
 } builder;
 
-static void scan_group(scanner *scan, span inside, literal around);
+static void scan_group(literal_search *scan, token_range inside, literal around);
 
 /* Fills in the call that the bracket at `open` makes. */
-static literal call_at(const scanner *scan, size_t open, literal around)
+static literal call_at(const literal_search *scan, size_t open, literal around)
 {
     around.callee = is_keyword(token_at(scan, open - 1)) ? no_word : word_at(scan, open - 1);
     const bool is_member = token_at(scan, open - 2).kind == TOKEN_MEMBER;
     around.receiver = word_at(scan, open - (is_member ? 3 : 2));
     around.subject = word_at(scan, open + 1);
     around.list = no_word;
-    around.is_piece = false;
+    around.is_fragment = false;
     return around;
 }
 
-static void visit_word(const scanner *scan, size_t at, const literal *around)
+static void visit_word(const literal_search *scan, size_t at, const literal *around)
 {
     const token next = token_at(scan, at + 1);
     const bool is_argument = is_any_sign(token_at(scan, at - 1), "(,") && is_any_sign(next, ",)");
@@ -230,7 +230,7 @@ static void visit_word(const scanner *scan, size_t at, const literal *around)
 }
 
 /* Visits the words and groups of an operand that is no string. */
-static void scan_operand(scanner *scan, span operand, literal around)
+static void scan_operand(literal_search *scan, token_range operand, literal around)
 {
     for (size_t at = operand.first; at < operand.end; at = after(scan, at)) {
         const token next = token_at(scan, at);
@@ -238,18 +238,18 @@ static void scan_operand(scanner *scan, span operand, literal around)
         if (next.kind == TOKEN_WORD) {
             visit_word(scan, at, &around);
         } else if (next.kind == TOKEN_STRING) {
-            inner.is_piece = true; /* ("%d.png"):format(n), "a.png".length */
-            scan_group(scan, (span){at, at + 1}, inner);
+            inner.is_fragment = true; /* ("%d.png"):format(n), "a.png".length */
+            scan_group(scan, (token_range){at, at + 1}, inner);
         } else if (scan->closers[at]) {
             if (at > operand.first && token_is_sign(next, '(')) {
                 inner = call_at(scan, at, around);
             } else if (!token_is_sign(next, '(')) {
                 inner.list = around.key.length > 0 ? around.key : around.list;
-                inner.is_piece = false;
+                inner.is_fragment = false;
                 inner.receiver = no_word;
             }
             scan->stretch += token_is_sign(next, '{');
-            scan_group(scan, (span){at + 1, scan->closers[at]}, inner);
+            scan_group(scan, (token_range){at + 1, scan->closers[at]}, inner);
             scan->stretch += token_is_sign(next, '{');
         }
     }
@@ -261,7 +261,7 @@ static bool is_spelt_like_constant(larder_name word)
     return word.length > 0 && word.text[start] >= 'A' && word.text[start] <= 'Z';
 }
 
-static void add_hole(const scanner *scan, builder *build, span operand)
+static void add_hole(const literal_search *scan, builder *build, token_range operand)
 {
     static const char *const counters[] = {"to_string", NULL};
     const size_t name_end = end_of_name(scan, operand);
@@ -282,7 +282,7 @@ static void add_hole(const scanner *scan, builder *build, span operand)
     }
 }
 
-static void add_operands(scanner *scan, builder *build, span expression)
+static void add_operands(literal_search *scan, builder *build, token_range expression)
 {
     static const char *const suffixes[] = {"s", "sv", NULL};
     for (size_t at = expression.first; at < expression.end;) {
@@ -291,8 +291,8 @@ static void add_operands(scanner *scan, builder *build, span expression)
             at++;
             continue;
         }
-        const span operand = operand_at(scan, at, expression.end);
-        const span inside = wrapped_in(scan, operand);
+        const token_range operand = operand_at(scan, at, expression.end);
+        const token_range inside = wrapped_in(scan, operand);
         const bool is_alone = operand.first == expression.first && operand.end == expression.end;
         if (first.kind == TOKEN_STRING && operand.end == at + 1) {
             build->found->line = build->strings++ ? build->found->line : first.line;
@@ -306,7 +306,7 @@ static void add_operands(scanner *scan, builder *build, span expression)
             build->operands++;
             add_hole(scan, build, operand);
             literal around = *build->found;
-            around.is_piece |= !is_alone || around.is_appended;
+            around.is_fragment |= !is_alone || around.is_appended;
             scan_operand(scan, operand, around);
         }
         at = operand.end;
@@ -314,7 +314,7 @@ static void add_operands(scanner *scan, builder *build, span expression)
 }
 
 /* The word in `word = ...`, `word[] = ...`, `word += ...` and `{word: ...}`. */
-static larder_name key_before(const scanner *scan, size_t first)
+static larder_name key_before(const literal_search *scan, size_t first)
 {
     const token sign = token_at(scan, first - 1);
     const bool is_array = token_is_sign(token_at(scan, first - 2), ']') &&
@@ -326,7 +326,7 @@ static larder_name key_before(const scanner *scan, size_t first)
                : no_word;
 }
 
-static void scan_expression(scanner *scan, span expression, literal found)
+static void scan_expression(literal_search *scan, token_range expression, literal found)
 {
     const token before = token_at(scan, expression.first - 1);
     const token next = token_at(scan, expression.end);
@@ -343,7 +343,7 @@ static void scan_expression(scanner *scan, span expression, literal found)
     found.line = token_at(scan, expression.first).line;
     found.stretch = scan->stretch;
     found.is_appended = before.kind == TOKEN_APPEND;
-    found.is_piece |= before.kind == TOKEN_COMPARE || next.kind == TOKEN_COMPARE;
+    found.is_fragment |= before.kind == TOKEN_COMPARE || next.kind == TOKEN_COMPARE;
     found.is_later_argument = token_is_sign(before, ',');
     found.more_arguments = token_is_sign(next, ',');
     found.next = found.more_arguments ? token_at(scan, expression.end + 1).text : no_word;
@@ -376,7 +376,7 @@ static void scan_expression(scanner *scan, span expression, literal found)
 }
 
 /* Returns whether the keyword starts a branch of C or JavaScript. */
-static bool track_keyword(scanner *scan, token word)
+static bool track_keyword(literal_search *scan, token word)
 {
     static const char *const branches[] = {"if", "else", "elseif", "case", NULL};
     static const char *const turns[] = {"for", "while", "do", "end", "until", "function", NULL};
@@ -395,7 +395,7 @@ static bool track_keyword(scanner *scan, token word)
     return false;
 }
 
-static void scan_group(scanner *scan, span inside, literal around)
+static void scan_group(literal_search *scan, token_range inside, literal around)
 {
     const uint32_t first_stretch = scan->stretch;
     bool in_branch = false;
@@ -410,7 +410,7 @@ static void scan_group(scanner *scan, span inside, literal around)
             if (scan->stretch != first_stretch || token_is_sign(token_at(scan, end), ';')) {
                 found.callee = found.receiver = found.list = no_word;
             }
-            scan_expression(scan, (span){at, end}, found);
+            scan_expression(scan, (token_range){at, end}, found);
         } else if (next.kind == TOKEN_WORD) {
             in_branch |= track_keyword(scan, next);
         }
@@ -441,7 +441,7 @@ char *without_constants(const char *text)
 
 void scan_literals(language syntax, const char *source, size_t size, literal_visitor visitor)
 {
-    scanner scan = {.syntax = syntax, .visitor = visitor};
+    literal_search scan = {.syntax = syntax, .visitor = visitor};
     lexer input = {.syntax = syntax,
                    .at = source,
                    .end = source + size,
@@ -452,7 +452,7 @@ void scan_literals(language syntax, const char *source, size_t size, literal_vis
     pair_brackets(&scan);
     const literal nowhere = {
         .callee = no_word, .receiver = no_word, .subject = no_word, .list = no_word};
-    scan_group(&scan, (span){0, scan.tokens.count}, nowhere);
+    scan_group(&scan, (token_range){0, scan.tokens.count}, nowhere);
     free(scan.tokens.items);
     free(scan.closers);
 }

@@ -23,7 +23,7 @@ typedef struct literal {
     uint32_t stretch;     /* equal for code with no branch or loop in between */
     bool is_appended;     /* to `key`. Then it may be all hole. */
     bool is_member;       /* `key` is a field of something */
-    bool is_piece;        /* compared with something, or one choice of an operand */
+    bool is_fragment;     /* compared with something, or one choice of an operand */
     bool is_conditional;  /* in a branch of an `if` or a `switch` */
     bool is_later_argument;
     bool more_arguments;

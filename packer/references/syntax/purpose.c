@@ -122,7 +122,7 @@ purpose purpose_of(const literal *found)
          {"assert", "ccassert", "cclog", "cclogerror", "cclogwarn", "ccloginfo", "trace log",
           "sdl log"}},
         {PURPOSE_PROBE, {"exist", "exists", "get info", "is file", "access", "stat"}},
-        {PURPOSE_PIECE, {"sprintf", "snprintf", "format", "append", "concat", "strcat", "join"}},
+        {PURPOSE_FRAGMENT, {"sprintf", "snprintf", "format", "append", "concat", "strcat", "join"}},
         {PURPOSE_KEY,
          {"strcmp", "strncmp", "strcasecmp", "compare", "strstr", "printf", "print", "fprintf",
           "frame name", "frame by name", "ends with"}},

@@ -15,9 +15,9 @@ typedef enum purpose {
     PURPOSE_PROBE, /* the file need not be there */
     PURPOSE_WRITE, /* nor need it be for a load elsewhere */
     PURPOSE_LIST,
-    PURPOSE_PIECE, /* a name is built from it */
-    PURPOSE_EDIT,  /* it is put in place of part of a name */
-    PURPOSE_KEY,   /* it is only compared, or sought in a cache */
+    PURPOSE_FRAGMENT, /* a name is built from it */
+    PURPOSE_EDIT,     /* it is put in place of part of a name */
+    PURPOSE_KEY,      /* it is only compared, or sought in a cache */
     PURPOSE_MESSAGE
 } purpose;
 
