@@ -21,6 +21,32 @@ LATER_ANDROID = set(
     renameat2 seekdir statvfs statx stpcpy symlinkat sync_file_range syncfs telldir""".split()
 )
 
+# For each adapter: the engine's pkg-config module, and lines that load `text` through it.
+ADAPTERS = {
+    "RAYLIB": (None, 'larder_raylib_install(assets, "art"); text = LoadFileText("art/a.lua");'),
+    "SDL2": ("sdl2", 'text = SDL_LoadFile_RW(larder_sdl2_open(assets, "a.lua"), NULL, 1);'),
+    "SDL3": ("sdl3", 'text = SDL_LoadFile_IO(larder_sdl3_open(assets, "a.lua"), NULL, true);'),
+    "LUA": (
+        "lua5.4",
+        """lua_State *lua = luaL_newstate();
+        larder_lua_loadfile(lua, assets, "a.lua");
+        lua_call(lua, 0, 1);
+        text = lua_tostring(lua, -1);""",
+    ),
+}
+ADAPTED_GAME = """#include "larder.h"
+#include <stdio.h>
+int main(void)
+{
+    larder_context *assets;
+    const char *text;
+    larder_open(NULL, &assets, NULL);
+    larder_mount(assets, "adapted.lpak", NULL, NULL, NULL);
+    LINES
+    puts(text);
+}
+"""
+
 
 def call(*command, **options):
     return subprocess.check_output(command, text=True, **options)
@@ -54,6 +80,26 @@ class TwoFiles(unittest.TestCase):
             call(os.environ["LARDER"], "pack", *words, cwd=self.home)
             output = call(self.home / "game", env={"HOME": str(self.home)}, cwd="/")
             self.assertEqual(output, f"{self.home}/\n{TEXT}\n")
+
+    def test_a_macro_brings_each_adapter_that_is_a_header(self):
+        (self.home / "art").mkdir()
+        (self.home / "art/a.lua").write_text("return 'from the pack'")
+        call(os.environ["LARDER"], "pack", "art", "-o", "adapted.lpak", "--quiet", cwd=self.home)
+        # A build may define them for every file, and larder.c must still need no engine.
+        self.compile("-c", "larder.c", "-o", "core.o", *(f"-DLARDER_WITH_{n}" for n in ADAPTERS))
+        stand_in = ROOT / "tests/raylib/stand-in"
+        for name, (module, lines) in ADAPTERS.items():
+            with self.subTest(name):
+                engine = [f"-I{stand_in}", "-DRAYLIB_VERSION_MAJOR=5", stand_in / "raylib.c"]
+                if module:
+                    if not shutil.which("pkg-config") or subprocess.call(["pkg-config", module]):
+                        self.skipTest(f"{module} is not installed")
+                    engine = shlex.split(call("pkg-config", "--cflags", "--libs", module))
+                (self.home / "adapted.c").write_text(ADAPTED_GAME.replace("LINES", lines))
+                words = f"-DLARDER_WITH_{name}", "adapted.c", "core.o", *engine, "-pthread"
+                self.compile(*words, "-o", "adapted")
+                output = call(self.home / "adapted", env={"HOME": str(self.home)}, cwd="/")
+                self.assertIn("from the pack", output)
 
     def test_it_takes_nothing_from_a_games_own_libraries_and_gives_them_nothing(self):
         theirs = ["-DXXH_NAMESPACE=game_", "-DXXH_NO_XXH3", "-DZSTD_MULTITHREAD", "-DZ_PREFIX"]
