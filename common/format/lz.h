@@ -2,7 +2,20 @@
  *
  * It is LZ77 with nothing to decode but records of one width: each is a match and the count of the
  * literals after it, both short enough, as a rule, for one copy of a fixed size. That is over twice
- * as fast as zstd, whose entropy coder is kept for the literals of the blocks where it pays. */
+ * as fast as zstd, whose entropy coder is kept for the literals of the blocks where it pays.
+ *
+ * Why not LZ4: games built on 1.0 read only this, so its decoder would stay in any case, and LZ4HC
+ * is no better. These are wesnoth's 39.0 MB of .mo, .cfg, .lua and .map files, cut as a pack cuts
+ * them, on one thread in one run, with LZ4 1.9.4 and zstd 1.5.4. Times are relative.
+ *
+ *                                    MB   packing  decoding
+ *     level 3, with plain literals  18.1    1        1
+ *     LZ4                           21.5    0.24     1.04
+ *     LZ4HC, level 3                17.9    1.3      1.03
+ *     LZ4HC, level 9                17.3    3.1      1.02
+ *     zstd, level 3                 14.1    0.70     3.3
+ *
+ * Putting the literals through zstd then saves more than LZ4HC does. */
 #ifndef LARDER_COMMON_FORMAT_LZ_H
 #define LARDER_COMMON_FORMAT_LZ_H
 

@@ -1,5 +1,12 @@
 /* The caches of the stock cocos2d-x, 3.17 and 4.0: what each is keyed on, and what an entry takes.
- * docs/reference/duplicates.md names the engine's function for each. */
+ * This was read from the source of 3.17.2 and 4.0.
+ *
+ *     TextureCache      The full path as spelt, so "./ui/a" differs from "ui/a".
+ *     SpriteFrameCache  The name, and each frame on its own. A second name costs only a parse.
+ *     FontAtlasCache    The name, after its alias.
+ *     AudioEngineImpl   The name; on Android and Linux, the full path.
+ *     Sprite3D          The name.
+ *     Lua's modules     The text given to `require`, on any engine. */
 #ifndef LARDER_PACKER_CHECK_CACHES_H
 #define LARDER_PACKER_CHECK_CACHES_H
 

@@ -17,7 +17,7 @@ void check_print_paths(check_result *result);
 /* The counts that end a list of findings. They hold no name of the user's. */
 void print_totals(check_result *result);
 
-/* What `larder check --json` prints; docs/reference/check.md lists the fields. */
+/* What `larder check --json` prints; docs/reference/json.md lists the fields. */
 json_t *check_json(const check_result *result);
 json_t *check_summary_json(const check_summary *summary);
 json_t *places_json(const finding_place *places, size_t count);

@@ -1,4 +1,4 @@
-/* The state directory, which docs/update-format.md specifies. */
+/* The state directory, which docs/internals/update-format.md specifies. */
 #include "directory.h"
 
 #include "../../common/platform/append.h"

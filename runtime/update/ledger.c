@@ -1,4 +1,4 @@
-/* The ledger's rules, and its bytes, which docs/update-format.md specifies. */
+/* The ledger's rules, and its bytes, which docs/internals/update-format.md specifies. */
 #include "ledger.h"
 
 #include "../../common/bytes.h"

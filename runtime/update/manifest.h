@@ -1,4 +1,4 @@
-/* The manifest of a published folder. docs/update-format.md specifies the bytes. */
+/* The manifest of a published folder. docs/internals/update-format.md specifies the bytes. */
 #ifndef LARDER_RUNTIME_UPDATE_MANIFEST_H
 #define LARDER_RUNTIME_UPDATE_MANIFEST_H
 

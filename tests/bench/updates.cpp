@@ -12,7 +12,7 @@
 namespace
 {
 
-/* As shipping.md sets one up. `state` is a directory of the corpus. */
+/* As the guide sets one up. `state` is a directory of the corpus. */
 struct Game : Uncopied {
     larder_keyring *keyring = nullptr;
     larder_context *context = nullptr;

@@ -12,7 +12,7 @@ RECENT_STEPS = 64
 
 
 def read_manifest(data):
-    """As docs/update-format.md has it."""
+    """As docs/internals/update-format.md has it."""
     magic, version, flags, release, expires, identity, channel = struct.unpack_from(
         "<8sIIQQ16s64s", data)
     assert (magic, version) == (b"\x89Lman\r\n\x1a", 1)

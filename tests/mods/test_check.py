@@ -1,13 +1,9 @@
 """What `larder check --mount` tells a modder."""
 
 import json
-import re
 import zipfile
-from pathlib import Path
 
 from harness import CliTest, main
-
-PAGE = Path(__file__).resolve().parents[2] / "docs/reference/mods.md"
 
 
 class CheckingMods(CliTest):
@@ -20,10 +16,15 @@ class CheckingMods(CliTest):
         mods = json.loads(self.larder("check", "--json", *words).out)["mods"]
         return [{f["path"]: (f["effect"], f["other"]) for f in mod["files"]} for mod in mods]
 
-    def test_the_page_shows_what_is_printed(self):
+    def test_each_file_is_printed_with_its_effect(self):
         pack = self.pack(["ui/logo.png", "ui/menu.png"])
         self.zip("hats.zip", {f"hats-main/ui/{n}.png": n for n in ("logo", "hat", "Menu")})
-        shown = re.search(r"--mount hats.zip\n(.*?)```", PAGE.read_text("utf-8"), re.S)[1]
+        shown = (
+            "hats.zip, from its folder hats-main/: replaces 1 file and adds 1 file\n"
+            "    replaces   ui/logo.png\n"
+            "    adds       ui/hat.png\n"
+            "    no effect  ui/Menu.png: the game spells it ui/menu.png\n"
+        )
         self.assertIn(shown, self.larder("check", pack, "--mount", "hats.zip").out)
         failed = self.larder("check", pack, "--mount", "hats.zip", "--strict", status=1)
         self.assertMentions(failed.err, "hats.zip: 1 file with no effect")

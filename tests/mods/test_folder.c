@@ -5,8 +5,6 @@
 
 #include <larder/watch.h>
 
-#include "mods_examples.h"
-
 #include <time.h>
 
 TEST(all_kinds_are_mounted_by_name_and_a_bad_one_is_skipped)
@@ -180,21 +178,22 @@ TEST(each_failed_allocation_is_told_and_leaks_nothing)
     assert_true(sweep.trials > 20);
 }
 
-TEST(the_examples_of_the_page_work_in_a_release)
+TEST(a_release_takes_unsigned_mods_and_a_mount_point_confines_one)
 {
     game.options.live = LARDER_LIVE_OFF;
     use_keys("studio.public", NULL);
     mount_fixture("game.lpak");
     put_fixture("root/mods/hats.zip", "hats.zip");
     put_text("root/mods/torn.zip", repeated("PK\3\4", 50));
-    FILE *const log = fopen(scratch_path("log"), "w");
-    mount_mods(game.context, log);
-    assert_int_equal(fclose(log), 0);
-    expect_holds(file_bytes(scratch_path("log")).data, "torn.zip: it is neither a pack nor a zip");
+    larder_accept_zips(game.context);
+    const larder_mods_options any = {.allow_unsigned = true};
+    assert_int_not_equal(larder_mount_mods(game.context, "mods", &any, &game.error), LARDER_OK);
+    expect_holds(game.error.message, "torn.zip: it is neither a pack nor a zip");
     expect_finds("ui/a.png", "hats:ui/a.png");
     use_keys(NULL, NULL);
 
     larder_accept_zips(game.context);
-    expect_ok(mount_hats(game.context, &game.error));
+    const larder_mount_options confined = {.mount_point = "mods/hats"};
+    expect_ok(larder_mount(game.context, "mods/hats.zip", &confined, NULL, &game.error));
     expect_text("mods/hats/hats-main/ui/a.png", "hats:ui/a.png");
 }

@@ -34,21 +34,10 @@ if(COMMAND larder_add_fuzzer)
 endif()
 
 if(TARGET larder_cli AND TARGET larder::update_url AND UNIX AND NOT CMAKE_CROSSCOMPILING)
-  set(page "${PROJECT_SOURCE_DIR}/docs/reference/updates.md")
-  add_custom_command(OUTPUT recipe_game.h DEPENDS "${page}" VERBATIM
-    COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tests/runtime/extract_examples.py" "${page}"
-            recipe_game.h)
-  add_executable(test_recipe recipe.c recipe_game.h)
   add_executable(test_served served_game.c)
-  foreach(name recipe served)
-    larder_configure_target(test_${name})
-    target_include_directories(test_${name} PRIVATE
-      "${CMAKE_CURRENT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}")
-    target_link_libraries(test_${name} PRIVATE larder::update_url larder_internal)
-  endforeach()
-  set(servers "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/http")
-  larder_add_python_test(update_recipe SCRIPT test_recipe.py
-    ARGS $<TARGET_FILE:test_recipe> "${page}" ENVIRONMENT "${servers}")
+  larder_configure_target(test_served)
+  target_include_directories(test_served PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(test_served PRIVATE larder::update_url larder_internal)
   larder_add_python_test(update_served SCRIPT test_served.py
-    ARGS $<TARGET_FILE:test_served> ENVIRONMENT "${servers}")
+    ARGS $<TARGET_FILE:test_served> ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/http")
 endif()
