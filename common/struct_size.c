@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static size_t size_given(const void *given, larder_layout layout)
+static size_t size_given(const void *given, larder_struct_layout layout)
 {
     const size_t stated = *(const size_t *)given;
     return stated != 0 ? stated : layout.unstated;
@@ -19,7 +19,7 @@ static void copy_fields(void *to, const void *from, size_t size)
     }
 }
 
-larder_status larder_read_options(void *options, larder_layout layout, const void *given,
+larder_status larder_read_options(void *options, larder_struct_layout layout, const void *given,
                                   larder_error *error)
 {
     memset(options, 0, layout.size);
@@ -42,7 +42,7 @@ larder_status larder_read_options(void *options, larder_layout layout, const voi
     return LARDER_OK;
 }
 
-void larder_write_progress(void *given, larder_layout layout, const void *progress)
+void larder_write_progress(void *given, larder_struct_layout layout, const void *progress)
 {
     if (given != NULL) {
         const size_t size = size_given(given, layout);

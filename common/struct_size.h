@@ -5,10 +5,10 @@
 
 #include <larder/larder.h>
 
-typedef struct larder_layout {
+typedef struct larder_struct_layout {
     size_t size;     /* in this release */
     size_t unstated; /* what a `struct_size` of zero stands for: its size in 1.2 */
-} larder_layout;
+} larder_struct_layout;
 
 /* NOLINTBEGIN(bugprone-sizeof-expression): the field may be a pointer */
 #define LARDER_SIZE_THROUGH(type, field)                                                           \
@@ -18,7 +18,7 @@ typedef struct larder_layout {
 
 /* `last_field` is the last that the struct has in 1.2, which does not compile with any other. */
 #define LARDER_LAYOUT(type, last_field)                                                            \
-    ((larder_layout){                                                                              \
+    ((larder_struct_layout){                                                                       \
         sizeof(type),                                                                              \
         sizeof(                                                                                    \
             char[LARDER_VERSION_MINOR > 2 || LARDER_SIZE_THROUGH(type, last_field) == sizeof(type) \
@@ -27,9 +27,9 @@ typedef struct larder_layout {
 
 /* Copies the caller's options, which may be NULL. Fields that it lacks are zero, and one that it
  * sets and this release lacks is refused. */
-larder_status larder_read_options(void *options, larder_layout layout, const void *given,
+larder_status larder_read_options(void *options, larder_struct_layout layout, const void *given,
                                   larder_error *error);
 /* Fills as much of the caller's struct, which may be NULL, as both sides know. */
-void larder_write_progress(void *given, larder_layout layout, const void *progress);
+void larder_write_progress(void *given, larder_struct_layout layout, const void *progress);
 
 #endif

@@ -60,7 +60,6 @@
 #include "lookup/search.c"
 #include "lookup/trace.c"
 
-#include "mount/changes.c"
 #include "mount/edit.c"
 #include "mount/mount.c"
 #include "mount/patch.c"
@@ -72,7 +71,6 @@
 #include "inspect/near.c"
 
 #include "watch/name_set.c"
-#include "watch/remount.c"
 #include "watch/scanner.c"
 #include "watch/version.c"
 #include "watch/watch.c"

@@ -151,7 +151,7 @@ static larder_status write_items(applier *self, larder_file *files, uint32_t cou
                                  larder_error *error)
 {
     const larder_patched *const patched = &self->chain.patched;
-    const larder_placed_file *const items = patched->items.data;
+    const larder_placed_file *const items = patched->files.data;
     const number_table written = number_table_for(count);
     larder_status status = LARDER_OK;
     uint32_t done = 0;
@@ -209,7 +209,7 @@ static larder_status write_index(applier *self, const larder_file *files, uint32
 static larder_status write_pack(applier *self, cli_written *written, larder_error *error)
 {
     const larder_patched *const patched = &self->chain.patched;
-    const uint32_t count = larder_placed_file_count(&patched->items);
+    const uint32_t count = larder_placed_file_count(&patched->files);
     larder_file *const files = cli_allocate(count, sizeof *files);
     larder_status status = write_items(self, files, count, error);
     if (status == LARDER_OK) {
@@ -231,7 +231,7 @@ static larder_status copy_loose(void *user, size_t number, larder_os_draft *draf
 {
     applier *const self = user;
     larder_patched *const patched = &self->chain.patched;
-    const larder_placed_file *const item = (const larder_placed_file *)patched->items.data + number;
+    const larder_placed_file *const item = (const larder_placed_file *)patched->files.data + number;
     larder_status status = LARDER_OK;
     larder_hasher hasher;
     larder_hasher_begin(&hasher);
@@ -268,7 +268,7 @@ static output_folder loose_folder_of(const apply_options *options, const char *r
 /* All are written before any is replaced, since one may be made from the base's other files. */
 static larder_status write_loose_files(applier *self, larder_error *error)
 {
-    const larder_buffer *const list = &self->chain.patched.items;
+    const larder_buffer *const list = &self->chain.patched.files;
     const larder_placed_file *const items = list->data;
     size_t unwritten = 0;
     for (uint32_t i = 0; i < larder_placed_file_count(list); i++) {

@@ -191,18 +191,18 @@ larder_name larder_fileutils_take_changes(larder_fileutils *files)
 /* ---- What a layer changes -------------------------------------------------------------------- */
 
 /* The first two files at one path. */
-typedef struct comparison {
+typedef struct first_two_files {
     larder_context *context;
     larder_layer layer;
     size_t seen;
     bool shows; /* the layer's file is the first */
     bool same;  /* and the second has its contents */
     larder_hash hash;
-} comparison;
+} first_two_files;
 
 static void compare_candidate(void *user, const larder_candidate *candidate)
 {
-    comparison *files = user;
+    first_two_files *files = user;
     const larder_asset *asset = candidate->asset;
     larder_hash hash;
     if (!asset || ++files->seen > 2) {
@@ -219,7 +219,7 @@ static void compare_candidate(void *user, const larder_candidate *candidate)
 /* Whether the game would read other bytes at this path without the layer. */
 static bool makes_difference(larder_context *context, larder_layer layer, const char *path)
 {
-    comparison found = {.context = context, .layer = layer};
+    first_two_files found = {.context = context, .layer = layer};
     larder_path full;
     return larder_locate(context, path, &full, NULL) != LARDER_OK ||
            larder_each_candidate(context, full.text, compare_candidate, &found, NULL) !=

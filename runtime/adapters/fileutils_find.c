@@ -21,15 +21,6 @@ static bool holds_pair(larder_name name, char first, char second)
     return false;
 }
 
-larder_name larder_fileutils_target_of(const larder_fileutils *files, larder_name name)
-{
-    larder_path terminated;
-    const char *target = larder_path_set(&terminated, name)
-                             ? larder_alias_target(files->context, terminated.text)
-                             : NULL;
-    return target ? larder_name_of(target) : name;
-}
-
 /* True only if no "./", "../", "//" or backslash is in the name. */
 static bool is_collapsed(larder_name name)
 {
@@ -121,13 +112,13 @@ void larder_fileutils_peek(larder_fileutils *files, const char *name, larder_pat
  * need a path that is really there. */
 
 /* How the engine gets at a kind of file. */
-typedef enum route {
+typedef enum engine_access {
     THROUGH_FILEUTILS,
     BY_STREAM_OR_PATH, /* by path, unless the engine has streams */
     SCRIPT,            /* by path, but not on Android; unlike a sound, it belongs in the pack */
     BY_PATH,
     BY_PATH_WITH_COMPANIONS /* a copy would lose the files beside it */
-} route;
+} engine_access;
 
 #define LETTERS(a, b, c, d) ((uint32_t)(a) << 24 | (uint32_t)(b) << 16 | (uint32_t)(c) << 8 | (d))
 
@@ -145,7 +136,7 @@ static uint32_t extension_of(larder_name path)
 }
 
 /* The packer's cocos2d-x preset leaves these out of a pack, all but zips and scripts. */
-static route route_to(larder_name path)
+static engine_access access_to(larder_name path)
 {
     switch (extension_of(path)) {
     case LETTERS('a', 'a', 'c', 0):
@@ -195,7 +186,7 @@ static route route_to(larder_name path)
     }
 }
 
-static bool needs_real_path(const larder_fileutils *files, route kind)
+static bool needs_real_path(const larder_fileutils *files, engine_access kind)
 {
     if (kind == SCRIPT) {
         return !files->virtual_root && !files->options.has_streams;
@@ -207,7 +198,7 @@ static bool needs_real_path(const larder_fileutils *files, route kind)
 static bool is_copied(const larder_fileutils *files, const larder_asset *asset)
 {
     return asset->origin == LARDER_ORIGIN_PACKED &&
-           needs_real_path(files, route_to((larder_name){asset->path, asset->path_length}));
+           needs_real_path(files, access_to((larder_name){asset->path, asset->path_length}));
 }
 
 /* False if the file could not be copied, and has only its full path. */
@@ -251,7 +242,7 @@ static LARDER_NOINLINE void check_loose_file(larder_fileutils *files, const lard
 /* False if a copy failed, so that a later try may do better. */
 static bool try_full_path(larder_fileutils *files, const larder_asset *asset, larder_path *path)
 {
-    const route kind = route_to((larder_name){asset->path, asset->path_length});
+    const engine_access kind = access_to((larder_name){asset->path, asset->path_length});
     const bool packed = asset->origin == LARDER_ORIGIN_PACKED;
     const bool useless_copy = packed && kind == BY_PATH_WITH_COMPANIONS;
     if (asset->origin == LARDER_ORIGIN_LOOSE && !files->saw_loose_file) {
@@ -281,12 +272,12 @@ void larder_fileutils_full_path(larder_fileutils *files, const larder_asset *ass
 /* The stock class caches the answers of fullPathForFilename, and finding a file and spelling its
  * full path anew would lose to that. These last until the context changes. */
 
-typedef struct remembered {
-    larder_member member;
+typedef struct found_name {
+    larder_set_member member;
     larder_fileutils_answer answer;
     size_t length;
     char path[];
-} remembered;
+} found_name;
 
 /* The same as larder_hash64, but most names take no call. */
 LARDER_INLINE uint64_t quick_hash(larder_name name)
@@ -334,11 +325,11 @@ bool larder_fileutils_is_own_answer(const larder_fileutils *files, larder_name f
                      larder_counter_load(&files->context->generation));
 }
 
-static const remembered *remember(larder_fileutils *files, larder_name name,
+static const found_name *remember(larder_fileutils *files, larder_name name,
                                   larder_fileutils_answer answer, larder_name path)
 {
     leave_mark(files, path);
-    remembered *const kept = larder_name_set_add(&files->answers, name, sizeof *kept + path.length);
+    found_name *const kept = larder_name_set_add(&files->answers, name, sizeof *kept + path.length);
     if (kept) {
         kept->answer = answer;
         kept->length = path.length;
@@ -347,7 +338,7 @@ static const remembered *remember(larder_fileutils *files, larder_name name,
     return kept;
 }
 
-LARDER_INLINE larder_fileutils_answer recall(larder_fileutils *files, const remembered *known,
+LARDER_INLINE larder_fileutils_answer recall(larder_fileutils *files, const found_name *known,
                                              bool absolute, larder_name *path)
 {
     if (path) {
@@ -373,7 +364,7 @@ static LARDER_NOINLINE larder_fileutils_answer find_anew(larder_fileutils *files
         (!path && is_copied(files, &asset))) {
         return answer;
     }
-    const remembered *const kept =
+    const found_name *const kept =
         try_full_path(files, &asset, &files->found)
             ? remember(files, name, answer, larder_name_of_path(&files->found))
             : NULL;
@@ -392,7 +383,7 @@ larder_fileutils_answer larder_fileutils_find_path(larder_fileutils *files, lard
         files->answers_generation = generation;
         files->last_name = NULL;
     }
-    const remembered *const known =
+    const found_name *const known =
         larder_name_set_find_hashed(&files->answers, name, quick_hash(name));
     return known ? recall(files, known, absolute, path) : find_anew(files, name, absolute, path);
 }

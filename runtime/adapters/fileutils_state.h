@@ -55,7 +55,15 @@ larder_status larder_fileutils_check(larder_fileutils *files, larder_status stat
                                      const larder_error *error);
 
 /* The alias's target, or the name itself. */
-larder_name larder_fileutils_target_of(const larder_fileutils *files, larder_name name);
+static inline larder_name larder_fileutils_target_of(const larder_fileutils *files,
+                                                     larder_name name)
+{
+    larder_path terminated;
+    const char *target = larder_path_set(&terminated, name)
+                             ? larder_alias_target(files->context, terminated.text)
+                             : NULL;
+    return target ? larder_name_of(target) : name;
+}
 
 /* Logs a name that found this file only because case is ignored. */
 void larder_fileutils_check_case(larder_fileutils *files, larder_name name, bool absolute,

@@ -86,7 +86,7 @@ void larder_garbage_free(larder_context *context, larder_garbage garbage)
         garbage.states = state->next_retired;
         larder_state_free(state, &context->allocator);
     }
-    larder_notes_free(garbage.answers, &context->allocator);
+    larder_memo_entries_free(garbage.answers, &context->allocator);
 }
 
 static bool is_garbage(larder_garbage garbage)

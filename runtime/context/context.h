@@ -12,7 +12,7 @@ enum { LARDER_IDLE_DECODERS = 8 };
 /* What has been retired, and is freed together. */
 typedef struct larder_garbage {
     larder_state *states;
-    larder_notes answers;
+    larder_memo_entries answers;
 } larder_garbage;
 
 /* The large files that were last extracted and checked, so that asking again reads nothing. */

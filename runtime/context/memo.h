@@ -8,29 +8,29 @@
 #include "../../common/atomic.h"
 #include "../../common/platform/platform.h"
 
-typedef struct larder_answer {
+typedef struct larder_memo_answer {
     larder_asset asset;
     bool ignored_case;
-} larder_answer;
+} larder_memo_answer;
 
-typedef struct larder_note {
-    struct larder_note *older;
+typedef struct larder_memo_entry {
+    struct larder_memo_entry *older;
     larder_counter generation;
     uint64_t hash;
     larder_name name;
-    larder_answer answer;
-} larder_note;
+    larder_memo_answer answer;
+} larder_memo_entry;
 
-typedef struct larder_notes {
+typedef struct larder_memo_entries {
     void *table; /* NULL if there are none */
-    larder_note *newest;
-} larder_notes;
+    larder_memo_entry *newest;
+} larder_memo_entries;
 
 typedef struct larder_memo {
     const larder_allocator *allocator;
     larder_pointer table;
     larder_os_mutex lock; /* of all below, and of writing to the table */
-    larder_note *newest;
+    larder_memo_entry *newest;
     size_t name_count;
 } larder_memo;
 
@@ -38,13 +38,13 @@ void larder_memo_init(larder_memo *memo, const larder_allocator *allocator);
 void larder_memo_destroy(larder_memo *memo);
 
 /* The answer for that generation, or NULL. */
-const larder_answer *larder_memo_find(const larder_memo *memo, larder_name name, uint64_t hash,
-                                      uint64_t generation);
+const larder_memo_answer *larder_memo_find(const larder_memo *memo, larder_name name, uint64_t hash,
+                                           uint64_t generation);
 /* Copies the answer and the strings of a live file. NULL if memory ran out. */
-const larder_answer *larder_memo_keep(larder_memo *memo, larder_name name, uint64_t hash,
-                                      uint64_t generation, const larder_answer *answer);
+const larder_memo_answer *larder_memo_keep(larder_memo *memo, larder_name name, uint64_t hash,
+                                           uint64_t generation, const larder_memo_answer *answer);
 /* Empties the memo, and gives what it held, which other threads may still be reading. */
-larder_notes larder_memo_clear(larder_memo *memo);
-void larder_notes_free(larder_notes notes, const larder_allocator *allocator);
+larder_memo_entries larder_memo_clear(larder_memo *memo);
+void larder_memo_entries_free(larder_memo_entries entries, const larder_allocator *allocator);
 
 #endif

@@ -31,12 +31,12 @@ typedef struct larder_settings {
 } larder_settings;
 
 /* What a retired state was the last to use, and takes with it. Each may be NULL. */
-typedef struct larder_leftovers {
+typedef struct larder_retired_parts {
     larder_mounted *layer;
     larder_built_index *dictionary;
     larder_mounted **stack_room;
     larder_record_table *table;
-} larder_leftovers;
+} larder_retired_parts;
 
 typedef struct larder_state {
     larder_fast_path fast;
@@ -57,7 +57,7 @@ typedef struct larder_state {
     larder_overlay overlay;
     uint64_t serial; /* one more than the last state's */
 
-    larder_leftovers leftovers;
+    larder_retired_parts leftovers;
     struct larder_state *next_retired;
 } larder_state;
 

@@ -5,6 +5,6 @@ endif()
 
 larder_add_library(delta
   DESCRIPTION "Folds Larder's delta patches into one that mounts"
-  SOURCES chain.c fold.c folded.c part.c patched.c replay_delta.c replay_patch.c spellings.c spool.c
+  SOURCES chain.c fold.c folded.c patched.c replay_delta.c replay_patch.c spellings.c spool.c
   HEADERS ../include/larder/delta.h
   USES runtime)

@@ -10,7 +10,7 @@ larder_status larder_chain_open(larder_chain *chain, const larder_patched_option
         .older = {.allocator = options->packs.allocator},
         .replay = {.patched = &chain->patched, .older_count = base->index.file_count}};
     const larder_status status = larder_patched_open(&chain->patched, options, base, error);
-    (void)larder_buffer_reserve(&chain->patched.items,
+    (void)larder_buffer_reserve(&chain->patched.files,
                                 base->index.file_count * sizeof(larder_placed_file));
     return status;
 }
@@ -55,10 +55,10 @@ larder_status larder_chain_add(larder_chain *chain, larder_pack *patch, larder_s
     patched->newest = larder_pack_retain(patch);
 
     const larder_buffer spare = chain->older;
-    chain->older = patched->items;
-    patched->items = spare;
-    patched->items.size = 0;
-    (void)larder_buffer_reserve(&patched->items, chain->older.size);
+    chain->older = patched->files;
+    patched->files = spare;
+    patched->files.size = 0;
+    (void)larder_buffer_reserve(&patched->files, chain->older.size);
     chain->replay = (larder_replay){.patched = patched,
                                     .older = chain->older.data,
                                     .older_count = larder_placed_file_count(&chain->older),

@@ -256,7 +256,7 @@ static larder_fold_progress progress_of(const larder_folding *fold)
     } else if (fold->folded.patched != NULL) {
         progress.done =
             progress.total - PROGRESS_OF_STAGE +
-            share_of_stage(fold->folded.next_item, larder_placed_file_count(&patched->items));
+            share_of_stage(fold->folded.next_item, larder_placed_file_count(&patched->files));
     } else if (fold->opened_count > 0) {
         const larder_replay *const replay = &fold->chain.replay;
         progress.done =

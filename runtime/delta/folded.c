@@ -166,8 +166,8 @@ static larder_status merge_next(larder_folded *folded, larder_error *error)
         return larder_pack_damaged(patched->base, error);
     }
     const larder_placed_file *const item =
-        folded->next_item < larder_placed_file_count(&patched->items)
-            ? (const larder_placed_file *)patched->items.data + folded->next_item
+        folded->next_item < larder_placed_file_count(&patched->files)
+            ? (const larder_placed_file *)patched->files.data + folded->next_item
             : NULL;
     const int order = item == NULL ? -1 : has_base ? strcmp(in_base.file.path, item->file.path) : 1;
     if (order < 0) {
@@ -330,7 +330,7 @@ larder_status larder_folded_turn(larder_folded *folded, larder_error *error)
         folded->file_digests.failed) {
         return LARDER_OUT_OF_MEMORY(error, folded->output->label);
     }
-    if (folded->next_item < larder_placed_file_count(&patched->items) ||
+    if (folded->next_item < larder_placed_file_count(&patched->files) ||
         folded->next_in_base < patched->base->index.file_count) {
         return merge_next(folded, error);
     }

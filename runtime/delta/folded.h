@@ -9,7 +9,7 @@ typedef struct larder_folded {
     larder_spool *output;
     uint32_t next_item;
     uint32_t next_in_base;
-    uint32_t next_placed; /* of that item */
+    uint32_t next_placed; /* of that file */
     larder_file_digest digest;
 
     larder_buffer records;

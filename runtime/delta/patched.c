@@ -16,7 +16,7 @@ larder_status larder_patched_open(larder_patched *patched, const larder_patched_
         .options = *options,
         .base = larder_pack_retain(base),
         .newest = larder_pack_retain(base),
-        .items = empty,
+        .files = empty,
         .placed_blocks = empty,
         .maps = {empty, empty},
         .holders = empty,
@@ -50,7 +50,7 @@ void larder_patched_release(larder_patched *patched)
     }
     larder_buffer_release(&patched->holders);
     larder_buffer_release(&patched->text_pages);
-    larder_buffer_release(&patched->items);
+    larder_buffer_release(&patched->files);
     larder_buffer_release(&patched->placed_blocks);
     larder_buffer_release(&patched->maps[LARDER_ALIASES]);
     larder_buffer_release(&patched->maps[LARDER_SPELLINGS]);
@@ -76,29 +76,29 @@ larder_status larder_patched_misses_id(const larder_patched *patched, larder_err
                        patched->base->label);
 }
 
-static bool may_follow(const larder_buffer *items, const larder_file *file)
+static bool may_follow(const larder_buffer *files, const larder_file *file)
 {
-    const uint32_t count = larder_placed_file_count(items);
+    const uint32_t count = larder_placed_file_count(files);
     const larder_name path = larder_name_of(file->path);
     return path.length == file->path_length && larder_is_path(path) &&
            larder_anchor_length(path) == 0 &&
            (count == 0 ||
-            strcmp(((const larder_placed_file *)items->data)[count - 1].file.path, file->path) < 0);
+            strcmp(((const larder_placed_file *)files->data)[count - 1].file.path, file->path) < 0);
 }
 
-larder_status larder_patched_add(larder_patched *patched, const larder_placed_file *items,
+larder_status larder_patched_add(larder_patched *patched, const larder_placed_file *files,
                                  uint32_t count, larder_error *error)
 {
     if (count == 0) {
         return LARDER_OK;
     }
-    if (count > LARDER_MAX_FILES - larder_placed_file_count(&patched->items) ||
-        !may_follow(&patched->items, &items->file)) {
+    if (count > LARDER_MAX_FILES - larder_placed_file_count(&patched->files) ||
+        !may_follow(&patched->files, &files->file)) {
         return larder_patched_damaged(patched, error);
     }
     patched->work += (uint64_t)count * WORK_OF_ITEM;
-    larder_buffer_append(&patched->items, items, count * sizeof *items);
-    return patched->items.failed ? LARDER_OUT_OF_MEMORY(error, patched->newest->label) : LARDER_OK;
+    larder_buffer_append(&patched->files, files, count * sizeof *files);
+    return patched->files.failed ? LARDER_OUT_OF_MEMORY(error, patched->newest->label) : LARDER_OK;
 }
 
 larder_status larder_patched_add_blocks(larder_patched *patched, uint32_t count,

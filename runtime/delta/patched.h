@@ -49,7 +49,7 @@ typedef struct larder_patched {
     larder_patched_options options;
     larder_pack *base;
     larder_pack *newest; /* whose index has the id and the rules */
-    larder_buffer items; /* in the order of their paths */
+    larder_buffer files; /* in the order of their paths */
     larder_buffer placed_blocks;
     /* The changes to the base's aliases, and all spellings. The later of two holds, and one without
      * a target removes. */
@@ -67,7 +67,7 @@ typedef struct larder_patched {
     uint8_t *cache;
     larder_placed_block cached;
     larder_source loose;
-    const char *loose_path; /* of the item that `loose` is open on, or NULL */
+    const char *loose_path; /* of the file that `loose` is open on, or NULL */
 } larder_patched;
 
 /* With no files yet. Release it after a failure too; zeroes are fine. */
@@ -75,9 +75,9 @@ larder_status larder_patched_open(larder_patched *patched, const larder_patched_
                                   larder_pack *base, larder_error *error);
 void larder_patched_release(larder_patched *patched);
 
-static inline uint32_t larder_placed_file_count(const larder_buffer *items)
+static inline uint32_t larder_placed_file_count(const larder_buffer *files)
 {
-    return (uint32_t)(items->size / sizeof(larder_placed_file));
+    return (uint32_t)(files->size / sizeof(larder_placed_file));
 }
 
 static inline uint32_t larder_placed_block_count(const larder_patched *patched)
@@ -100,8 +100,8 @@ static inline bool larder_placed_file_is_loose(const larder_placed_file *item)
 larder_status larder_patched_damaged(const larder_patched *patched, larder_error *error);
 larder_status larder_patched_misses_id(const larder_patched *patched, larder_error *error);
 
-/* Appends items, which are in order among themselves. */
-larder_status larder_patched_add(larder_patched *patched, const larder_placed_file *items,
+/* Appends files, which are in order among themselves. */
+larder_status larder_patched_add(larder_patched *patched, const larder_placed_file *files,
                                  uint32_t count, larder_error *error);
 /* Appends zeroed placed blocks. */
 larder_status larder_patched_add_blocks(larder_patched *patched, uint32_t count,
@@ -118,10 +118,10 @@ larder_index_plan larder_patched_plan(const larder_patched *patched,
                                       const char *rules[LARDER_RULE_KINDS][LARDER_MOST_RULES]);
 
 bool larder_placed_file_is_kept(const larder_patched *patched, const larder_placed_file *item);
-/* `nth` is below the item's block count. */
+/* `nth` is below the file's block count. */
 larder_status larder_patched_block(const larder_patched *patched, const larder_placed_file *item,
                                    uint32_t nth, larder_placed_block *placed, larder_error *error);
-/* The placed block that holds the byte at `position`, of an item that is not on disk. */
+/* The placed block that holds the byte at `position`, of a file that is not on disk. */
 larder_status larder_patched_block_at(const larder_patched *patched, const larder_placed_file *item,
                                       uint64_t position, larder_placed_block *placed,
                                       larder_error *error);

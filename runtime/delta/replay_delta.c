@@ -2,24 +2,108 @@
  * Every failure goes into `failure`, and makes the rest of the turn do nothing. */
 #include "replay.h"
 
+#include "../../common/format/delta.h"
 #include "../../common/hash.h"
-#include "part.h"
+#include "../storage/pack.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+/* ---- Reading one of a delta's two files ------------------------------------------------------ */
+
+/* It goes from the start to the end. The first failure sticks, and all that is read after it is
+ * zero, so that a run of reads needs one test. */
+typedef struct part_reader {
+    const larder_pack *delta;
+    larder_decoder *decoder;
+    larder_error *failure;
+    larder_file file;
+    uint32_t next_block;
+    uint8_t *block; /* room for one, which the caller gives */
+    size_t at;
+    size_t size;
+} part_reader;
+
+/* Fails the part, unless it has failed already or `holds`. Returns whether it is still sound. */
+static bool part_expect(part_reader *part, bool holds)
+{
+    if (!holds && part->failure->status == LARDER_OK) {
+        larder_describe(part->failure, LARDER_DAMAGED, part->delta->label,
+                        "its list of changes is damaged");
+    }
+    return part->failure->status == LARDER_OK;
+}
+
+/* Fills in the rest of a part whose `delta`, `decoder`, `failure` and `block` are set. */
+static void part_open(part_reader *part, larder_delta_part which)
+{
+    part->next_block = 0;
+    part->at = part->size = 0;
+    (void)part_expect(part, larder_index_file(&part->delta->index, which, &part->file));
+}
+
+static bool load_next_block(part_reader *part)
+{
+    larder_block_ref ref = {.pack = part->delta,
+                            .number = part->file.first_block + part->next_block,
+                            .path = part->file.path};
+    if (!part_expect(part, part->next_block < part->file.block_count &&
+                               larder_index_block(&part->delta->index, ref.number, &ref.block)) ||
+        larder_block_read(&ref, part->decoder, part->block, part->failure) != LARDER_OK) {
+        return false;
+    }
+    part->next_block++;
+    part->at = 0;
+    part->size = ref.block.size;
+    return true;
+}
+
+static void part_read(part_reader *part, void *out, size_t size)
+{
+    uint8_t *rest = out;
+    while (size > 0 && part->failure->status == LARDER_OK &&
+           (part->at < part->size || load_next_block(part))) {
+        const size_t count = larder_least(part->size - part->at, size);
+        memcpy(rest, part->block + part->at, count);
+        part->at += count;
+        rest += count;
+        size -= count;
+    }
+    memset(rest, 0, size);
+}
+
+/* One above `most` is a failure. */
+static uint64_t part_number(part_reader *part, uint64_t most)
+{
+    uint64_t number = 0;
+    uint8_t byte = 0x80;
+    for (unsigned shift = 0; byte >= 0x80 && shift < 64; shift += 7) {
+        part_read(part, &byte, 1);
+        number |= (uint64_t)(byte & 0x7F) << shift;
+    }
+    return part_expect(part, byte < 0x80 && number <= most) ? number : 0;
+}
+
+static bool part_has_ended(const part_reader *part)
+{
+    return part->at == part->size && part->next_block == part->file.block_count;
+}
+
+/* ---- Replaying ------------------------------------------------------------------------------- */
 
 /* Bytes of an older file that go into the block. */
-typedef struct copy {
+typedef struct older_bytes {
     const larder_placed_file *source;
     uint64_t offset;
     uint32_t at;
     uint32_t size;
-} copy;
+} older_bytes;
 
 struct larder_delta_replay {
     larder_replay *replay;
     larder_error failure;
-    larder_part changes;
-    larder_part literals;
+    part_reader changes;
+    part_reader literals;
     uint64_t last_source; /* that a record named */
 
     bool is_making;
@@ -59,7 +143,7 @@ void larder_delta_replay_free(larder_delta_replay *delta)
 
 static bool expect(larder_delta_replay *delta, bool holds)
 {
-    return larder_part_expect(&delta->changes, holds);
+    return part_expect(&delta->changes, holds);
 }
 
 static bool is_sound(const larder_delta_replay *delta)
@@ -76,7 +160,7 @@ static void expect_memory(larder_delta_replay *delta, bool was_given)
 
 static uint64_t number(larder_delta_replay *delta, uint64_t most)
 {
-    return larder_part_number(&delta->changes, most);
+    return part_number(&delta->changes, most);
 }
 
 static larder_status outcome(const larder_delta_replay *delta, larder_error *error)
@@ -103,7 +187,7 @@ static const char *read_text(larder_delta_replay *delta, larder_name head, size_
         return "";
     }
     memcpy(text, head.text, head.length);
-    larder_part_read(&delta->changes, text + head.length, length);
+    part_read(&delta->changes, text + head.length, length);
     memcpy(text + head.length + length, tail.text, tail.length);
     (void)expect(delta, strlen(text) == total);
     return text;
@@ -126,10 +210,10 @@ static void read_pairs(larder_delta_replay *delta, larder_buffer *map)
 static void read_path(larder_delta_replay *delta, const larder_placed_file *model,
                       larder_file *file)
 {
-    const larder_buffer *const items = &delta->replay->patched->items;
-    const uint32_t count = larder_placed_file_count(items);
+    const larder_buffer *const files = &delta->replay->patched->files;
+    const uint32_t count = larder_placed_file_count(files);
     larder_name head = larder_name_of(
-        count > 0 ? ((const larder_placed_file *)items->data)[count - 1].file.path : "");
+        count > 0 ? ((const larder_placed_file *)files->data)[count - 1].file.path : "");
     larder_name tail = larder_name_of(model != NULL ? model->file.path : "");
     head.length = (size_t)number(delta, head.length);
     tail = larder_name_from(tail, (size_t)number(delta, tail.length));
@@ -140,17 +224,17 @@ static void read_path(larder_delta_replay *delta, const larder_placed_file *mode
 larder_status larder_delta_replay_begin(larder_delta_replay *delta, larder_error *error)
 {
     larder_patched *const patched = delta->replay->patched;
-    larder_part *const parts[LARDER_DELTA_PARTS] = {&delta->changes, &delta->literals};
+    part_reader *const parts[LARDER_DELTA_PARTS] = {&delta->changes, &delta->literals};
     for (int which = 0; which < LARDER_DELTA_PARTS; which++) {
-        *parts[which] = (larder_part){.delta = patched->newest,
+        *parts[which] = (part_reader){.delta = patched->newest,
                                       .decoder = &patched->decoder,
                                       .failure = &delta->failure,
                                       .block = delta->part_blocks[which]};
-        larder_part_open(parts[which], (larder_delta_part)which);
+        part_open(parts[which], (larder_delta_part)which);
     }
     delta->last_source = 0;
     if (larder_pack_has(patched->newest, LARDER_FEATURE_SIGNED)) {
-        larder_part_read(&delta->changes, patched->signature, sizeof patched->signature);
+        part_read(&delta->changes, patched->signature, sizeof patched->signature);
     }
     read_pairs(delta, &patched->maps[LARDER_ALIASES]);
     read_pairs(delta, &patched->maps[LARDER_SPELLINGS]);
@@ -179,7 +263,7 @@ static uint32_t read_copy(larder_delta_replay *delta, uint32_t at, uint32_t room
     }
     const uint32_t most = (uint32_t)larder_least(delta->source->file.size - offset, room);
     const uint32_t size = (uint32_t)number(delta, most);
-    const copy found = {delta->source, offset, at, size > 0 ? size : most};
+    const older_bytes found = {delta->source, offset, at, size > 0 ? size : most};
     larder_buffer_append(&delta->copies, &found, sizeof found);
     expect_memory(delta, !delta->copies.failed);
     delta->source_offset = offset + found.size;
@@ -188,8 +272,8 @@ static uint32_t read_copy(larder_delta_replay *delta, uint32_t at, uint32_t room
 
 static int by_place_in_source(const void *left, const void *right)
 {
-    const copy *const a = left;
-    const copy *const b = right;
+    const older_bytes *const a = left;
+    const older_bytes *const b = right;
     return a->source != b->source ? (a->source > b->source) - (a->source < b->source)
                                   : (a->offset > b->offset) - (a->offset < b->offset);
 }
@@ -200,13 +284,13 @@ static void fill_block(larder_delta_replay *delta, uint32_t size)
     delta->copies.size = 0;
     for (uint32_t at = 0; at < size && is_sound(delta);) {
         const uint32_t count = (uint32_t)number(delta, size - at);
-        larder_part_read(&delta->literals, delta->block + at, count);
+        part_read(&delta->literals, delta->block + at, count);
         at += count;
         if (at < size) {
             at += read_copy(delta, at, size - at);
         }
     }
-    copy *const copies = delta->copies.data;
+    older_bytes *const copies = delta->copies.data;
     const size_t count = delta->copies.size / sizeof *copies;
     if (count > 1) {
         qsort(copies, count, sizeof *copies, by_place_in_source);
@@ -221,7 +305,7 @@ static void fill_block(larder_delta_replay *delta, uint32_t size)
 static bool find_older_placed(const larder_delta_replay *delta, uint32_t size,
                               larder_placed_block *placed)
 {
-    const copy *const only = delta->copies.data;
+    const older_bytes *const only = delta->copies.data;
     return !delta->is_kept && delta->copies.size == sizeof *only && only->size == size &&
            only->source->holding != LARDER_HELD_ON_DISK &&
            larder_patched_block_at(delta->replay->patched, only->source, only->offset, placed,
@@ -264,10 +348,10 @@ static void make_block(larder_delta_replay *delta)
 
 /* ---- Records --------------------------------------------------------------------------------- */
 
-static void add(larder_delta_replay *delta, const larder_placed_file *items, uint32_t count)
+static void add(larder_delta_replay *delta, const larder_placed_file *files, uint32_t count)
 {
     if (is_sound(delta)) {
-        (void)larder_patched_add(delta->replay->patched, items, count, &delta->failure);
+        (void)larder_patched_add(delta->replay->patched, files, count, &delta->failure);
     }
 }
 
@@ -289,7 +373,7 @@ static void begin_making(larder_delta_replay *delta, unsigned record,
     delta->source_offset = 0;
     delta->loose_source = source != NULL && larder_placed_file_is_loose(source) ? source : NULL;
     if (delta->loose_source != NULL) {
-        larder_part_read(&delta->changes, delta->check, sizeof delta->check);
+        part_read(&delta->changes, delta->check, sizeof delta->check);
     }
     larder_hasher_begin(&delta->hasher);
 }
@@ -310,10 +394,10 @@ static void end_making(larder_delta_replay *delta)
 
 static const larder_placed_file *read_twin(larder_delta_replay *delta)
 {
-    const larder_buffer *const items = &delta->replay->patched->items;
-    const uint32_t count = larder_placed_file_count(items);
+    const larder_buffer *const files = &delta->replay->patched->files;
+    const uint32_t count = larder_placed_file_count(files);
     const uint64_t back = number(delta, count);
-    return expect(delta, back > 0) ? (const larder_placed_file *)items->data + (count - back)
+    return expect(delta, back > 0) ? (const larder_placed_file *)files->data + (count - back)
                                    : NULL;
 }
 
@@ -366,8 +450,8 @@ static void read_record(larder_delta_replay *delta)
     }
     replay->passed += count;
     replay->is_done =
-        kind == LARDER_DELTA_END && expect(delta, larder_part_has_ended(&delta->changes) &&
-                                                      larder_part_has_ended(&delta->literals));
+        kind == LARDER_DELTA_END &&
+        expect(delta, part_has_ended(&delta->changes) && part_has_ended(&delta->literals));
 }
 
 larder_status larder_delta_replay_next(larder_delta_replay *delta, larder_error *error)

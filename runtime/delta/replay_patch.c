@@ -109,7 +109,7 @@ static larder_status add_item(const larder_replay *replay, larder_patch_replay *
 {
     if (patch->table.patch != NULL) {
         const larder_status status = larder_digest_table_read(
-            &patch->table, larder_placed_file_count(&replay->patched->items), &item.digest, error);
+            &patch->table, larder_placed_file_count(&replay->patched->files), &item.digest, error);
         if (status != LARDER_OK) {
             return status;
         }

@@ -4,32 +4,33 @@
 
 #include <stdlib.h>
 
-typedef struct spelling {
+typedef struct listed_spelling {
     larder_alias pair;
     size_t order;
     bool is_needed;
-} spelling;
+} listed_spelling;
 
 static int by_name_then_order(const void *left, const void *right)
 {
-    const spelling *const a = left;
-    const spelling *const b = right;
+    const listed_spelling *const a = left;
+    const listed_spelling *const b = right;
     const int order = strcmp(a->pair.name, b->pair.name);
     return order != 0 ? order : (a->order > b->order) - (a->order < b->order);
 }
 
 static int by_target(const void *left, const void *right)
 {
-    return strcmp(((const spelling *)left)->pair.target, ((const spelling *)right)->pair.target);
+    return strcmp(((const listed_spelling *)left)->pair.target,
+                  ((const listed_spelling *)right)->pair.target);
 }
 
 static int compare_part_with_target(const void *part, const void *item)
 {
     return larder_name_compare(*(const larder_name *)part,
-                               larder_name_of(((const spelling *)item)->pair.target));
+                               larder_name_of(((const listed_spelling *)item)->pair.target));
 }
 
-static size_t keep_latest(spelling *list, size_t count)
+static size_t keep_latest(listed_spelling *list, size_t count)
 {
     qsort(list, count, sizeof *list, by_name_then_order);
     size_t kept = 0;
@@ -42,9 +43,9 @@ static size_t keep_latest(spelling *list, size_t count)
     return kept;
 }
 
-static void mark_target(spelling *list, size_t count, larder_name part)
+static void mark_target(listed_spelling *list, size_t count, larder_name part)
 {
-    spelling *found = bsearch(&part, list, count, sizeof *list, compare_part_with_target);
+    listed_spelling *found = bsearch(&part, list, count, sizeof *list, compare_part_with_target);
     while (found != NULL && found > list && by_target(found - 1, found) == 0) {
         found--;
     }
@@ -54,12 +55,12 @@ static void mark_target(spelling *list, size_t count, larder_name part)
     }
 }
 
-static void mark_needed(const larder_patched *patched, spelling *list, size_t count)
+static void mark_needed(const larder_patched *patched, listed_spelling *list, size_t count)
 {
     qsort(list, count, sizeof *list, by_target);
-    const larder_placed_file *const items = patched->items.data;
-    for (uint32_t i = 0; i < larder_placed_file_count(&patched->items); i++) {
-        const larder_name path = larder_name_of(items[i].file.path);
+    const larder_placed_file *const files = patched->files.data;
+    for (uint32_t i = 0; i < larder_placed_file_count(&patched->files); i++) {
+        const larder_name path = larder_name_of(files[i].file.path);
         for (size_t start = 0; start < path.length;) {
             const larder_name part = larder_part_at(path, start);
             mark_target(list, count, part);
@@ -76,12 +77,12 @@ larder_status larder_settle_spellings(larder_patched *patched, larder_error *err
     if (count == 0) {
         return LARDER_OK;
     }
-    spelling *const list = larder_allocate(map->allocator, (uint64_t)count * sizeof *list);
+    listed_spelling *const list = larder_allocate(map->allocator, (uint64_t)count * sizeof *list);
     if (list == NULL) {
         return LARDER_OUT_OF_MEMORY(error, patched->newest->label);
     }
     for (size_t i = 0; i < count; i++) {
-        list[i] = (spelling){pairs[i], i, !patched->may_have_stale_spellings};
+        list[i] = (listed_spelling){pairs[i], i, !patched->may_have_stale_spellings};
     }
     count = keep_latest(list, count);
     if (patched->may_have_stale_spellings) {

@@ -11,7 +11,7 @@ larder_status larder_each_candidate(larder_context *context, const char *name,
 {
     const larder_name typed = larder_name_of(name != NULL ? name : "");
     const larder_query query = {typed, larder_hash64(typed.text, typed.length), visit, user};
-    larder_answer unused;
+    larder_memo_answer unused;
     const larder_ticket ticket = larder_pin(context);
     const larder_status status = larder_search(context, &query, &unused, error);
     larder_unpin(context, ticket);

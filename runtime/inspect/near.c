@@ -40,10 +40,10 @@ static larder_name stem_of(larder_name base)
     return (larder_name){base.text, (size_t)(larder_extension(base.text) - base.text)};
 }
 
-static bool holds_folded(larder_name text, larder_name piece)
+static bool holds_folded(larder_name text, larder_name part)
 {
-    for (size_t at = 0; at + piece.length <= text.length; at++) {
-        if (larder_name_equal_folded((larder_name){text.text + at, piece.length}, piece)) {
+    for (size_t at = 0; at + part.length <= text.length; at++) {
+        if (larder_name_equal_folded((larder_name){text.text + at, part.length}, part)) {
             return true;
         }
     }

@@ -3,7 +3,7 @@
 #define LARDER_RUNTIME_LOOKUP_INDEXED_H
 
 #include "../context/state.h"
-#include "glance.h"
+#include "base_probe.h"
 
 typedef struct larder_question {
     larder_name name; /* after any alias. One that is not collapsed finds nothing */

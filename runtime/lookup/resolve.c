@@ -1,4 +1,4 @@
-/* Looking names up, in three steps. Most end at the first, glance.h: one hash, a look at the
+/* Looking names up, in three steps. Most end at the first, base_probe.h: one hash, a look at the
  * overlay's filter, and one probe of the base. The second, indexed.c, asks the overlay and the base
  * in full. What needs a disk or a cleaned name goes to search.c. */
 #include "../../common/hash.h"
@@ -25,17 +25,17 @@ static LARDER_NOINLINE larder_status resolve_fully(larder_context *context, lard
                                                    larder_error *error)
 {
     const larder_query query = {.name = name, .hash = hash};
-    larder_answer answer;
+    larder_memo_answer answer;
     const larder_status status = larder_search(context, &query, &answer, error);
     if (status != LARDER_OK) {
-        answer = (larder_answer){.ignored_case = false};
+        answer = (larder_memo_answer){.ignored_case = false};
     }
     *asset = answer.asset;
     const larder_settings *const settings = &larder_current(context)->settings;
     if (settings->recording || settings->observe != NULL || settings->watch != NULL) {
         const larder_lookup lookup = {name, status, status == LARDER_OK ? asset : NULL,
                                       answer.ignored_case};
-        larder_tell_watchers(context, settings, &lookup, asset);
+        larder_tell_observers(context, settings, &lookup, asset);
     }
     return status == LARDER_NOT_FOUND && error != NULL ? describe_miss(name, error) : status;
 }
@@ -80,7 +80,7 @@ LARDER_INLINE bool finds_name(const larder_fast_path *fast, larder_name name, la
     if (!is_quick(name)) {
         return false;
     }
-    return larder_glance(fast, name, XXH3_64bits(name.text, name.length), false, asset) ==
+    return larder_probe_base(fast, name, XXH3_64bits(name.text, name.length), false, asset) ==
            LARDER_FOUND;
 }
 
@@ -90,7 +90,7 @@ LARDER_INLINE larder_status resolve(larder_context *context, const larder_state 
                                     larder_name name, uint64_t hash, larder_asset *asset,
                                     larder_error *error)
 {
-    const larder_outcome seen = larder_glance(&state->fast, name, hash, true, asset);
+    const larder_outcome seen = larder_probe_base(&state->fast, name, hash, true, asset);
     if (LARDER_LIKELY(seen == LARDER_FOUND)) {
         return LARDER_OK;
     }

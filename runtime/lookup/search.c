@@ -292,7 +292,7 @@ static larder_status search_relative(name_search *work)
 }
 
 larder_status larder_search_state(const larder_state *state, const larder_query *query,
-                                  larder_attempt *attempt, larder_answer *answer,
+                                  larder_attempt *attempt, larder_memo_answer *answer,
                                   larder_error *error)
 {
     name_search work; /* its buffer needs no zeroes */
@@ -315,7 +315,7 @@ larder_status larder_search_state(const larder_state *state, const larder_query 
 
 static LARDER_NOINLINE larder_status search_afresh(larder_context *context,
                                                    const larder_query *query, uint64_t generation,
-                                                   larder_answer *answer, larder_error *error)
+                                                   larder_memo_answer *answer, larder_error *error)
 {
     larder_attempt attempt;
     const larder_status status =
@@ -323,7 +323,7 @@ static LARDER_NOINLINE larder_status search_afresh(larder_context *context,
     if (status != LARDER_OK || !attempt.is_on_disk || query->visit != NULL) {
         return status;
     }
-    const larder_answer *const kept =
+    const larder_memo_answer *const kept =
         larder_memo_keep(&context->answers, query->name, query->hash, generation, answer);
     if (kept == NULL) {
         return LARDER_OUT_OF_MEMORY(error, answer->asset.path);
@@ -333,10 +333,10 @@ static LARDER_NOINLINE larder_status search_afresh(larder_context *context,
 }
 
 larder_status larder_search(larder_context *context, const larder_query *query,
-                            larder_answer *answer, larder_error *error)
+                            larder_memo_answer *answer, larder_error *error)
 {
     const uint64_t generation = larder_counter_load(&context->generation);
-    const larder_answer *const kept =
+    const larder_memo_answer *const kept =
         query->visit == NULL
             ? larder_memo_find(&context->answers, query->name, query->hash, generation)
             : NULL;

@@ -16,10 +16,10 @@ typedef struct larder_query {
 
 /* In the current state. An answer that needed the disk is remembered, and lent from there. */
 larder_status larder_search(larder_context *context, const larder_query *query,
-                            larder_answer *answer, larder_error *error);
+                            larder_memo_answer *answer, larder_error *error);
 /* In any state. The strings of a live asset are left in `attempt`. */
 larder_status larder_search_state(const larder_state *state, const larder_query *query,
-                                  larder_attempt *attempt, larder_answer *answer,
+                                  larder_attempt *attempt, larder_memo_answer *answer,
                                   larder_error *error);
 
 #endif

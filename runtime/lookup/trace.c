@@ -27,7 +27,7 @@ static void record(larder_context *context, const larder_lookup *lookup)
         return;
     }
     /* As a live asset, it gets a copy of its path, which must outlast the layer. */
-    const larder_answer answer = {
+    const larder_memo_answer answer = {
         .asset = {.path = lookup->asset != NULL ? lookup->asset->path : "",
                   .origin = LARDER_ORIGIN_LIVE,
                   .private_place = ""}};
@@ -36,8 +36,8 @@ static void record(larder_context *context, const larder_lookup *lookup)
     }
 }
 
-void larder_tell_watchers(larder_context *context, const larder_settings *settings,
-                          const larder_lookup *lookup, larder_asset *asset)
+void larder_tell_observers(larder_context *context, const larder_settings *settings,
+                           const larder_lookup *lookup, larder_asset *asset)
 {
     if (settings->watch != NULL) {
         settings->watch(context, lookup, asset);
@@ -67,20 +67,21 @@ larder_status larder_record(larder_context *context, bool on, larder_error *erro
 }
 
 /* Notes are linked from the newest, and a trace reads from the oldest. */
-static void append_notes(larder_buffer *text, const larder_note *newest)
+static void append_notes(larder_buffer *text, const larder_memo_entry *newest)
 {
     size_t size = 0;
-    for (const larder_note *note = newest; note != NULL; note = note->older) {
-        size += note->name.length + strlen(note->answer.asset.path) + 2;
+    for (const larder_memo_entry *entry = newest; entry != NULL; entry = entry->older) {
+        size += entry->name.length + strlen(entry->answer.asset.path) + 2;
     }
     char *const lines = larder_buffer_extend(text, size);
-    for (const larder_note *note = newest; lines != NULL && note != NULL; note = note->older) {
-        const larder_name path = larder_name_of(note->answer.asset.path);
-        size -= note->name.length + path.length + 2;
-        char *const line = memcpy(lines + size, note->name.text, note->name.length);
-        line[note->name.length] = '\t';
-        memcpy(line + note->name.length + 1, path.text, path.length);
-        line[note->name.length + 1 + path.length] = '\n';
+    for (const larder_memo_entry *entry = newest; lines != NULL && entry != NULL;
+         entry = entry->older) {
+        const larder_name path = larder_name_of(entry->answer.asset.path);
+        size -= entry->name.length + path.length + 2;
+        char *const line = memcpy(lines + size, entry->name.text, entry->name.length);
+        line[entry->name.length] = '\t';
+        memcpy(line + entry->name.length + 1, path.text, path.length);
+        line[entry->name.length + 1 + path.length] = '\n';
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "../context/context.h"
 
-void larder_tell_watchers(larder_context *context, const larder_settings *settings,
-                          const larder_lookup *lookup, larder_asset *asset);
+void larder_tell_observers(larder_context *context, const larder_settings *settings,
+                           const larder_lookup *lookup, larder_asset *asset);
 
 #endif

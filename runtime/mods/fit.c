@@ -64,7 +64,7 @@ static LARDER_NOINLINE bool take_case_of_file(larder_game_query *game, larder_pa
     const larder_query query = {.name = larder_name_of_path(path),
                                 .hash = larder_hash64(path->text, path->length)};
     larder_attempt attempt;
-    larder_answer answer;
+    larder_memo_answer answer;
     if (!larder_game_said_yes(game,
                               larder_search_state(game->state, &query, &attempt, &answer, NULL))) {
         return false;

@@ -5,7 +5,7 @@ endif()
 larder_require(plist)
 larder_add_library(plist
   DESCRIPTION "Property lists through Larder"
-  SOURCES aliases.c binary.c entries.c read.c scalars.c utf8.c write.c xml.c xml_scan.c
+  SOURCES aliases.c binary.c entries.c read_plist.c scalars.c utf8.c write.c xml.c xml_scan.c
   HEADERS ../include/larder/plist.h
   USES runtime
   LINK larder_deps::plist

@@ -1,6 +1,6 @@
 /* Lookup dictionaries: the plists in which cocos2d-x keeps its aliases. */
 #include "entries.h"
-#include "read.h"
+#include "read_plist.h"
 
 #include <string.h>
 

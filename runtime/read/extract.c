@@ -11,11 +11,11 @@
 static bool file_holds(const larder_os_file *file, uint64_t offset, const uint8_t *data,
                        size_t size)
 {
-    uint8_t piece[8192];
-    for (size_t done = 0; done < size; done += sizeof piece) {
-        const size_t count = size - done < sizeof piece ? size - done : sizeof piece;
-        if (larder_os_read(file, "", offset + done, piece, count, NULL) != LARDER_OK ||
-            memcmp(piece, data + done, count) != 0) {
+    uint8_t chunk[8192];
+    for (size_t done = 0; done < size; done += sizeof chunk) {
+        const size_t count = size - done < sizeof chunk ? size - done : sizeof chunk;
+        if (larder_os_read(file, "", offset + done, chunk, count, NULL) != LARDER_OK ||
+            memcmp(chunk, data + done, count) != 0) {
             return false;
         }
     }

@@ -147,13 +147,13 @@ larder_status larder_stream_read(larder_stream *stream, void *buffer, size_t siz
     size_t done = 0;
     while (done < size) {
         const uint8_t *data = NULL;
-        size_t piece = size - done;
-        status = take_window(stream, &data, &piece, error);
-        if (piece == 0) {
+        size_t taken = size - done;
+        status = take_window(stream, &data, &taken, error);
+        if (taken == 0) {
             break;
         }
-        memcpy((uint8_t *)buffer + done, data, piece);
-        done += piece;
+        memcpy((uint8_t *)buffer + done, data, taken);
+        done += taken;
     }
     if (count != NULL) {
         *count = done;

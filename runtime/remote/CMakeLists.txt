@@ -10,6 +10,6 @@ endif()
 
 larder_add_library(remote
   DESCRIPTION "Larder packs that are read from a server as they are needed"
-  SOURCES cache.c opening.c pieces.c remote.c shelves.c transfer.c ${in_a_browser}
+  SOURCES cache.c cache_items.c opening.c pieces.c remote.c shelves.c transfer.c ${in_a_browser}
   HEADERS ../include/larder/remote.h
   USES runtime)

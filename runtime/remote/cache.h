@@ -24,13 +24,13 @@ larder_status larder_cache_get_record(larder_remote *remote, larder_pack_end *en
 larder_status larder_cache_get_tail_of_1_1(larder_remote *remote, larder_pack_end *end);
 larder_status larder_cache_get_index(larder_remote *remote, size_t shelf, uint8_t **bytes);
 
-/* Makes the pack the one that was used last, and an inventory due. */
+/* Makes the pack the one that was used last, and a recount due. */
 void larder_cache_renew(larder_remote *remote);
-/* Makes an inventory due if the system has cleared what it takes to open the pack offline. */
+/* Makes a recount due if the system has cleared what it takes to open the pack offline. */
 void larder_cache_check(larder_remote *remote);
 /* If one is due: learns which pieces are cached, and keeps what it takes to open this version
  * again. While it is LARDER_NOT_READY, nothing may be stored. */
-larder_status larder_cache_take_inventory(larder_remote *remote, larder_error *error);
+larder_status larder_cache_recount(larder_remote *remote, larder_error *error);
 /* Whether every piece would fit at once. */
 bool larder_cache_can_hold_all(const larder_remote *remote);
 

@@ -167,7 +167,7 @@ static larder_status open_pack(larder_remote *remote, larder_error *error)
                            "it is a delta, which must be downloaded and applied");
     }
     remote->failures = 0;
-    opening->stage = LARDER_OPENING_INVENTORY;
+    opening->stage = LARDER_OPENING_RECOUNT;
     larder_cache_renew(remote);
     return larder_pieces_make(remote, error);
 }
@@ -185,10 +185,10 @@ static void cache_whole_pack(larder_remote *remote)
 }
 
 /* A cache that cannot be written to is no reason to refuse the pack. */
-static larder_status take_inventory(larder_remote *remote, larder_error *error)
+static larder_status recount_cache(larder_remote *remote, larder_error *error)
 {
     larder_opening *const opening = &remote->opening;
-    const larder_status status = larder_cache_take_inventory(remote, error);
+    const larder_status status = larder_cache_recount(remote, error);
     if (status == LARDER_NOT_READY || status == LARDER_NO_MEMORY) {
         return status;
     }
@@ -403,8 +403,8 @@ static larder_status run_stage(larder_remote *remote, larder_error *error)
         return find_index(remote, error);
     case LARDER_OPENING_PACK:
         return open_pack(remote, error);
-    case LARDER_OPENING_INVENTORY:
-        return take_inventory(remote, error);
+    case LARDER_OPENING_RECOUNT:
+        return recount_cache(remote, error);
     default:
         return LARDER_NOT_READY;
     }

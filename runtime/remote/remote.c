@@ -68,7 +68,7 @@ static void drive(larder_remote *remote, uint32_t milliseconds)
     }
     if (is_brought_in_pieces(remote)) {
         got_on = larder_runs_step(remote) || got_on;
-        got_on = got_on || (remote->cache.inventory.is_due && !remote->cache.shelves.answer_later);
+        got_on = got_on || (remote->cache.recount.is_due && !remote->cache.shelves.answer_later);
     }
     if (!got_on && milliseconds > 0 && remote->transport.wait != NULL && !remote->is_closed) {
         nap(remote, milliseconds);
@@ -477,7 +477,7 @@ static uint64_t bytes_arrived(const larder_remote *remote)
     if (remote->opening.stage != LARDER_OPENING_DONE) {
         return remote->size > 0 ? larder_least(remote->size - 1, remote->opening.body.size) : 0;
     }
-    const bool is_unsure = remote->fetches_all && remote->cache.inventory.is_due;
+    const bool is_unsure = remote->fetches_all && remote->cache.recount.is_due;
     return remote->size -
            (remote->pieces.missing_size > 0 ? remote->pieces.missing_size : is_unsure);
 }

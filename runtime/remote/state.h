@@ -59,27 +59,27 @@ typedef struct larder_pieces {
 } larder_pieces;
 
 /* Learning what is on the shelves, which other packs and other copies of the game change too. */
-typedef struct larder_inventory {
+typedef struct larder_recount {
     bool is_due;
     bool has_gaps; /* a shelf could not be listed, so what is not seen may still be there */
     size_t shelves_listed;
     size_t records_read;
     larder_buffer items;
     larder_buffer records; /* their keys */
-} larder_inventory;
+} larder_recount;
 
 typedef struct larder_cache {
     larder_shelves shelves; /* none without a cache */
     uint64_t record_key;
     uint64_t used_at; /* when the game last opened the pack, or asked for all of it */
     bool is_record_current;
-    larder_inventory inventory;
+    larder_recount recount;
 
     /* Sizes here are in whole clusters. */
     uint64_t limit;
     uint64_t own_size;       /* of the pieces */
     uint64_t other_size;     /* of all else that counts */
-    uint64_t stored_size;    /* since the inventory */
+    uint64_t stored_size;    /* since the recount */
     larder_buffer spare;     /* items of other packs that may go, the last first */
     size_t hand;             /* the piece at which the search for room goes on */
     larder_buffer leftovers; /* items in the folders of Larder 1.1 that no record names */
@@ -105,7 +105,7 @@ typedef enum larder_opening_stage {
     LARDER_OPENING_CACHED_INDEX,
     LARDER_OPENING_INDEX,
     LARDER_OPENING_PACK,
-    LARDER_OPENING_INVENTORY,
+    LARDER_OPENING_RECOUNT,
     LARDER_OPENING_DONE,
     LARDER_OPENING_FAILED
 } larder_opening_stage;

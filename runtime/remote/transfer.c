@@ -248,7 +248,7 @@ static void accept_piece(larder_remote *remote, larder_piece *piece, uint8_t *by
     remote->not_before = 0;
     larder_piece_install(remote, piece, bytes);
     if (remote->fetches_all && remote->pieces.missing_size == 0) {
-        remote->cache.inventory.is_due = larder_has_cache(remote); /* before the game is told so */
+        remote->cache.recount.is_due = larder_has_cache(remote); /* before the game is told so */
     }
     if (larder_cache_store(remote, piece, piece->bytes, &error) != LARDER_OK &&
         remote->fetches_all) {
@@ -442,10 +442,10 @@ static bool start_runs(larder_remote *remote)
 }
 
 /* A cache that cannot be written to stops the background, but no read. False while it lasts. */
-static bool take_inventory(larder_remote *remote)
+static bool recount_cache(larder_remote *remote)
 {
     larder_error error;
-    const larder_status status = larder_cache_take_inventory(remote, &error);
+    const larder_status status = larder_cache_recount(remote, &error);
     if (status != LARDER_OK && status != LARDER_NOT_READY && remote->fetches_all) {
         note_failure(remote, &error);
     }
@@ -454,7 +454,7 @@ static bool take_inventory(larder_remote *remote)
 
 bool larder_runs_step(larder_remote *remote)
 {
-    if (!take_inventory(remote)) {
+    if (!recount_cache(remote)) {
         return false;
     }
     bool any_came = false;

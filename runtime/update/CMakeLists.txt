@@ -5,7 +5,7 @@ endif()
 
 larder_add_library(update
   DESCRIPTION "Updates a game's pack from a static host"
-  SOURCES directory.c downloader.c install.c ledger.c machine.c manifest.c route.c update.c
+  SOURCES state_directory.c downloader.c install.c ledger.c machine.c manifest.c route.c update.c
   HEADERS ../include/larder/update.h
   USES delta runtime)
 

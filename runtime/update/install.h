@@ -5,8 +5,8 @@
 #include "../delta/fold.h"
 #include "../layer/layer.h"
 #include "../storage/verify.h"
-#include "directory.h"
 #include "route.h"
+#include "state_directory.h"
 
 /* Whether a failure lies in the files that were read, so that trying them again would not help. */
 static inline bool larder_is_fault_of_files(larder_status status)

@@ -397,7 +397,7 @@ static bool is_check_due(const larder_update *update)
 larder_update_phase larder_update_poll(larder_update *update, larder_update_progress *progress,
                                        larder_error *error)
 {
-    const larder_layout layout = LARDER_LAYOUT(larder_update_progress, whole_pack);
+    const larder_struct_layout layout = LARDER_LAYOUT(larder_update_progress, whole_pack);
     if (update == NULL) {
         larder_write_progress(progress, layout, &(larder_update_progress){0});
         return LARDER_UPDATE_IDLE;

@@ -6,9 +6,9 @@
 
 enum { NAME_SET_FIRST_BUCKETS = 64 };
 
-static void name_set_link(larder_name_set *set, larder_member *member)
+static void name_set_link(larder_name_set *set, larder_set_member *member)
 {
-    larder_member **const bucket = larder_name_set_bucket(set, member->hash);
+    larder_set_member **const bucket = larder_name_set_bucket(set, member->hash);
     member->next_in_bucket = *bucket;
     *bucket = member;
 }
@@ -16,14 +16,15 @@ static void name_set_link(larder_name_set *set, larder_member *member)
 static bool name_set_grow(larder_name_set *set)
 {
     const size_t count = set->bucket_count > 0 ? 2 * set->bucket_count : NAME_SET_FIRST_BUCKETS;
-    larder_member **const buckets = larder_allocate_zeroed(set->allocator, count * sizeof(void *));
+    larder_set_member **const buckets =
+        larder_allocate_zeroed(set->allocator, count * sizeof(void *));
     if (buckets == NULL) {
         return false;
     }
     larder_release(set->allocator, (void *)set->buckets);
     set->buckets = buckets;
     set->bucket_count = count;
-    for (larder_member *member = set->newest; member != NULL; member = member->older) {
+    for (larder_set_member *member = set->newest; member != NULL; member = member->older) {
         name_set_link(set, member);
     }
     return true;
@@ -40,7 +41,8 @@ void *larder_name_set_add(larder_name_set *set, larder_name name, size_t size)
     if (set->count == set->bucket_count / 4 && !name_set_grow(set)) {
         return NULL;
     }
-    larder_member *const member = larder_allocate_zeroed(set->allocator, size + name.length + 1);
+    larder_set_member *const member =
+        larder_allocate_zeroed(set->allocator, size + name.length + 1);
     if (member != NULL) {
         member->older = set->newest;
         member->hash = larder_hash64(name.text, name.length);
@@ -56,7 +58,7 @@ void *larder_name_set_add(larder_name_set *set, larder_name name, size_t size)
 void larder_name_set_clear(larder_name_set *set)
 {
     while (set->newest != NULL) {
-        larder_member *const member = set->newest;
+        larder_set_member *const member = set->newest;
         set->newest = member->older;
         larder_release(set->allocator, member);
     }

@@ -129,7 +129,7 @@ static void scan_step(larder_scanner *scanner)
         (in_a_round * (now - scanner->scanned_at) + SCAN_ROUND_MS - 1) / SCAN_ROUND_MS;
     scanner->scanned_at = now;
     for (uint64_t left = share < count ? share : count; left > 0 && !scanner->stopping; left--) {
-        larder_member *const member =
+        larder_set_member *const member =
             scanner->next_in_round != NULL ? scanner->next_in_round : scanner->paths.newest;
         scanner->next_in_round = member->older;
         scan_visit(scanner, (larder_scanned_path *)member);

@@ -22,7 +22,7 @@ typedef enum larder_path_state {
 
 /* One absolute path that is scanned. It need not exist. */
 typedef struct larder_scanned_path {
-    larder_member member;
+    larder_set_member member;
 
     /* Under the scanner's lock. */
     larder_os_info stamp; /* zeroes while nothing is there */
@@ -43,7 +43,7 @@ typedef struct larder_scanner {
     larder_os_condition stop_asked;
     bool stopping;
     larder_name_set paths;
-    larder_member *next_in_round;
+    larder_set_member *next_in_round;
     uint64_t scanned_at;
     larder_scanned_path *unsettled; /* all that are not quiet */
     larder_scanned_path *due;

@@ -1,11 +1,119 @@
 /* Turning hot reload on and off, and the poll. */
 #include <larder/watch.h>
 
+#include "../../common/hash.h"
+#include "../context/context.h"
+#include "../mount/mount.h"
 #include "../read/content.h"
-#include "remount.h"
+#include "scanner.h"
 #include "watcher.h"
 
 #include <stdlib.h>
+
+/* ---- Mounting packs again that have been replaced or written over ---------------------------- */
+
+/* `id` is that of a pack, and stays as it is for a patch. */
+static larder_status remount_peek(larder_context *context, const char *path, bool as_patch,
+                                  larder_hash *id, larder_error *error)
+{
+    larder_source source;
+    larder_pack *pack;
+    larder_status status = larder_disk_open(&context->disk, path, &source, error);
+    if (status == LARDER_OK) {
+        status = larder_pack_open_unproven(&source, path, &context->pack_settings, &pack, error);
+    }
+    if (status != LARDER_OK) {
+        return status;
+    }
+    if (larder_pack_has(pack, LARDER_FEATURE_PATCH) != as_patch) {
+        status = LARDER_FAIL(error, LARDER_WRONG_TYPE, path, "a %s cannot replace a mounted %s",
+                             as_patch ? "pack" : "patch", as_patch ? "patch" : "pack");
+    } else if (!as_patch) {
+        *id = pack->index.id;
+    }
+    larder_pack_release(pack);
+    return status;
+}
+
+static larder_status remount_file(larder_context *context, const larder_mounted *layer,
+                                  bool is_patch, const larder_os_info *stamp, larder_error *error)
+{
+    const larder_packs packs = larder_layer_packs(layer);
+    const larder_placement *const place = &layer->place;
+    const char *const path = is_patch ? place->patch_path : place->path;
+    const larder_mount_options options = {
+        .struct_size = sizeof options,
+        .label = is_patch && packs.patch != NULL ? packs.patch->label : place->label,
+        .mount_point = place->mount_point,
+        .replace = layer->id,
+        .verify = true,
+        .allow_unsigned_zip = packs.base == NULL};
+    larder_hash id = {{0}};
+    const larder_status status = packs.base != NULL && !larder_layer_is_mod(layer)
+                                     ? remount_peek(context, path, is_patch, &id, error)
+                                     : LARDER_OK;
+    if (status != LARDER_OK) {
+        return status;
+    }
+    if (packs.patch == NULL || !larder_hash_equal(&id, &packs.base->index.id)) {
+        return larder_mount(context, path, &options, NULL, error);
+    }
+    /* The same contents keep their patch. A file that was only renamed away still reads. */
+    const bool was_written_over = stamp->inode == place->info.inode;
+    return was_written_over && place->patch_path[0] != '\0'
+               ? larder_mount_pair(context, path, place->patch_path, &options, error)
+               : LARDER_OK;
+}
+
+static larder_status remount_if_replaced(larder_context *context, larder_scanner *scanner,
+                                         int32_t order, bool is_patch, larder_error *error)
+{
+    const larder_mounted *const layer =
+        larder_stack_at_order(&larder_current(context)->stack, order);
+    if (layer == NULL || larder_layer_is_live(layer)) {
+        return LARDER_OK;
+    }
+    const char *const path = is_patch ? layer->place.patch_path : layer->place.path;
+    if (path[0] == '\0' || larder_disk_is_virtual(&context->disk, path)) {
+        return LARDER_OK;
+    }
+    larder_scanned_path *const file = larder_scanner_add(scanner, larder_name_of(path));
+    if (file == NULL) {
+        return LARDER_OUT_OF_MEMORY(error, path);
+    }
+    file->is_mounted = true;
+    larder_os_info stamp;
+    if (!larder_scanner_is_settled(scanner, file, &stamp) || stamp.kind != LARDER_FILE ||
+        larder_stamps_equal(&stamp, is_patch ? &layer->place.patch_info : &layer->place.info) ||
+        larder_stamps_equal(&stamp, &file->refused)) {
+        return LARDER_OK;
+    }
+    const larder_status status = remount_file(context, layer, is_patch, &stamp, error);
+    if (status != LARDER_OK && status != LARDER_NO_MEMORY && status != LARDER_IO_ERROR) {
+        file->refused = stamp;
+    }
+    return status;
+}
+
+/* Has each layer's file scanned, and mounts those that have settled as another file. It stops
+ * at the first failure. A file that is itself at fault is not tried again. The caller holds a pin.
+ */
+static larder_status remount_replaced(larder_context *context, larder_scanner *scanner,
+                                      larder_error *error)
+{
+    const larder_stack *const stack = &larder_current(context)->stack;
+    larder_status status = LARDER_OK;
+    for (size_t i = 0; status == LARDER_OK && i < stack->count; i++) {
+        const int32_t order = stack->layers[i]->order;
+        status = remount_if_replaced(context, scanner, order, false, error);
+        if (status == LARDER_OK) {
+            status = remount_if_replaced(context, scanner, order, true, error);
+        }
+    }
+    return status;
+}
+
+/* ---- The calls ------------------------------------------------------------------------------- */
 
 /* The pack knows the size that a loose file had when it was made. */
 static LARDER_NOINLINE void watch_correct_size(const larder_context *context, larder_asset *asset)
@@ -133,9 +241,9 @@ static void watch_enqueue_dependents(void *user, larder_scanned_path *path)
 static void watch_enqueue_names(larder_watcher *watcher, bool state_changed, bool retrying)
 {
     larder_os_lock(&watcher->lock);
-    larder_member *const newest = watcher->names.newest;
+    larder_set_member *const newest = watcher->names.newest;
     larder_os_unlock(&watcher->lock);
-    larder_member *member = newest;
+    larder_set_member *member = newest;
     for (; member != watcher->newest_polled; member = member->older) {
         watch_enqueue(watcher, (larder_watched_name *)member, LARDER_ROUTINE);
     }
@@ -192,7 +300,7 @@ static larder_status watch_gather_news(larder_watcher *watcher, larder_error *er
     larder_status status = LARDER_OK;
     if (watcher->layers_are_due || retrying || larder_current(context)->serial != watcher->serial) {
         watcher->layers_are_due = false;
-        status = larder_remount_replaced(context, &watcher->scanner, error);
+        status = remount_replaced(context, &watcher->scanner, error);
     }
     const uint64_t serial = larder_current(context)->serial;
     watcher->layers_are_due = serial != watcher->serial; /* another thread may have just mounted */

@@ -68,7 +68,8 @@ void larder_watcher_add(larder_watcher *watcher, larder_name name, const larder_
 
 void larder_watcher_forget_names(larder_watcher *watcher)
 {
-    for (larder_member *member = watcher->names.newest; member != NULL; member = member->older) {
+    for (larder_set_member *member = watcher->names.newest; member != NULL;
+         member = member->older) {
         larder_watched_name *const watched = (larder_watched_name *)member;
         larder_version_release(watcher->context, &watched->version);
         while (watched->dependencies != NULL) {

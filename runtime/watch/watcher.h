@@ -11,7 +11,7 @@ typedef enum larder_urgency { LARDER_WRITTEN, LARDER_ROUTINE, LARDER_URGENCIES }
 
 /* The thread that looks the name up fills it in. From then on it is the polling thread's. */
 typedef struct larder_watched_name {
-    larder_member member;
+    larder_set_member member;
     larder_file_version version; /* as the game knows it */
     uint64_t rules;              /* a hash of those that the game had set then */
     struct larder_dependency *dependencies;
@@ -47,7 +47,7 @@ typedef struct larder_watcher {
     /* The polling thread's. */
     larder_scanner scanner;
     larder_waiting_names waiting[LARDER_URGENCIES];
-    const larder_member *newest_polled;
+    const larder_set_member *newest_polled;
     uint64_t serial; /* of the state at the last poll */
     bool layers_are_due;
     uint64_t polled_at;

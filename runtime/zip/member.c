@@ -14,7 +14,7 @@
 enum {
     MEMBER_HEADER_SIZE = 30,
     MEMBER_INPUT_SIZE = 64 * 1024,
-    MEMBER_PIECE_SIZE = 1024 * 1024,
+    MEMBER_STEP_SIZE = 1024 * 1024,
     MEMBER_SKIP_SIZE = 4096
 };
 
@@ -88,9 +88,9 @@ static void rewind_member(zip_member *member)
 static larder_status count_bytes(zip_member *member, const uint8_t *bytes, size_t size,
                                  larder_error *error)
 {
-    for (size_t done = 0; done < size; done += MEMBER_PIECE_SIZE) {
+    for (size_t done = 0; done < size; done += MEMBER_STEP_SIZE) {
         member->crc = (uint32_t)crc32(member->crc, bytes + done,
-                                      (unsigned)larder_least(size - done, MEMBER_PIECE_SIZE));
+                                      (unsigned)larder_least(size - done, MEMBER_STEP_SIZE));
     }
     member->position += size;
     return member->position == member->entry.size && member->crc != member->entry.crc
@@ -140,8 +140,8 @@ static larder_status run_inflater(zip_member *member, uint8_t *buffer, size_t si
                                   : LARDER_OK;
 }
 
-static larder_status read_next_piece(zip_member *member, uint8_t *buffer, size_t size,
-                                     larder_error *error)
+static larder_status read_next_step(zip_member *member, uint8_t *buffer, size_t size,
+                                    larder_error *error)
 {
     larder_status status = run_inflater(member, buffer, size, error);
     bool has_its_size = member->stream.avail_out == 0;
@@ -167,12 +167,12 @@ static larder_status read_deflated(zip_member *member, uint64_t offset, uint8_t 
         rewind_member(member);
     }
     while (status == LARDER_OK && member->position < offset) {
-        status = read_next_piece(member, skipped,
-                                 larder_least(offset - member->position, sizeof skipped), error);
+        status = read_next_step(member, skipped,
+                                larder_least(offset - member->position, sizeof skipped), error);
     }
-    for (size_t done = 0; status == LARDER_OK && done < size; done += MEMBER_PIECE_SIZE) {
-        status = read_next_piece(member, buffer + done,
-                                 larder_least(size - done, MEMBER_PIECE_SIZE), error);
+    for (size_t done = 0; status == LARDER_OK && done < size; done += MEMBER_STEP_SIZE) {
+        status = read_next_step(member, buffer + done, larder_least(size - done, MEMBER_STEP_SIZE),
+                                error);
     }
     return status;
 }

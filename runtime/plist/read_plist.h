@@ -1,6 +1,6 @@
 /* Reading a plist's bytes, for the calls that take a name. */
-#ifndef LARDER_RUNTIME_PLIST_READ_H
-#define LARDER_RUNTIME_PLIST_READ_H
+#ifndef LARDER_RUNTIME_PLIST_READ_PLIST_H
+#define LARDER_RUNTIME_PLIST_READ_PLIST_H
 
 #include "guard.h"
 

@@ -1,7 +1,7 @@
 /* The first step of a lookup: the base's answer for a name that no other layer has. All of it is
  * inline, so that the lookup keeps what it has in registers. */
-#ifndef LARDER_RUNTIME_LOOKUP_GLANCE_H
-#define LARDER_RUNTIME_LOOKUP_GLANCE_H
+#ifndef LARDER_RUNTIME_LOOKUP_BASE_PROBE_H
+#define LARDER_RUNTIME_LOOKUP_BASE_PROBE_H
 
 #include "../context/fast_path.h"
 
@@ -121,8 +121,8 @@ LARDER_INLINE bool may_be_among_others(const larder_index *index, uint64_t hash)
 /* Looks at the filter, one bucket and one entry, which settles nearly every name. It comes before
  * any look at the name's form, because the index holds only collapsed names: a hit has proved it.
  */
-LARDER_INLINE larder_outcome larder_glance(const larder_fast_path *fast, larder_name name,
-                                           uint64_t hash, bool as_typed, larder_asset *asset)
+LARDER_INLINE larder_outcome larder_probe_base(const larder_fast_path *fast, larder_name name,
+                                               uint64_t hash, bool as_typed, larder_asset *asset)
 {
     if (!LARDER_LIKELY(!larder_filter_may_hold(&fast->filter, hash))) {
         return LARDER_UNSURE;

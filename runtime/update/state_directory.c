@@ -1,5 +1,5 @@
 /* The state directory, which docs/internals/update-format.md specifies. */
-#include "directory.h"
+#include "state_directory.h"
 
 #include "../../common/platform/append.h"
 #include "../context/context.h"
@@ -383,15 +383,15 @@ larder_status larder_update_dir_lock(const larder_update_dir *dir, larder_os_fil
 
 /* ---- Sweeping -------------------------------------------------------------------------------- */
 
-typedef struct sweep {
+typedef struct directory_sweeper {
     const larder_update_dir *dir;
     larder_keep_fn keep;
     const void *user;
-} sweep;
+} directory_sweeper;
 
 static larder_status sweep_entry(void *sink, const char *name, larder_kind kind)
 {
-    const sweep *const self = sink;
+    const directory_sweeper *const self = sink;
     larder_hash hash;
     larder_path path;
     if (kind == LARDER_FILE && read_release_file_name(name, &hash) &&
@@ -403,7 +403,7 @@ static larder_status sweep_entry(void *sink, const char *name, larder_kind kind)
 
 void larder_update_dir_sweep(const larder_update_dir *dir, larder_keep_fn keep, const void *user)
 {
-    sweep self = {dir, keep, user};
+    directory_sweeper self = {dir, keep, user};
     (void)larder_os_list(dir->path.text, sweep_entry, &self, NULL);
 }
 

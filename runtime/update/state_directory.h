@@ -3,8 +3,8 @@
  *
  * A file is complete before the ledger names it, and removed only after it has ceased to, so the
  * ledger on disk is true whenever the game is killed. */
-#ifndef LARDER_RUNTIME_UPDATE_DIRECTORY_H
-#define LARDER_RUNTIME_UPDATE_DIRECTORY_H
+#ifndef LARDER_RUNTIME_UPDATE_STATE_DIRECTORY_H
+#define LARDER_RUNTIME_UPDATE_STATE_DIRECTORY_H
 
 #include "../../common/platform/platform.h"
 #include "ledger.h"

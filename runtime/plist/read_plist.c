@@ -1,5 +1,5 @@
 /* Reading a plist: guard it, let libplist build it, and check its root. */
-#include "read.h"
+#include "read_plist.h"
 
 #include "../../common/names.h"
 #include "entries.h"
