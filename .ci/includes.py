@@ -1,6 +1,7 @@
 """Checks that includes only point down the order of folders, and form no circles.
 
 x.c and x.h count as one file. A folder that the order does not name belongs to the one above it.
+It also checks that the sources which one project may hold have different base names.
 """
 
 from __future__ import annotations
@@ -92,9 +93,20 @@ def find_faults(includes: list[Include]) -> Iterator[str]:
     yield from find_circle(files)
 
 
+def find_namesakes(root: Path) -> Iterator[str]:
+    """Visual Studio puts a project's objects in one folder, under their sources' base names."""
+    for project in ("common", "runtime"), ("packer",):
+        seen: dict[str, Path] = {}
+        for path in sorted(path for top in project for path in (root / top).rglob("*.c")):
+            first = seen.setdefault(path.name.lower(), path)
+            if first != path:
+                yield f"{path.relative_to(root)} has the base name of {first.relative_to(root)}"
+
+
 def main() -> None:
-    includes = list(find_includes(Path(__file__).resolve().parents[1]))
-    faults = list(dict.fromkeys(find_faults(includes)))
+    root = Path(__file__).resolve().parents[1]
+    includes = list(find_includes(root))
+    faults = [*dict.fromkeys(find_faults(includes)), *find_namesakes(root)]
     print(*faults, f"includes: {len(faults)} faults among {len(includes)}", sep="\n")
     sys.exit(bool(faults) or not includes)
 
