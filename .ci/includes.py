@@ -1,7 +1,7 @@
 """Checks that includes only point down the order of folders, and form no circles.
 
 x.c and x.h count as one file. A folder that the order does not name belongs to the one above it.
-It also checks that the sources which one project may hold have different base names.
+It also checks that no two sources have the same base name.
 """
 
 from __future__ import annotations
@@ -13,6 +13,8 @@ from collections import defaultdict
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path, PurePosixPath
 from typing import Iterator
+
+TOPS = "common", "runtime", "packer"
 
 # Lowest first. Folders on one line may use each other, in one direction.
 ORDER = """
@@ -51,7 +53,7 @@ Include = tuple[PurePosixPath, PurePosixPath]
 
 
 def find_includes(root: Path) -> Iterator[Include]:
-    for top in "common", "runtime", "packer":
+    for top in TOPS:
         for path in sorted((root / top).rglob("*.[ch]")):
             file = PurePosixPath(path.relative_to(root))
             if file.parts[1] != "include":  # The public headers stand below everything.
@@ -95,9 +97,9 @@ def find_faults(includes: list[Include]) -> Iterator[str]:
 
 def find_namesakes(root: Path) -> Iterator[str]:
     """Visual Studio puts a project's objects in one folder, under their sources' base names."""
-    for project in ("common", "runtime"), ("packer",):
-        seen: dict[str, Path] = {}
-        for path in sorted(path for top in project for path in (root / top).rglob("*.c")):
+    seen: dict[str, Path] = {}
+    for top in TOPS:
+        for path in sorted((root / top).rglob("*.c")):
             first = seen.setdefault(path.name.lower(), path)
             if first != path:
                 yield f"{path.relative_to(root)} has the base name of {first.relative_to(root)}"

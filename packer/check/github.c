@@ -9,7 +9,7 @@
 #include "../../common/memory.h"
 #include "../support/unicode.h"
 #include "output.h"
-#include "places.h"
+#include "place_paths.h"
 
 /* The runner decodes these characters and no others. */
 static const char special_in_message[] = "%\r\n";

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "../support/json_output.h"
-#include "places.h"
+#include "place_paths.h"
 
 /* ---- Text ------------------------------------------------------------------------------------ */
 

@@ -6,7 +6,7 @@
 #include "../support/json_output.h"
 #include "../support/unicode.h"
 #include "output.h"
-#include "places.h"
+#include "place_paths.h"
 
 /* A file may be asked for from thousands of places, and readers of SARIF refuse so many. */
 enum { MOST_RELATED_PLACES = 100 };

@@ -1,7 +1,7 @@
 /* larder pack: makes a pack, and sums it up. */
 #include <string.h>
 
-#include "../pack/pack.h"
+#include "../pack/make_pack.h"
 #include "../support/json_output.h"
 #include "commands.h"
 

@@ -1,5 +1,5 @@
 /* larder patch: writes the update from one pack to another, and sums it up. */
-#include "../patch/patch.h"
+#include "../patch/make_patch.h"
 #include "../support/json_output.h"
 #include "commands.h"
 

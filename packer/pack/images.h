@@ -3,7 +3,7 @@
 #define LARDER_PACKER_PACK_IMAGES_H
 
 #include "../images/choose.h"
-#include "source.h"
+#include "pack_source.h"
 
 typedef struct images_summary {
     file_tally made[IMAGE_FORMS]; /* by the sizes of the PNGs */

@@ -4,7 +4,7 @@
 #define LARDER_PACKER_PACK_LARGE_FILES_H
 
 #include "../../common/format/index.h"
-#include "source.h"
+#include "pack_source.h"
 #include "suspects.h"
 
 /* The most that one job reads. A file is large if it is larger. */

@@ -5,7 +5,7 @@
  */
 #include "layout.h"
 
-#include "../references/text/trace.h"
+#include "../references/text/read_trace.h"
 #include "../support/message.h"
 #include "../write/writer.h"
 #include "source_graph.h"

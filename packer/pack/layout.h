@@ -3,7 +3,7 @@
 #define LARDER_PACKER_PACK_LAYOUT_H
 
 #include "../../common/format/index_build.h"
-#include "source.h"
+#include "pack_source.h"
 
 typedef struct pack_layout {
     uint32_t *files;     /* every file's number, in that order */

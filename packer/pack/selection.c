@@ -11,7 +11,7 @@
 #include "../support/stored.h"
 #include "../support/workers.h"
 #include "images.h"
-#include "rules.h"
+#include "pack_rules.h"
 #include "source_graph.h"
 #include "thin.h"
 

@@ -2,7 +2,7 @@
 #ifndef LARDER_PACKER_PACK_SELECTION_H
 #define LARDER_PACKER_PACK_SELECTION_H
 
-#include "rules.h"
+#include "pack_rules.h"
 
 /* In the order in which they apply. Each sees only what those before it have left. */
 typedef enum selection_step {

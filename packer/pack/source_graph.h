@@ -4,7 +4,7 @@
 
 #include "../../common/format/index_build.h"
 #include "../references/graph/graph.h"
-#include "source.h"
+#include "pack_source.h"
 
 /* Both kinds number the files as the source does. It and the rules are lent until they are closed,
  * and neither struct may move. */

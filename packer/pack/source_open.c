@@ -12,7 +12,7 @@
 #include "../support/unicode.h"
 #include "archive_tree.h"
 #include "file_limit.h"
-#include "loose.h"
+#include "loose_copies.h"
 
 /* ---- Walking one tree, and deciding what of it goes into the pack ---------------------------- */
 

@@ -3,7 +3,7 @@
 #ifndef LARDER_PACKER_PACK_SOURCE_OPEN_H
 #define LARDER_PACKER_PACK_SOURCE_OPEN_H
 
-#include "source.h"
+#include "pack_source.h"
 
 /* Fails at once if a SOURCE is missing, or --folder has no archive. */
 larder_status source_check_operands(const pack_options *options, larder_error *error);

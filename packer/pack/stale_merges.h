@@ -2,7 +2,7 @@
 #ifndef LARDER_PACKER_PACK_STALE_MERGES_H
 #define LARDER_PACKER_PACK_STALE_MERGES_H
 
-#include "rules.h"
+#include "pack_rules.h"
 
 /* Takes the whole source, before any selection. */
 larder_status refuse_stale_merges(const pack_options *options, const pack_rules *rules,

@@ -2,7 +2,7 @@
 #ifndef LARDER_PACKER_PACK_SUSPECTS_H
 #define LARDER_PACKER_PACK_SUSPECTS_H
 
-#include "source.h"
+#include "pack_source.h"
 
 /* Of two signs, the later one counts. */
 typedef enum suspect_kind {

@@ -6,8 +6,8 @@
 #include "thin.h"
 
 #include "../references/graph/walk.h"
+#include "../references/text/read_trace.h"
 #include "../references/text/slices.h"
-#include "../references/text/trace.h"
 #include "../support/message.h"
 #include "source_graph.h"
 

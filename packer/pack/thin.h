@@ -2,7 +2,7 @@
 #ifndef LARDER_PACKER_PACK_THIN_H
 #define LARDER_PACKER_PACK_THIN_H
 
-#include "rules.h"
+#include "pack_rules.h"
 
 /* Fills `kept`, which has a flag for each of the source's files. */
 larder_status thin_choose(const pack_options *options, const pack_rules *rules,

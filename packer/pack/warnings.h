@@ -3,7 +3,7 @@
 #define LARDER_PACKER_PACK_WARNINGS_H
 
 #include "../../common/format/index_build.h"
-#include "source.h"
+#include "pack_source.h"
 
 /* Rules and globs that match nothing in the whole source, of which a bundle may be a small part. */
 void warn_about_options(const pack_options *options, const pack_source *source,

@@ -9,7 +9,7 @@
 #include "../../runtime/crypto/seal.h"
 #include "../../runtime/storage/verify.h"
 #include "../patch/apply.h"
-#include "../patch/patch.h"
+#include "../patch/make_patch.h"
 #include "../support/files.h"
 #include "../support/interrupt.h"
 #include "../support/message.h"

@@ -1,4 +1,4 @@
-/* The mirror of common/lz.c. */
+/* The mirror of common/format/lz.c. */
 #include "lz_write.h"
 
 #include "../../common/bytes.h"

@@ -1,4 +1,4 @@
-/* Spelling a block's matches and literals in the codec of common/lz.h. */
+/* Spelling a block's matches and literals in the codec of common/format/lz.h. */
 #ifndef LARDER_PACKER_WRITE_LZ_WRITE_H
 #define LARDER_PACKER_WRITE_LZ_WRITE_H
 

@@ -1,4 +1,4 @@
-/* Finding the repeats in a block that common/lz.h can spell. */
+/* Finding the repeats in a block that common/format/lz.h can spell. */
 #ifndef LARDER_PACKER_WRITE_MATCHES_H
 #define LARDER_PACKER_WRITE_MATCHES_H
 

@@ -34,7 +34,7 @@ static void mention_as(const code_reader *reader, const phrase *said, const char
 
 /* ---- Each kind of phrase --------------------------------------------------------------------- */
 
-/* Any of the names may miss. Whether all may is for misses.c to say. */
+/* Any of the names may miss. Whether all may is for check/usage.c to say. */
 static void add_module(const code_reader *reader, const phrase *said)
 {
     game_graph *graph = reader->graph;

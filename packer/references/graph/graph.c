@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
+#include "../text/read_trace.h"
 #include "../text/slices.h"
-#include "../text/trace.h"
 
 void graph_open(game_graph *graph, device_set *devices)
 {

@@ -1,9 +1,9 @@
 /* The steps of making a pack, in order. */
-#include "pack.h"
+#include "make_pack.h"
 
 #include "../write/compressor.h"
-#include "loose.h"
-#include "rules.h"
+#include "loose_copies.h"
+#include "pack_rules.h"
 #include "source_open.h"
 #include "stale_merges.h"
 #include "suspects.h"

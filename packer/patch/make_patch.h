@@ -1,6 +1,6 @@
 /* Writing the patch that turns one pack into another. */
-#ifndef LARDER_PACKER_PATCH_PATCH_H
-#define LARDER_PACKER_PATCH_PATCH_H
+#ifndef LARDER_PACKER_PATCH_MAKE_PATCH_H
+#define LARDER_PACKER_PATCH_MAKE_PATCH_H
 
 #include "../write/writer.h"
 #include "changes.h"

@@ -1,6 +1,6 @@
 /* A patch's index has a record for each path that differs. It says that the file is gone, or that
  * the base has its contents, or where the patch carries them. */
-#include "patch.h"
+#include "make_patch.h"
 
 #include "../write/encoder.h"
 #include "base_blocks.h"

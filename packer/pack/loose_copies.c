@@ -1,5 +1,5 @@
 /* Copying loose files. */
-#include "loose.h"
+#include "loose_copies.h"
 
 #include "../../common/error.h"
 #include "../../common/hash.h"

@@ -1,6 +1,6 @@
 /* Reading a trace. Each line is a name that the game looked up and, after a tab, the
  * path that it found. The game ran elsewhere, so its full paths start with a root of its own. */
-#include "trace.h"
+#include "read_trace.h"
 
 #include "../../../common/names.h"
 #include "../../support/allocate.h"

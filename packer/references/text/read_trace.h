@@ -1,6 +1,6 @@
 /* Reading a trace, or a plain list of names. */
-#ifndef LARDER_PACKER_REFERENCES_TEXT_TRACE_H
-#define LARDER_PACKER_REFERENCES_TEXT_TRACE_H
+#ifndef LARDER_PACKER_REFERENCES_TEXT_READ_TRACE_H
+#define LARDER_PACKER_REFERENCES_TEXT_READ_TRACE_H
 
 #include <larder/larder.h>
 

@@ -1,5 +1,5 @@
 /* Narrowing a source's list, and reading its files. */
-#include "source.h"
+#include "pack_source.h"
 
 #include <stdio.h>
 

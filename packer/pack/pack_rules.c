@@ -1,5 +1,5 @@
 /* From options and paths to the rules and maps of an index plan. */
-#include "rules.h"
+#include "pack_rules.h"
 
 #include "../../common/error.h"
 #include "../../common/names.h"

@@ -1,5 +1,5 @@
 /* Where on the disk a finding's places are. */
-#include "places.h"
+#include "place_paths.h"
 
 #include <inttypes.h>
 #include <string.h>

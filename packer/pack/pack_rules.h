@@ -1,12 +1,12 @@
 /* The rules that a pack carries, and the other Unicode spellings of its paths. */
-#ifndef LARDER_PACKER_PACK_RULES_H
-#define LARDER_PACKER_PACK_RULES_H
+#ifndef LARDER_PACKER_PACK_PACK_RULES_H
+#define LARDER_PACKER_PACK_PACK_RULES_H
 
 #include <larder/plist.h>
 
 #include "../../common/format/index_build.h"
 #include "../support/table.h"
-#include "source.h"
+#include "pack_source.h"
 
 typedef struct pack_rules {
     larder_index_plan plan; /* with no files yet. Its directories are collapsed, and NFC. */

@@ -1,6 +1,6 @@
 /* Where on the disk a finding's places are. The texts last as long as the result. */
-#ifndef LARDER_PACKER_CHECK_PLACES_H
-#define LARDER_PACKER_CHECK_PLACES_H
+#ifndef LARDER_PACKER_CHECK_PLACE_PATHS_H
+#define LARDER_PACKER_CHECK_PLACE_PATHS_H
 
 #include "check.h"
 

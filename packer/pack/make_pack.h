@@ -1,6 +1,6 @@
 /* Making a pack: listing the source, then writing its contents and its index. */
-#ifndef LARDER_PACKER_PACK_PACK_H
-#define LARDER_PACKER_PACK_PACK_H
+#ifndef LARDER_PACKER_PACK_MAKE_PACK_H
+#define LARDER_PACKER_PACK_MAKE_PACK_H
 
 #include "contents.h"
 #include "images.h"

@@ -1,9 +1,9 @@
 /* Putting the loose files where the game will look for them. */
-#ifndef LARDER_PACKER_PACK_LOOSE_H
-#define LARDER_PACKER_PACK_LOOSE_H
+#ifndef LARDER_PACKER_PACK_LOOSE_COPIES_H
+#define LARDER_PACKER_PACK_LOOSE_COPIES_H
 
 #include "../../common/format/index.h"
-#include "source.h"
+#include "pack_source.h"
 
 typedef struct loose_file {
     source_file from;

@@ -1,6 +1,6 @@
 /* The files to pack: a sorted list, and reads that notice a file changing under them. */
-#ifndef LARDER_PACKER_PACK_SOURCE_H
-#define LARDER_PACKER_PACK_SOURCE_H
+#ifndef LARDER_PACKER_PACK_PACK_SOURCE_H
+#define LARDER_PACKER_PACK_PACK_SOURCE_H
 
 #include "../platform/tool.h"
 #include "options.h"
