@@ -192,6 +192,28 @@ void aSavedPatchIsMounted(void **)
     expect_equal(files().getStringFromFile("res/a.png"), "patch:res/a.png");
 }
 
+/* At the worst moment: when a call has its answer, and has yet to use it. */
+void theGameMayReplaceThePackAndReclaim(void **)
+{
+    install();
+    const auto replace = [](void *context, const larder_lookup *lookup) {
+        larder_mount_options options = {};
+        options.replace = lookup->asset ? lookup->asset->layer : 0;
+        if (options.replace != 0) {
+            assert_int_equal(larder_mount(static_cast<larder_context *>(context), "game.lpak",
+                                          &options, nullptr, nullptr),
+                             LARDER_OK);
+            larder_reclaim(static_cast<larder_context *>(context));
+        }
+    };
+    const uint64_t before = larder_generation(adapter::context());
+    larder_set_observer(adapter::context(), replace, adapter::context(), nullptr);
+    expect_equal(files().fullPathForFilename("res/a.png"), inRoot("res/a.png"));
+    expect_equal(files().getStringFromFile("res/a.png"), "pack:res/a.png");
+    expect_equal(file_bytes(adapter::realPath("res/a.png").c_str()).data, "pack:res/a.png");
+    assert_true(larder_generation(adapter::context()) >= before + 3);
+}
+
 /* The context is not behind the engine's lock, so every state on the way must be a true one. */
 void theContextNeverMissesWhileRulesChange(void **)
 {
@@ -316,6 +338,7 @@ int main(int count, char **arguments)
         ROW(aPackWithoutItsLooseFilesIsLogged),
         ROW(aLogThatThrowsDoesNotUnwindThroughC),
         ROW(aSavedPatchIsMounted),
+        ROW(theGameMayReplaceThePackAndReclaim),
         ROW(theContextNeverMissesWhileRulesChange),
         ROW(readsOnOtherThreads),
         ROW(hasWhatOnlyThisEngineHas),
