@@ -246,6 +246,58 @@ static larder_wrapping wrapping_within(const wrapping_search *search, mod_folder
     return found;
 }
 
+/* The one subfolder, if all that lies beside it is for people. Otherwise it has no files. */
+static mod_folder sole_subfolder(mod_folder folder)
+{
+    mod_folder sole = {0};
+    for (size_t i = 0; i < folder.count;) {
+        const mod_folder inner = subfolder_at(folder, i);
+        if (inner.count > 0 ? sole.count > 0 : !larder_is_for_people(path_in(folder, i))) {
+            return (mod_folder){0};
+        }
+        sole = inner.count > 0 ? inner : sole;
+        i += inner.count > 0 ? inner.count : 1;
+    }
+    return sole;
+}
+
+/* Players add numbers to a mod's name, and so do browsers. */
+static bool is_called_after(const larder_mounted *mod, larder_name word)
+{
+    const larder_name own = larder_name_of(mod->place.path);
+    for (size_t at = larder_base_start((larder_name){own.text, own.length - (own.length > 0)});
+         at + word.length <= own.length; at++) {
+        if (larder_name_equal_folded((larder_name){own.text + at, word.length}, word)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether a folder at the top holds another of its own name, and the game's does not. */
+static bool repeats_itself(const wrapping_search *search, mod_folder folder, larder_name name)
+{
+    for (size_t i = 0; i < folder.count; i++) {
+        const larder_name path = path_in(folder, i);
+        if (path.length > name.length && larder_name_equal_folded(larder_part_at(path, 0), name)) {
+            const larder_name both = {folder.files[i].name, folder.length + name.length};
+            return !game_has(search, both, LARDER_DIRECTORY);
+        }
+    }
+    return false;
+}
+
+/* music.zip may wrap its files in a folder "music", which the game has too. But the folder of a
+ * language or a size is meant to look like the root. */
+static bool wraps_all_the_same(const wrapping_search *search, mod_folder folder)
+{
+    const larder_name name = larder_part_at(path_of_folder(folder), 0);
+    return !starts_a_rule(search->game->state, name) &&
+           (repeats_itself(search, folder, name) ||
+            (is_called_after(search->mod, name) &&
+             likeness_of(search, folder) == LARDER_LIKE_FILE_IN_FOLDER));
+}
+
 larder_wrapping larder_find_wrapping(larder_game_query *game, const larder_mounted *layer,
                                      larder_listing paths)
 {
@@ -255,15 +307,9 @@ larder_wrapping larder_find_wrapping(larder_game_query *game, const larder_mount
     if (found.folder.length > 0 || found.likeness != LARDER_LIKE_FOLDER) {
         return found;
     }
-    /* music.zip may wrap music/a.ogg in a folder "music", which the game has too. */
-    const mod_folder inner = subfolder_at(top, 0);
-    const larder_name own = larder_name_of(layer->place.path);
-    const size_t start = larder_base_start((larder_name){own.text, own.length - (own.length > 0)});
-    const larder_name stem = {own.text + start, strcspn(own.text + start, "./")};
-    return inner.count == top.count &&
-                   larder_name_equal_folded(stem, larder_part_at(path_in(top, 0), 0)) &&
-                   likeness_of(&search, inner) == LARDER_LIKE_FILE_IN_FOLDER
+    const mod_folder inner = sole_subfolder(top);
+    return inner.count > 0 && wraps_all_the_same(&search, inner)
                ? (larder_wrapping){.folder = path_of_folder(inner),
-                                   .likeness = LARDER_LIKE_FILE_IN_FOLDER}
+                                   .likeness = likeness_of(&search, inner)}
                : found;
 }

@@ -41,6 +41,8 @@ TEST(a_mod_is_found_inside_its_wrapping_folders)
         {LIST("hats/maps/one.tmx"), "maps/one.tmx"},
         {LIST("hats/res/maps/two.tmx"), "maps/two.tmx"},
         {LIST("music/music/a.ogg"), "music/a.ogg"},
+        {LIST("Music/music/new.ogg", "README.txt"), "music/new.ogg"},
+        {LIST("UI/ui/a.png"), "ui/a.png"},
         /* These have none. */
         {LIST("ui/title.png"), "ui/title.png"},
         {LIST("music/b.ogg"), "music/b.ogg"},
@@ -51,6 +53,30 @@ TEST(a_mod_is_found_inside_its_wrapping_folders)
         assert_string_equal(play(kinds[i % 2], base, cases[i / 2].files), "");
         expect_text(cases[i / 2].name, text_of("music:%s", cases[i / 2].files.items[0]));
     }
+}
+
+TEST(a_renamed_mod_starts_where_it_did)
+{
+    const char *const names[] = {"music.zip", "10-music.zip", "Music (1).zip"};
+    for (size_t i = 0; i < LARDER_COUNT(names); i++) {
+        reopen_game();
+        delete_tree("root");
+        put_zip(names[i], LIST("music/ui/a.png"));
+        mount_files("game", LIST("music/a.ogg", "ui/a.png"));
+        assert_string_equal(mount_all(), "");
+        expect_text("ui/a.png", text_of("%s:music/ui/a.png", names[i]));
+    }
+}
+
+TEST(the_folder_of_a_search_path_wraps_nothing)
+{
+    put_zip("fr.zip", LIST("fr/ui/a.png"));
+    mount_files("game", LIST("fr/title.txt", "ui/a.png"));
+    set_search_paths(LIST("fr"));
+    assert_string_equal(mount_all(), "");
+    expect_text("ui/a.png", "fr.zip:fr/ui/a.png");
+    set_search_paths(LIST("en"));
+    expect_finds("ui/a.png", "game:ui/a.png");
 }
 
 TEST(a_mod_that_may_do_nothing_is_told)
