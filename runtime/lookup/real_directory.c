@@ -3,6 +3,7 @@
 #include "../../common/hash.h"
 #include "../read/content.h"
 #include "../read/extract.h"
+#include "../storage/listing.h"
 
 #include <stdio.h>
 
@@ -17,6 +18,53 @@ typedef struct directory_files {
     size_t count;
 } directory_files;
 
+/* "hd/a.png" answers to "a.png" too, which no listing has unless there is such a file. */
+static void add_plain_names(larder_entries *entries, const larder_listing *listing,
+                            larder_name name, larder_strings resolutions)
+{
+    const size_t base = larder_base_start(name);
+    for (size_t i = 0; i < resolutions.count; i++) {
+        const larder_name resolution = larder_name_of(resolutions.items[i]);
+        if (resolution.length == 0 || resolution.length >= base) {
+            continue;
+        }
+        const size_t start = base - 1 - resolution.length;
+        larder_path plain;
+        if ((start == 0 || name.text[start - 1] == '/') &&
+            memcmp(name.text + start, resolution.text, resolution.length) == 0 &&
+            larder_path_set(&plain, (larder_name){name.text, start}) &&
+            larder_path_append(&plain, larder_name_from(name, base)) &&
+            !larder_listing_has(listing, (larder_entry){plain.text, LARDER_DIRECTORY})) {
+            larder_entries_add(entries, larder_name_of_path(&plain), LARDER_FILE);
+        }
+    }
+}
+
+static LARDER_NOINLINE larder_status list_file_names(larder_context *context, const char *directory,
+                                                     larder_listing *names, larder_error *error)
+{
+    *names = (larder_listing){0};
+    larder_listing listing;
+    const larder_status status = larder_walk(context, directory, &listing, error);
+    if (status != LARDER_OK) {
+        return status;
+    }
+    const larder_strings resolutions = larder_resolutions(context);
+    larder_entries entries = {.allocator = &context->allocator};
+    for (size_t i = 0; i < listing.count; i++) {
+        const larder_name name = larder_name_of(listing.entries[i].name);
+        if (listing.entries[i].kind == LARDER_FILE && larder_is_path(name)) {
+            larder_entries_add(&entries, name, LARDER_FILE);
+            add_plain_names(&entries, &listing, name, resolutions);
+        }
+    }
+    const bool is_listed = larder_entries_list(&entries, names);
+    larder_buffer_release(&entries);
+    larder_free(context, listing.entries);
+    larder_listing_sort(names);
+    return is_listed ? LARDER_OK : LARDER_OUT_OF_MEMORY(error, directory);
+}
+
 /* Each name gives the file that the game would get, so aliases and resolutions count. */
 static larder_status resolve_listed_files(directory_files *files, const char *directory,
                                           larder_listing listing, larder_path *name,
@@ -25,9 +73,6 @@ static larder_status resolve_listed_files(directory_files *files, const char *di
     for (size_t i = 0; i < listing.count; i++) {
         directory_file *const file = &files->items[files->count];
         file->name = listing.entries[i].name;
-        if (listing.entries[i].kind != LARDER_FILE || !larder_is_path(larder_name_of(file->name))) {
-            continue;
-        }
         if (!larder_path_set(name, larder_name_of(directory)) || !larder_path_end_directory(name) ||
             !larder_path_append(name, larder_name_of(file->name))) {
             return larder_path_too_long(file->name, error);
@@ -178,7 +223,7 @@ larder_status larder_real_directory(larder_context *context, const char *name, l
     const larder_ticket ticket = larder_pin(context);
     larder_listing listing;
     directory_files files = {.context = context};
-    larder_status status = larder_walk(context, name, &listing, error);
+    larder_status status = list_file_names(context, name, &listing, error);
     if (status == LARDER_OK) {
         files.items =
             larder_allocate(&context->allocator, (uint64_t)listing.count * sizeof *files.items);

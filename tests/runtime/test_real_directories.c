@@ -33,6 +33,18 @@ TEST(it_holds_what_each_name_would_load)
     expect_walk(real_directory(scratch_path("root/res/ship/maps")), "a.png|hd/|hd/a.png");
 }
 
+TEST(a_file_that_comes_only_in_sizes_is_there_under_its_name)
+{
+    mount_files("base", LIST("ship/a.atlas", "ship/hd/a.png", "ship/sd/a.png", "ship/fx/sd/b.png",
+                             "ship/uhd/c.png"));
+    set_resolutions(LIST("hd", "sd"));
+    expect_file(real_directory("ship"), "a.png", "base:ship/hd/a.png");
+    expect_file(real_directory("ship"), "fx/b.png", "base:ship/fx/sd/b.png");
+    expect_list(real_directory("ship"), "a.atlas|a.png|fx/|hd/|sd/|uhd/");
+    set_resolutions(LIST("sd", "hd"));
+    expect_file(real_directory("ship"), "a.png", "base:ship/sd/a.png");
+}
+
 TEST(one_that_is_wholly_on_disk_is_not_copied)
 {
     put_files("root", LIST("ship/a.obj", "ship/maps/a.png"));
