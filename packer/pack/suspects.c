@@ -163,12 +163,11 @@ static const name_sign name_signs[] = {
     AROUND("", ".p12", CREDENTIAL),     AROUND("", ".pfx", CREDENTIAL),
     AROUND("", ".ppk", CREDENTIAL),     AROUND("", ".kdbx", CREDENTIAL),
     WHOLE("key.properties", CREDENTIAL), WHOLE("_netrc", CREDENTIAL),
-    WHOLE(".envrc", CREDENTIAL),        WHOLE(".env~", CREDENTIAL),
-    WHOLE("#.env#", CREDENTIAL),        AROUND(".env-", "", CREDENTIAL),
+    WHOLE(".envrc", CREDENTIAL),        AROUND(".env-", "", CREDENTIAL),
     WHOLE(".pypirc", CREDENTIAL),       WHOLE(".pgpass", CREDENTIAL),
     WHOLE(".htpasswd", CREDENTIAL),     WHOLE(".s3cfg", CREDENTIAL),
     WHOLE(".aws", CREDENTIAL),          WHOLE(".ssh", CREDENTIAL),
-    WHOLE(".gnupg", CREDENTIAL),
+    WHOLE(".gnupg", CREDENTIAL),        WHOLE("butler_creds", CREDENTIAL),
 
     AROUND("", "~", LEFTOVER),          AROUND("#", "#", LEFTOVER),
     AROUND(".#", "", LEFTOVER),         AROUND("~$", "", LEFTOVER),
@@ -191,6 +190,30 @@ static bool tells(const name_sign *sign, larder_name part)
                                     sign->end);
 }
 
+/* What a leftover is a copy of, such as "a.jks" for "a.jks.bak". Any other name stays. */
+static larder_name original_of(larder_name name)
+{
+    for (size_t i = 0; i < LARDER_COUNT(name_signs); i++) {
+        const name_sign *const sign = &name_signs[i];
+        if (sign->kind == SUSPECT_LEFTOVER && !sign->is_whole && tells(sign, name)) {
+            return (larder_name){name.text + sign->start.length,
+                                 name.length - sign->start.length - sign->end.length};
+        }
+    }
+    return name;
+}
+
+static suspect_kind suspect_by_part(larder_name part)
+{
+    suspect_kind worst = SUSPECT_NONE;
+    for (size_t i = 0; i < LARDER_COUNT(name_signs); i++) {
+        if (name_signs[i].kind > worst && tells(&name_signs[i], part)) {
+            worst = name_signs[i].kind;
+        }
+    }
+    return worst;
+}
+
 static suspect_kind suspect_by_name(const char *path)
 {
     const larder_name whole = larder_name_of(path);
@@ -200,11 +223,11 @@ static suspect_kind suspect_by_name(const char *path)
         start += part.length + 1;
         const bool may_tell =
             start > whole.length || part.text[0] == '.'; /* no plain folder does */
-        for (size_t i = 0; may_tell && i < LARDER_COUNT(name_signs); i++) {
-            if (name_signs[i].kind > worst && tells(&name_signs[i], part)) {
-                worst = name_signs[i].kind;
-            }
+        suspect_kind kind = may_tell ? suspect_by_part(part) : SUSPECT_NONE;
+        if (kind == SUSPECT_LEFTOVER && suspect_by_part(original_of(part)) == SUSPECT_CREDENTIAL) {
+            kind = SUSPECT_CREDENTIAL;
         }
+        worst = kind > worst ? kind : worst;
     }
     return worst;
 }
@@ -213,7 +236,8 @@ static suspect_kind suspect_by_name(const char *path)
 static bool is_env_file(const pack_source *source, const source_file *file)
 {
     static const name_sign ending = AROUND("", ".env", CREDENTIAL);
-    if (!tells(&ending, larder_name_of(file->path))) {
+    const larder_name path = larder_name_of(file->path);
+    if (!tells(&ending, original_of(larder_name_from(path, larder_base_start(path))))) {
         return false;
     }
     char head[SETTINGS_SAMPLE];
