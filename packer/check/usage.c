@@ -3,8 +3,10 @@
 
 #include <larder/inspect.h>
 
+#include "../../common/names.h"
 #include "../references/graph/mentions.h"
 #include "../references/graph/walk.h"
+#include "../references/syntax/language.h"
 #include "../references/text/holes.h"
 #include "../references/text/slices.h"
 #include "../support/message.h"
@@ -211,6 +213,35 @@ static bool is_opened_by_others(const char *path)
     return is_program_path(path);
 }
 
+/* Their terms oblige a game to ship these, wherever they lie. */
+static bool is_legal_notice(const char *path)
+{
+    static const char *const starts[] = {"licens",    "licenc", "copying",
+                                         "copyright", "notice", "ofl"};
+    static const char *const endings[] = {"", ".txt", ".md", ".html", ".rtf", ".pdf", NULL};
+    const char *base = path + larder_base_start(larder_name_of(path));
+    for (size_t i = 0; i < LARDER_COUNT(starts); i++) {
+        if (text_starts_folded(larder_name_of(base), starts[i])) {
+            return text_is_any_folded(larder_name_of(larder_extension(base)), endings);
+        }
+    }
+    return false;
+}
+
+/* No game loads these, so they are here to build it, whether or not --code names them. */
+static bool is_for_the_build(const char *path)
+{
+    static const char *const names[] = {
+        "CMakeLists.txt", "CMakePresets.json", "Makefile",   "meson.build",
+        "vcpkg.json",     "conanfile.txt",     "Cargo.toml", NULL};
+    static const char *const endings[] = {
+        ".cmake", ".mk", ".gradle", ".sln", ".vcxproj", ".pbxproj", ".options", ".sh",    ".bat",
+        ".py",    ".rs", ".go",     ".zig", ".cs",      ".java",    ".kt",      ".swift", NULL};
+    const larder_name base = larder_name_of(path + larder_base_start(larder_name_of(path)));
+    return language_of(path) == LANGUAGE_C || text_is_any_folded(base, names) ||
+           text_has_any_extension(base, endings);
+}
+
 static void add_openings(check_result *check)
 {
     const larder_strings globs = check->options->used;
@@ -228,6 +259,8 @@ static void add_openings(check_result *check)
     for (size_t file = 0; file < check->assets.files.count; file++) {
         if (is_opened_by_others(check_file(check, file)->path)) {
             add_opening(check, file, "the system or a library, which open files of such names");
+        } else if (is_legal_notice(check_file(check, file)->path)) {
+            add_opening(check, file, "a licence, whose terms may oblige the game to ship it");
         }
     }
 }
@@ -244,6 +277,12 @@ static void keep_inputs(check_result *check)
     }
     for (size_t i = 0; i < check->code.own_files.count; i++) {
         check->graph.facts[check->code.own_files.items[i]].usage = USAGE_CERTAIN;
+    }
+    /* With code among the assets, the root is the whole project. */
+    for (size_t i = 0; check->code.own_files.count > 0 && i < check->assets.files.count; i++) {
+        if (is_for_the_build(check_file(check, i)->path)) {
+            check->graph.facts[i].usage = USAGE_CERTAIN;
+        }
     }
 }
 

@@ -101,8 +101,36 @@ class Unread(HonestTest):
             self.game({"a.png": png().replace(old, new)})
             self.assertIn("line ends", self.one("unreadable", level="error")["message"])
 
+    def test_a_picture_that_is_cut_short(self):
+        self.loads("a.png")
+        pixels = (b"\0\0\1\0IDAT" + noise(260)) * 2
+        whole = png()[:29].ljust(33, b"\0") + pixels + b"\0\0\0\0IEND\xaeB`\x82"
+        for size in 50, 400:
+            self.game({"a.png": whole[:size]})
+            self.assertIn("cut short", self.one("unreadable", level="error")["message"])
+        for sound in whole, whole + b"a signature", whole[:-12]:
+            self.game({"a.png": sound})
+            self.assertEqual(self.find("unreadable"), [])
+
 
 class Sources(HonestTest):
+    def test_the_rest_of_a_project_around_its_assets_is_never_listed(self):
+        self.game({"src/main.c": 'f("a.png");'}, "a.png", "old.png")
+        self.game("CMakeLists.txt", "Makefile", "game.options", "include/a.h", "tools/bake.py")
+        self.assertUsage("--code=Resources/src", unused=["old.png"])
+
+    def test_a_folder_that_a_script_lists_or_that_yaml_names(self):
+        self.game("levels/1.dat", "old/1.dat")
+        for name, text in {
+            "a.lua": 'love.filesystem.getDirectoryItems("levels")',
+            "b.lua": 'function all(d) return lfs.dir(d) end all("levels")',
+            "c.yaml": "first: levels/\n",
+            "d.yaml": "all:\n  - levels/\n",
+        }.items():
+            with self.subTest(name):
+                self.game({name: text})
+                self.assertEqual(self.needed(name)[0], [name, "levels/1.dat"])
+
     def test_any_language_is_searched_in_a_folder_or_alone(self):
         self.game("fx/sparks.png", "walk/1.png", "old.png")
         for name, code in {
@@ -134,6 +162,11 @@ class OpenedByOthers(HonestTest):
         self.assertUsage("--used=sdk/", unused=["old.png"])
         said = self.larder("check", "Resources", "--code=Classes", "--used=skd/")
         self.assertIn("matches nothing", said.err)
+
+    def test_licences_are_not_to_be_deleted(self):
+        kept = ["LICENSE", "fonts/sans/OFL.txt"]
+        self.game(*kept, "licence-plate.png", cpp="f();")
+        self.assertUsage(perhaps=kept, unused=["licence-plate.png"])
 
     def test_a_librarys_settings_and_a_replacement(self):
         kept = ["sdkbox_config.json", "wide_hud/menus/a.txt"]

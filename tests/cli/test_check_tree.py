@@ -15,6 +15,13 @@ class Copies(CheckTest):
 
 
 class SearchPaths(CheckTest):
+    def test_languages_draw_no_notes(self):
+        code = 'addSearchPath("lang/" + chosen); addSearchPath("lang/en"); f("a.txt");'
+        self.game("lang/en/a.txt", "lang/de/a.txt", cpp=code)
+        self.assertClean(
+            "--search-path=lang/en", "--search-path=lang/de", "--variants=lang/en,lang/de"
+        )
+
     def test_one_overlap_for_each_pair(self):
         self.game("res/ui/a.png", "res/b.png", "c.png")
         found = self.find("overlapping-search-paths", "--search-path=res/ui", "--search-path=res")

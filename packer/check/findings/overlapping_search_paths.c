@@ -1,5 +1,13 @@
 /* overlapping-search-paths: two search paths that give the same files two names, used or not. */
+#include "../../../common/names.h"
 #include "findings.h"
+
+static bool is_variant_folder(const check_result *check, const char *folder)
+{
+    const text_list *variants = &check->devices.variants;
+    return larder_rules_find((larder_strings){variants->items, variants->count}, folder) <
+           variants->count;
+}
 
 /* Keyed on both search paths, the outer one first, with a line break between them. */
 static void add_overlaps(check_result *check, const device *on, size_t file, table *pairs)
@@ -12,7 +20,9 @@ static void add_overlaps(check_result *check, const device *on, size_t file, tab
     text_list reaching = {0};
     for (size_t i = 0; i < search_paths->count; i++) {
         const char *name = path_inside(search_paths->items[i], path);
-        if (name && look_up(on, name, false).file == file) {
+        /* Variants are there to give their files a second name. */
+        if (name && !is_variant_folder(check, search_paths->items[i]) &&
+            look_up(on, name, false).file == file) {
             LIST_ADD(reaching, search_paths->items[i]);
         }
     }

@@ -151,6 +151,7 @@ static void report_extra_rules(const rule_comparison *rules)
 {
     check_result *check = rules->check;
     const implied_list *all = &check->code.implied[rules->kind];
+    const text_list *variants = &check->devices.variants;
     text_list known = {0};
     const implied_folder *first = NULL;
     for (size_t i = 0; i < all->count; i++) {
@@ -159,7 +160,9 @@ static void report_extra_rules(const rule_comparison *rules)
     }
     for (size_t i = 0; first && i < rules->given->count; i++) {
         const implied_folder extra = {.folder = rules->given->items[i], .place = first->place};
-        if (place_among(&known, extra.folder) == known.count) {
+        /* The code may well build the name of a variant, such as a language's. */
+        if (place_among(&known, extra.folder) == known.count &&
+            place_among(variants, extra.folder) == variants->count) {
             begin(rules, LEVEL_NOTE, &extra)->message =
                 check_text(check, "the rules have %s %s, which no literal in the code sets",
                            options[rules->kind], extra.folder);

@@ -1,4 +1,6 @@
 /* unreadable: an asset or a source that cannot be read or parsed. */
+#include <ctype.h>
+
 #include "../../references/text/slices.h"
 #include "../caches.h"
 #include "findings.h"
@@ -27,6 +29,34 @@ static bool was_taken_for_text(larder_bytes start)
            (text_starts(bytes, "\x89PNG\r") && !text_starts(bytes, "\x89PNG\r\n\x1A\n"));
 }
 
+/* Whether a PNG ends inside its pixels. A sound one has its last chunk at its end, so few are read.
+ */
+static bool is_png_cut_short(const inventory *assets, const inventory_file *file)
+{
+    enum { SIGNATURE_SIZE = 8, CHUNK_FRAME_SIZE = 12 };
+    larder_stream *stream = NULL;
+    uint8_t chunk[8]; /* its length and its type */
+    size_t count = 0;
+    bool is_cut = false;
+    if (larder_stream_open(assets->input.context, &file->asset, &stream, NULL) != LARDER_OK) {
+        return false;
+    }
+    const bool has_end =
+        larder_stream_seek(stream, -CHUNK_FRAME_SIZE, LARDER_SEEK_END, NULL) == LARDER_OK &&
+        larder_stream_read(stream, chunk, sizeof chunk, &count, NULL) == LARDER_OK &&
+        count == sizeof chunk && memcmp(chunk + 4, "IEND", 4) == 0;
+    for (uint64_t at = SIGNATURE_SIZE;
+         !has_end && larder_stream_seek(stream, (int64_t)at, LARDER_SEEK_SET, NULL) == LARDER_OK &&
+         larder_stream_read(stream, chunk, sizeof chunk, &count, NULL) == LARDER_OK &&
+         count == sizeof chunk && isalpha(chunk[4]) && memcmp(chunk + 4, "IEND", 4) != 0;) {
+        at += CHUNK_FRAME_SIZE + ((uint64_t)chunk[0] << 24 | (uint64_t)chunk[1] << 16 |
+                                  (uint64_t)chunk[2] << 8 | chunk[3]);
+        is_cut = at > file->size && memcmp(chunk + 4, "IDAT", 4) == 0;
+    }
+    larder_stream_close(stream);
+    return is_cut;
+}
+
 /* The check parses no image, sound or outline font, but sees whether a loaded one can be one. */
 static void inspect_media(void *user, size_t number, size_t thread)
 {
@@ -48,6 +78,9 @@ static void inspect_media(void *user, size_t number, size_t thread)
     } else if (was_taken_for_text(start)) {
         set_fault(file, FAULT_BROKEN,
                   "its line ends were changed, as Git does to a file that it takes for text");
+    } else if (text_starts((larder_name){start.data, start.size}, "\x89PNG") &&
+               is_png_cut_short(&result->assets, file)) {
+        set_fault(file, FAULT_BROKEN, "it is cut short");
     }
     free(start.data);
 }

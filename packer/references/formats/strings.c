@@ -217,6 +217,18 @@ static void add_unescaped(file_strings *strings, larder_name field, uint32_t lin
     }
 }
 
+/* Only a space parts the folder from what leads to it in YAML's "frames: walk/" and "- walk/". */
+static void add_final_folder(file_strings *strings, larder_name field, uint32_t line)
+{
+    size_t start = text_has_extension(field, "/") ? field.length : 0;
+    while (start > 0 && field.text[start - 1] != ' ') {
+        start--;
+    }
+    if (start > 0) {
+        add(strings, larder_name_from(field, start), line, STRING_WORD);
+    }
+}
+
 static void add_field(file_strings *strings, larder_name text, size_t start, size_t end,
                       uint32_t line, string_kind kind)
 {
@@ -236,6 +248,7 @@ static void add_field(file_strings *strings, larder_name text, size_t start, siz
     }
     add(strings, field, line, is_tail ? STRING_WORD : kind);
     add_unescaped(strings, field, line);
+    add_final_folder(strings, cli_trim(field), line);
 }
 
 /* Cuts text at whatever may part two values. With STRING_IMPORT, only links are of that kind. */
@@ -334,6 +347,7 @@ static void add_plist_items(reading *file, const plist_item *root)
 typedef struct script_reading {
     file_strings *strings;
     bool is_bundle; /* it holds the scripts that it imports */
+    bool lists_folders;
 } script_reading;
 
 static void add_literal(void *user, const literal *found)
@@ -352,6 +366,25 @@ static void add_literal(void *user, const literal *found)
         add(work->strings, larder_name_of(text), found->line, kind);
     }
     free(text);
+}
+
+static void note_word(void *user, const source_word *word)
+{
+    script_reading *work = user;
+    work->lists_folders = work->lists_folders || lists_folders(word->text);
+}
+
+/* In a script that lists folders, any lone word may be one. */
+static void add_words_as_folders(file_strings *strings)
+{
+    for (size_t i = 0, count = strings->list.count; i < count; i++) {
+        const file_string word = strings->list.items[i];
+        if (word.kind == STRING_WORD && !strpbrk(word.text, "./" HOLES)) {
+            char *folder = cli_format("%s/", word.text);
+            add(strings, larder_name_of(folder), word.line, STRING_WORD);
+            free(folder);
+        }
+    }
 }
 
 /* Only runs of text with a dot in them, since any bytes spell a short word now and then. */
@@ -389,11 +422,16 @@ static void search_binary(file_strings *strings, larder_name bytes)
 /* A compiler takes a script as bytes, whatever the encoding of its comments. */
 static void read_script(const char *path, larder_name text, file_strings *strings)
 {
-    script_reading work = {strings, text_contains(text, "function(require,module,exports)") ||
+    script_reading work = {strings,
+                           .is_bundle = text_contains(text, "function(require,module,exports)") ||
                                         text_contains(text, "__webpack_require__")};
     strings->text_hash = larder_hash64(text.text, text.length);
-    scan_literals(language_of(path), text.text, text.length,
-                  (literal_visitor){.on_literal = add_literal, .user = &work});
+    scan_literals(
+        language_of(path), text.text, text.length,
+        (literal_visitor){.on_literal = add_literal, .on_word = note_word, .user = &work});
+    if (work.lists_folders) {
+        add_words_as_folders(strings);
+    }
 }
 
 /* False if it is not quite XML or JSON. */
