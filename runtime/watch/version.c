@@ -74,8 +74,11 @@ bool larder_versions_share_path(const larder_file_version *a, const larder_file_
     return a->path == NULL || b->path == NULL ? a->path == b->path : strcmp(a->path, b->path) == 0;
 }
 
-bool larder_versions_share_bytes(const larder_file_version *a, const larder_file_version *b)
+bool larder_versions_share_bytes(const larder_file_version *older, const larder_file_version *newer)
 {
-    return a->has_hash && b->has_hash ? larder_hash_equal(&a->hash, &b->hash)
-                                      : larder_stamps_equal(&a->stamp, &b->stamp);
+    if (older->has_hash && newer->has_hash) {
+        return larder_hash_equal(&older->hash, &newer->hash);
+    }
+    /* What could not be read, as in a zip that was being written over, may have had any bytes. */
+    return !newer->has_hash && larder_stamps_equal(&older->stamp, &newer->stamp);
 }

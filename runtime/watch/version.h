@@ -25,6 +25,7 @@ larder_status larder_version_read(larder_context *context, larder_file_version *
 void larder_version_release(larder_context *context, larder_file_version *version);
 
 bool larder_versions_share_path(const larder_file_version *a, const larder_file_version *b);
-bool larder_versions_share_bytes(const larder_file_version *a, const larder_file_version *b);
+bool larder_versions_share_bytes(const larder_file_version *older,
+                                 const larder_file_version *newer);
 
 #endif

@@ -6,6 +6,11 @@
 #ifdef WITH_CRYPTO
 #include "support/keys.h"
 #endif
+#ifdef WITH_ZIP
+#include "support/zip_builder.h"
+
+#include <larder/zip.h>
+#endif
 
 static void replace_with(const char *name, larder_bytes pack)
 {
@@ -42,6 +47,31 @@ TEST(a_new_pack_keeps_its_place_and_tells_only_what_differs)
     expect_told("added|hd/logo|same");
     expect_finds("hidden", "mod:hidden");
 }
+
+#if defined(WITH_ZIP) && !defined(_WIN32)
+static void write_zip_in_place(const char *place)
+{
+    const larder_bytes zip = build_zip(&(pack_recipe){.place = place, .paths = LIST("a")});
+    put_directory("root");
+    FILE *const file = fopen(scratch_path("root/mod.zip"), "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(scratch_adopt(zip.data), 1, zip.size, file), zip.size);
+    assert_int_equal(fclose(file), 0);
+}
+
+/* Until it is mounted again, its files cannot be read, and so cannot be compared. */
+TEST(a_zip_that_is_written_over_is_told_even_before_the_first_poll)
+{
+    write_zip_in_place("v1");
+    larder_accept_zips(game.context);
+    mount_path("mod.zip");
+    start_watching();
+    expect_text("a", "v1:a");
+    write_zip_in_place("second");
+    expect_told("a");
+    expect_text("a", "second:a");
+}
+#endif
 
 TEST(a_damaged_or_missing_replacement_leaves_the_old_pack)
 {
