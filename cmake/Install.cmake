@@ -86,10 +86,11 @@ endfunction()
 # Call it last: it lists all that was installed before.
 function(larder_install_package)
   get_property(imports GLOBAL PROPERTY LARDER_IMPORTS)
-  configure_file(cmake/larder-config.cmake.in larder-config.cmake @ONLY)
-  write_basic_package_version_file(larder-config-version.cmake COMPATIBILITY SameMajorVersion)
-  install(FILES "${PROJECT_BINARY_DIR}/larder-config.cmake"
-                "${PROJECT_BINARY_DIR}/larder-config-version.cmake"
+  # It works only once installed. Beside the command, find_package would take it from the PATH.
+  set(config "${PROJECT_BINARY_DIR}/CMakeFiles/package/larder-config")
+  configure_file(cmake/larder-config.cmake.in "${config}.cmake" @ONLY)
+  write_basic_package_version_file("${config}-version.cmake" COMPATIBILITY SameMajorVersion)
+  install(FILES "${config}.cmake" "${config}-version.cmake"
                 cmake/LarderAddPack.cmake cmake/LarderDependencies.cmake
                 cmake/LarderPackStep.cmake cmake/LarderText.cmake
           DESTINATION "${LARDER_PACKAGE_DIR}")
