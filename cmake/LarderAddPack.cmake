@@ -104,6 +104,13 @@ function(_larder_default_root variable target)
   set(${variable} "${root}" PARENT_SCOPE)
 endfunction()
 
+# Lists the steps that the project has now, since one that it has dropped leaves its files behind.
+function(_larder_declare_step work)
+  set_property(GLOBAL APPEND_STRING PROPERTY LARDER_STEPS "${work}\n")
+  get_property(steps GLOBAL PROPERTY LARDER_STEPS)
+  file(WRITE "${CMAKE_BINARY_DIR}/CMakeFiles/larder-steps" "${steps}")
+endfunction()
+
 # Reads the `arg_*`, `options`, `earlier_steps` and `check` of larder_add_pack.
 function(_larder_add_pack_target target)
   larder_host_command(larder)
@@ -112,6 +119,7 @@ function(_larder_add_pack_target target)
       "Put one on the PATH, or set LARDER_HOST_COMMAND to it (now \"${LARDER_HOST_COMMAND}\").")
   endif()
   set(work "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.larder")
+  _larder_declare_step("${work}")
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   if(multi_config)
     string(APPEND work "/$<CONFIG>")

@@ -116,6 +116,32 @@ class WithNinja(outside.OutsideProject):
         self.build()
         self.assertEqual((self.bin / "a.ogg").read_text(), "tune")
 
+    def test_packs_cannot_put_different_loose_files_in_one_place(self):
+        self.write("Resources/a.ogg", "tune")
+        self.write("Winter/a.ogg", "bell")
+        self.declare("LOOSE *.ogg")
+        first = (self.source / "pack.cmake").read_text()
+        second = "larder_add_pack(more BESIDE game LOOSE *.ogg {})"
+        self.write("pack.cmake", first + second.format("SOURCE Resources OUTPUT more.lpak"))
+        self.configure()
+        self.build()
+        self.write("Resources/a.ogg", "song")
+        self.build()
+        self.assertEqual((self.bin / "a.ogg").read_text(), "song")
+
+        self.write("pack.cmake", first + second.format("SOURCE Winter OUTPUT more.lpak"))
+        for _ in range(2):
+            self.assertIn("different loose files", " ".join(self.build(fails=True).split()))
+            self.assertEqual((self.bin / "a.ogg").read_text(), "song")
+
+        apart = "SOURCE Winter OUTPUT winter/more.lpak LOOSE_TO winter"
+        self.write("pack.cmake", first + second.format(apart))
+        self.build()
+        self.write("Resources/a.ogg", "tune")
+        self.build()
+        self.assertEqual((self.bin / "a.ogg").read_text(), "tune")
+        self.assertEqual((self.bin / "winter/a.ogg").read_text(), "bell")
+
     def test_a_very_deep_folder_is_watched(self):
         deep = "src/" + "d/" * 62 + "main.c"
         self.write(deep, 'load("hello.txt");')
