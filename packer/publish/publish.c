@@ -142,6 +142,11 @@ static larder_status keep_encrypted(const publisher *self, larder_error *error)
         return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, folder,
                            "is encrypted, and this release would not be; add --key");
     }
+    if (has_key && self->older.manifest.secrecy == LARDER_SECRECY_CLEAR && !self->options->force) {
+        return LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, folder,
+                           "is not encrypted, and its games could not read this release without "
+                           "the key; leave --key out, or add --force if they have it");
+    }
     return status == LARDER_OK || has_key || self->options->force
                ? LARDER_OK
                : LARDER_FAIL(error, LARDER_INVALID_ARGUMENT, folder,

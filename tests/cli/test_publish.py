@@ -145,6 +145,15 @@ class Publishing(Releases):
         self.assertMentions(result.err, "--from takes a folder, or an http")
         self.assertEqual(self.read_tree("."), before)
 
+    def test_a_clear_folder_is_not_encrypted_by_accident(self):
+        self.larder("keygen", "-o", "k")
+        self.release(1)
+        before = self.read_tree("site")
+        words = "publish", self.pack(self.files(2), name="v2"), "--to", "site", "--key", "k.key"
+        self.assertMentions(self.larder(*words, status=2).err, "is not encrypted", "--force")
+        self.assertEqual(self.read_tree("site"), before)
+        self.larder(*words, "--force")
+
     def test_an_encrypted_folder_keeps_its_key(self):
         self.larder("keygen", "-o", "k")
         self.larder("keygen", "-o", "other")
@@ -380,7 +389,7 @@ class Trust(Releases):
 
     def test_changing_the_cipher_key(self):
         old, both = ("--key", "a.key"), ("--key", "a.key", "--key", "b.key")
-        self.release(2, *self.SIGN, *old, packing=(*self.SIGN, *old))
+        self.release(2, *self.SIGN, *old, "--force", packing=(*self.SIGN, *old))
         self.release(3, *self.SIGN, *both)
         self.assertMentions(self.update(2, *self.TRUST, *old, status=1), "key")
         result = self.expect_release(3, 2, *self.TRUST, *both)
