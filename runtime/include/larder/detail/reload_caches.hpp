@@ -136,7 +136,9 @@ private:
         static bool isSmooth(const cc::Texture2D &texture)
         {
 #if LARDER_ENGINE_AXMOL
-            return (texture.*&Access::_flags & cc::TextureFlag::ANTIALIAS_ENABLED) != 0;
+            /* A bit-field has no member pointer. */
+            const auto flags = static_cast<const Access &>(texture)._flags;
+            return (flags & cc::TextureFlag::ANTIALIAS_ENABLED) != 0;
 #else
             return texture.*&Access::_antialiasEnabled;
 #endif
