@@ -11,6 +11,8 @@ if(from_source)
   list(TRANSFORM inflater PREPEND "${LARDER_SOURCES}/zlib/")
   add_library(larder_zlib OBJECT ${inflater})
   larder_compile_as_library(larder_zlib)
+  # Before 1.3.1, zlib takes a current macOS for the classic one, and defines fdopen away.
+  target_compile_definitions(larder_zlib PRIVATE fdopen=fdopen)
   add_compile_definitions(Z_PREFIX) # The game may link a zlib of its own.
   list(APPEND sources $<TARGET_OBJECTS:larder_zlib>)
   set(zlib INCLUDES "${LARDER_SOURCES}/zlib")
