@@ -324,7 +324,7 @@ if(step_check)
   # The check takes the pack's rules. "--option;value" becomes one word, to be judged alone.
   string(REGEX REPLACE "(^|;)(--[a-z-]+);([^-@;])" "\\1\\2=\\3" rules "${options}")
   list(FILTER rules INCLUDE REGEX "^(@|--(search-path|resolution|aliases|ignore-case|exclude|variants))")
-  set(check_words ${sources} ${rules} ${step_CHECK})
+  set(check_words ${sources} ${rules} --deny=excluded-target ${step_CHECK})
   find_inputs(check ${check_words})
 endif()
 

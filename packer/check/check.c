@@ -20,6 +20,7 @@ static void (*const judges[])(check_result *check) = {
     find_frame_collisions,
     find_unportable_paths,
     find_duplicate_contents,
+    find_excluded_targets,
     find_shadows,
     find_overlapping_search_paths,
     find_rules_mismatches,
@@ -140,33 +141,6 @@ static void note_loose_files(check_result *result)
     }
 }
 
-/* --exclude silences findings, but `pack` leaves those files out, and the game will miss them. */
-static void note_excluded_targets(check_result *check)
-{
-    table references = {0}; /* each comes up once for each device */
-    const use *first = NULL;
-    for (size_t i = 0; i < check->graph.uses.count; i++) {
-        const use *one = &check->graph.uses.items[i];
-        const name_request *asked = &one->asked;
-        if (asked->reach != REACH_NONE && asked->target.on_miss != MISS_EXPECTED &&
-            one->got.file != NO_FILE && check_file(check, one->got.file)->excluded) {
-            is_first_sight(&references, "%s:%" PRIu32 ":%s", asked->place.file, asked->place.line,
-                           asked->target.name);
-            first = first ? first : one;
-        }
-    }
-    if (first) {
-        LIST_ADD(check->summary.unchecked,
-                 check_text(
-                     check,
-                     "--exclude covers the target of %s that the game reaches, such as %s from %s; "
-                     "check the pack without --exclude to see what it lacks.",
-                     cli_count(references.rows.count, "reference").text,
-                     check_file(check, first->got.file)->path, first->asked.place.file));
-    }
-    table_release(&references);
-}
-
 static void note_guessed_files(check_result *check)
 {
     if (check->graph.hinted.rows.count > 0) {
@@ -194,7 +168,6 @@ static larder_status judge(check_result *check, larder_error *error)
         judges[i](check);
     }
     note_guessed_files(check);
-    note_excluded_targets(check);
     return LARDER_OK;
 }
 

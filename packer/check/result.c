@@ -23,6 +23,7 @@ static const struct {
     [CODE_FRAME_COLLISION] = {"frame-collision", "Several sprite sheets define one frame."},
     [CODE_UNPORTABLE_PATH] = {"unportable-path", "A path does not work on every system."},
     [CODE_DUPLICATE_CONTENT] = {"duplicate-content", "Several files are identical."},
+    [CODE_EXCLUDED_TARGET] = {"excluded-target", "The game loads a file that --exclude covers."},
     [CODE_SHADOWED] = {"shadowed", "A file is hidden by another, or by an alias."},
     [CODE_OVERLAPPING_SEARCH_PATHS] = {"overlapping-search-paths",
                                        "Two search paths give the same files two names."},

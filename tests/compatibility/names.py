@@ -1,4 +1,4 @@
-"""names.py RELEASE PREFIX: each name that a release's user docs show is in today's installation."""
+"""names.py RELEASE PREFIX: each name that a release's user docs show is still there."""
 
 import re
 import subprocess
@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 RELEASE, PREFIX = map(Path, sys.argv[1:])
+HEADERS = Path(__file__).parents[2] / "runtime/include"  # Android's is not installed here.
 FOR_DEVELOPERS = {"architecture.md", "benchmarks.md", "testing.md"}
 NAME = r"\b(?:larder|LARDER)_\w+"
 OPTION = r"(?<![\w-])--[a-z][a-z-]+"
@@ -22,8 +23,9 @@ sources = " ".join(file.read_text("utf-8") for file in RELEASE.glob("packer/**/*
 options = {option for option in found_in(OPTION, pages) if f'{{"{option[2:]}", ' in sources}
 assert len(names) > 50 and len(options) > 20, "the release's pages were not read"
 
-manual = subprocess.check_output([PREFIX / "bin/larder", "--man"], text=True).replace("\\-", "-")
-today = found_in(NAME, PREFIX.glob("include/**/*.h*")) | set(re.findall(OPTION, manual))
+manual = subprocess.check_output([PREFIX / "bin/larder", "--man"], text=True)
+manual = manual.replace("\\-", "-").replace("\\fB", " ")
+today = found_in(NAME, HEADERS.rglob("*.h*")) | set(re.findall(OPTION, manual))
 gone = sorted((names | options) - today)
 print(f"{len(names)} names and {len(options)} options; gone: {', '.join(gone) or 'none'}")
 sys.exit(bool(gone))

@@ -150,6 +150,15 @@ class WithNinja(outside.OutsideProject):
         self.write(deep, 'load("Hello.txt");')
         self.assertIn("[case-mismatch]", self.build(fails=True))
 
+    def test_check_fails_on_a_loaded_file_that_is_excluded(self):
+        self.write("Resources/ui/logo.png", "image")
+        self.write("src/main.c", 'load("ui/logo.png");')
+        self.declare("EXCLUDE ui CHECK --code src")
+        self.configure()
+        self.assertIn("[excluded-target]", self.build(fails=True))
+        self.declare("EXCLUDE ui CHECK --code src --allow excluded-target")
+        self.build()
+
     def test_check_is_a_gate(self):
         self.write("Resources/res/ui/logo.png", "image")
         self.write("src/main.c", 'load("ui/logo.png");')

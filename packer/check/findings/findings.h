@@ -18,6 +18,7 @@ void find_duplicate_keys(check_result *check);
 void find_frame_collisions(check_result *check);
 void find_unportable_paths(check_result *check);
 void find_duplicate_contents(check_result *check);
+void find_excluded_targets(check_result *check);
 void find_shadows(check_result *check);
 void find_overlapping_search_paths(check_result *check);
 void find_rules_mismatches(check_result *check);
