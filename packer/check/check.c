@@ -10,24 +10,12 @@
 #include "usage.h"
 
 static void (*const judges[])(check_result *check) = {
-    find_unreadable_files,
-    find_missing_references,
-    find_case_mismatches,
-    find_dangling_aliases,
-    find_missing_frames,
-    find_variant_gaps,
-    find_duplicate_keys,
-    find_frame_collisions,
-    find_unportable_paths,
-    find_duplicate_contents,
-    find_excluded_targets,
-    find_shadows,
-    find_overlapping_search_paths,
-    find_rules_mismatches,
-    find_unused_files,
-    find_companion_files,
-    note_unread_formats,
-    mark_findings_among_dead,
+    find_unreadable_files,         find_missing_references, find_case_mismatches,
+    find_dangling_aliases,         find_missing_frames,     find_variant_gaps,
+    find_duplicate_keys,           find_frame_collisions,   find_unportable_paths,
+    find_duplicate_contents,       find_excluded_targets,   find_shadows,
+    find_overlapping_search_paths, find_rules_mismatches,   find_unused_files,
+    find_companion_files,          note_unread_formats,     mark_findings_among_dead,
 };
 
 /* A place comes up once for each device. */

@@ -4,7 +4,7 @@ if(CMAKE_CROSSCOMPILING OR WIN32 OR APPLE OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
 endif()
 
 set(libraries "")
-foreach(name runtime crypto plist fileutils android physfs zip delta http remote update)
+foreach(name runtime crypto plist fileutils android physfs zip delta http remote update update_url)
   if(TARGET larder_${name})
     list(APPEND libraries ${name}=$<TARGET_FILE:larder_${name}>)
   endif()

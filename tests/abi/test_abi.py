@@ -1,7 +1,7 @@
 """Compares the public headers and the built libraries with the record in abi.txt.
 
-Games are compiled against what the record says, so lines may be added to it but never changed.
-After adding to a header, run this with --update.
+Games are compiled against what the record says, so lines may be added to it but changed only
+with LARDER_ABI_VERSION. After changing a header, run this with --update.
 """
 
 import argparse
@@ -16,10 +16,12 @@ from pathlib import Path
 RECORD = Path(__file__).with_name("abi.txt")
 INCLUDE = Path(__file__).parents[2] / "runtime" / "include"
 HEADERS_OF = {
-    "runtime": ["larder.h", "inspect.h", "queue.h", "transport.h", "watch.h"],
+    "runtime": ["larder.h", "inspect.h", "mods.h", "queue.h", "transport.h", "watch.h"],
     **{name: [f"{name}.h"] for name in ("crypto", "plist", "fileutils", "android", "physfs")},
     **{name: [f"{name}.h"] for name in ("zip", "delta", "http", "remote", "update")},
 }
+# Functions that have a library of their own, apart from the rest of their header.
+LIBRARY_OF = {"larder_update_open_url": "update_url"}
 
 # Its layouts are measured without libplist, whose one type here is a pointer.
 STAND_IN_FOR_LIBPLIST = "typedef void *plist_t;\n"
@@ -79,7 +81,11 @@ def symbol_faults(nm: str, name: str, library: str) -> Iterator[str]:
                                     text=True)
     # Names that start with an underscore are the toolchain's.
     defined = set(re.findall(r"^([A-Za-z]\w*) [A-Za-z] ", table, flags=re.M))
-    declared = {name_in(text) for header in HEADERS_OF[name] for text in functions_of(header)}
+    declared = {
+        name_in(text)
+        for library, headers in HEADERS_OF.items() for header in headers
+        for text in functions_of(header) if LIBRARY_OF.get(name_in(text), library) == name
+    }
     for symbol in sorted(declared - defined):
         yield f"{library} lacks {symbol}\n"
     for symbol in sorted(defined - declared):

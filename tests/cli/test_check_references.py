@@ -8,15 +8,15 @@ from harness import alias_plist, main
 class ExcludedTarget(CheckTest):
     def remarks(self, *options):
         result = self.larder("check", "Resources", "--code=Classes", "--strict", *options)
-        return [line for line in result.lines if "--exclude" in line]
+        return [line for line in result.lines if "[excluded-target]" in line]
 
-    def test_the_summary_counts_those_that_the_game_reaches(self):
+    def test_a_note_tells_of_those_that_the_game_reaches(self):
         self.game({"m.tmx": tile_map("tiles.png"), "dead.tmx": tile_map("old.png")})
         self.game({"tiles.png": png(), "old.png": png(tag="old")})
         self.loads("m.tmx")
         self.assertEqual(self.remarks("--exclude=old.png"), [])
         (remark,) = self.remarks("--exclude=*.png", "--resolution=hd", "--resolution=sd")
-        self.assertMentions(remark, "1 reference ", "tiles.png from m.tmx", "without --exclude")
+        self.assertMentions(remark, "m.tmx:2: note", "loads tiles.png")
         self.larder("pack", "Resources", "-o", "game.lpak", "--exclude=*.png")
         found = self.find("missing-reference", source="game.lpak")
         errors = [f["paths"] for f in found if f["level"] == "error"]
