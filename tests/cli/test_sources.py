@@ -7,10 +7,10 @@ import tarfile
 import zipfile
 import zlib
 
-from harness import main, noise, posix_only
+from harness import WINDOWS, main, noise, posix_only
 from test_archives import ArchiveTest, member
 
-WINDOWS, UNIX = 0, 3
+MS_DOS, UNIX = 0, 3
 KEY_BODY = base64.encodebytes(noise(600)).decode()
 PEM_KEY = f"-----BEGIN PRIVATE KEY-----\n{KEY_BODY}-----END PRIVATE KEY-----\n"
 CERTIFICATE = PEM_KEY.replace("PRIVATE KEY", "CERTIFICATE")
@@ -18,7 +18,7 @@ LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64
 
 
 class Zips(ArchiveTest):
-    def unmarked_zip(self, name, system=WINDOWS, extra=b"", comment=b""):
+    def unmarked_zip(self, name, system=MS_DOS, extra=b"", comment=b""):
         """One member, whose name is these bytes. zipfile would mark it as UTF-8."""
         stand_in = zipfile.ZipInfo("?" * len(name))
         stand_in.create_system, stand_in.extra = system, extra
@@ -76,7 +76,7 @@ class Zips(ArchiveTest):
         with zipfile.ZipFile(self.dir / "game.zip", "w") as archive:
             for name in "ü", "AA\\CC", "BB":
                 member = zipfile.ZipInfo(name)
-                member.filename, member.create_system = name, WINDOWS
+                member.filename, member.create_system = name, MS_DOS
                 archive.writestr(member, name.lower())
             archive.filelist.reverse()
         data = self.read("game.zip").replace(b"AA\\", "图\\".encode("GBK"))
@@ -228,8 +228,9 @@ class SeveralSources(ArchiveTest):
 
     def test_options_speak_of_all_of_them(self):
         archive = self.zip({"top/fx/c.png": "", "top/c.psd": ""})
+        full_path = f"{'Z:' if WINDOWS else ''}{self.dir}/A/res"
         self.larder("pack", archive, "A", "-o", "x.lpak", "--folder=top", "--exclude=*.psd",
-                    "--search-path=fx", "--search-path", self.dir / "A/res", "--strict")
+                    "--search-path=fx", "--search-path", full_path, "--strict")
         found = self.larder("resolve", "x.lpak", "c.png", "a.png").lines
         self.assertEqual(found, ["fx/c.png", "res/a.png"])
 
