@@ -127,8 +127,11 @@ larder_status larder_keyring_extend(const larder_keyring *keyring, larder_key_li
     if (self == NULL) {
         return LARDER_OUT_OF_MEMORY(error, NULL);
     }
-    for (size_t i = 0; i < self->trusted_count; i++) {
-        self->trusted[i] = i < trusted.count ? trusted.items[i] : old->trusted[i - trusted.count];
+    for (size_t i = 0; i < trusted.count; i++) {
+        self->trusted[i] = trusted.items[i];
+    }
+    for (size_t i = 0; keyring != NULL && i < old->trusted_count; i++) {
+        self->trusted[trusted.count + i] = old->trusted[i];
     }
     for (size_t i = 0; i < cipher_count; i++) {
         self->views[i].cipher = old->views[i].cipher;

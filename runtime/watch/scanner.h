@@ -56,7 +56,7 @@ void larder_scanner_start(larder_scanner *scanner, const larder_allocator *alloc
 void larder_scanner_stop(larder_scanner *scanner);
 
 /* Adds a path, unless it is there. NULL if memory ran out. */
-larder_scanned_path *larder_scanner_add(larder_scanner *scanner, larder_name path);
+larder_scanned_path *larder_scanner_add(larder_scanner *scanner, larder_name name);
 /* Asks the disk now. */
 bool larder_scanner_is_settled(larder_scanner *scanner, larder_scanned_path *path,
                                larder_os_info *stamp);

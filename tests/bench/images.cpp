@@ -173,6 +173,7 @@ std::vector<std::string> pictures_of(const Corpus &corpus)
 void race_loaders(const Corpus &corpus, const char *measure, const std::vector<Loader> &loaders)
 {
     std::vector<std::unique_ptr<Larder>> packs;
+    packs.reserve(loaders.size());
     for (const Loader &loader : loaders) {
         packs.push_back(std::make_unique<Larder>(Corpus{corpus.directory + "/" + loader.folder}));
     }

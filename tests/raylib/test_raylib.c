@@ -34,6 +34,7 @@ static int compare_paths(const void *a, const void *b)
 static void expect_listed(const char *filter, bool deep, const char *expected)
 {
     const FilePathList list = larder_raylib_list("resources/levels", filter, deep);
+    assert_non_null(list.paths);
     qsort((void *)list.paths, list.count, sizeof *list.paths, compare_paths);
     const char *joined = "";
     for (unsigned i = 0; i < list.count; i++) {

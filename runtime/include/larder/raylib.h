@@ -73,7 +73,7 @@ static inline void larder_raylib_tidy_(const char *name, char tidy[LARDER_MAX_FU
         if (at_start && *name == '.' && (name[1] == '/' || name[1] == '\\' || name[1] == '\0')) {
             name += name[1] != '\0';
         } else if (!is_slash || !at_start || length == 0) {
-            tidy[length++] = is_slash ? '/' : *name;
+            tidy[length++] = (char)(is_slash ? '/' : *name);
         }
     }
     tidy[length] = '\0';
@@ -94,9 +94,13 @@ static inline bool larder_raylib_name_(const char *given, larder_path *name)
     }
     char tidy[LARDER_MAX_FULL_PATH];
     larder_raylib_tidy_(given, tidy);
-    const size_t folder = strlen(larder_raylib_.folder);
-    const size_t shared = strlen(tidy) + 1 == folder ? folder - 1 : folder;
-    if (strncmp(tidy, larder_raylib_.folder, shared) != 0 ||
+    const char *const folder = larder_raylib_.folder;
+    size_t shared = 0;
+    while (folder[shared] != '\0' && folder[shared] == tidy[shared]) {
+        shared++;
+    }
+    const bool is_the_folder = tidy[shared] == '\0' && strcmp(folder + shared, "/") == 0;
+    if ((folder[shared] != '\0' && !is_the_folder) ||
         larder_is_absolute(larder_raylib_.context, tidy + shared)) {
         return false;
     }

@@ -22,6 +22,7 @@ extern "C" {
 typedef struct larder_update larder_update;
 
 /* All is copied. */
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): fields are only ever appended
 typedef struct larder_update_options {
     size_t struct_size;
     /* The pack that ships with the game, as larder_mount takes it. Default: "game.lpak". */

@@ -3,6 +3,7 @@
 #define LARDER_TESTS_MOCK_NODES_HPP
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 /* A field with the engine's pair of calls. */
@@ -14,7 +15,7 @@
     }                                                                                              \
     void setter(Type value)                                                                        \
     {                                                                                              \
-        getter##_ = value;                                                                         \
+        getter##_ = std::move(value);                                                              \
     }
 
 #if defined(MOCK_AXMOL) || COCOS2D_VERSION >= 0x00040000

@@ -536,7 +536,7 @@ protected:
         if (larder_load(handles_->context, path.c_str(), &bytes, nullptr) != LARDER_OK) {
             return nullptr;
         }
-        const auto text = std::make_shared<const std::string>(bytes.data, bytes.size);
+        auto text = std::make_shared<const std::string>(bytes.data, bytes.size);
         larder_free(handles_->context, bytes.data);
         return text;
     }
