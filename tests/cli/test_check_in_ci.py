@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from check_harness import CheckTest, tile_map
-from harness import main, posix_only
+from harness import WINDOWS, main, posix_only
 
 
 class Deny(CheckTest):
@@ -108,11 +108,12 @@ class Formats(CheckTest):
     def test_paths_start_at_the_working_directory(self):
         self.larder("pack", "Resources", "-o", "out/game.lpak")
         self.tree("base", ["b"])
+        full_path = f"{'Z:' if WINDOWS else ''}{self.dir}/Resources"
         for words, directory, wanted in [
-            ([self.dir / "Resources"], "", ("Resources/m.tmx", 2)),
+            ([full_path], "", ("Resources/m.tmx", 2)),
             (["./Classes/../Resources/"], "", ("Resources/m.tmx", 2)),
             (["."], "Resources", ("m.tmx", 2)),
-            ([self.dir / "Resources"], "Classes", ("../Resources/m.tmx", 2)),
+            ([full_path], "Classes", ("../Resources/m.tmx", 2)),
             (["base", "--mount=Resources"], "", ("Resources/m.tmx", 2)),
             (["out/game.lpak"], "", ("out/game.lpak", 1)),
         ]:

@@ -18,7 +18,7 @@ void find_excluded_targets(check_result *check)
         for (size_t j = 0; j < target->numbers.count; j++) {
             finding_add_use(check, found, &check->graph.uses.items[target->numbers.items[j]]);
         }
-        LIST_ADD(found->paths, target->key);
+        LIST_ADD(found->paths, check_text(check, "%s", target->key));
         found->message = check_text(
             check, "the game loads %s, which --exclude leaves out of a pack", target->key);
         found->advice = "Ship it. If it ships in another way, give --allow excluded-target.";
