@@ -10,7 +10,7 @@ import unittest
 import zipfile
 
 import servers
-from outside import CMAKE, HERE, LARDER, OutsideProject
+from outside import CMAKE, HERE, LARDER, PREFIX, OutsideProject
 from pictures import png
 
 RED, GREEN, BLUE = (200, 0, 0), (0, 200, 0), (0, 0, 200)
@@ -32,6 +32,7 @@ class Play:
         self.log = test.scratch / "log"
         home = str(test.scratch / "home")
         settings = {"SDL_VIDEODRIVER": "dummy", "SDL_VIDEO_DUMMY_SAVE_FRAMES": "1", "HOME": home}
+        settings["LD_LIBRARY_PATH"] = str(PREFIX / "lib")  # in case Larder is shared
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [test.shipped / "pantry", *arguments], cwd=self.frames, stderr=log, env=settings
