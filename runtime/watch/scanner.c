@@ -3,7 +3,7 @@
 
 /* A round and the last part of the settling add up to less than a second. */
 enum {
-    SCAN_ROUND_MS = 750, /* at most: a few paths are gone through sooner */
+    SCAN_ROUND_MS = 850, /* at most: a few paths are gone through sooner */
     SCAN_STEP_MS = 25,
     SCAN_LEAST_SETTLE_MS = 100,
     SCAN_COARSEST_CLOCK_MS = 3000 /* FAT keeps times to two seconds */

@@ -200,7 +200,7 @@ larder_status larder_watch(larder_context *context, bool on, larder_error *error
 /* ---- Polling --------------------------------------------------------------------------------- */
 
 /* A poll stops examining names when its time is up, and leaves the rest to the next. */
-enum { WATCH_LEAST_MS = 2, WATCH_SHARE_OF_INTERVAL = 16, WATCH_LEAST_NAMES = 32 };
+enum { WATCH_LEAST_MS = 1, WATCH_SHARE_OF_INTERVAL = 16, WATCH_LEAST_NAMES = 32 };
 
 static void watch_enqueue(larder_watcher *watcher, larder_watched_name *name,
                           larder_urgency urgency)
