@@ -214,6 +214,14 @@ static bool names_others(const inventory_file *file)
 static void follow_new_uses(device_walk *walk)
 {
     const game_graph *graph = walk->whole->graph;
+    number_list files = {0};
+    for (size_t i = walk->whole->next_named; i < graph->uses.count; i++) {
+        if (graph->uses.items[i].got.file != NO_FILE) {
+            LIST_ADD(files, graph->uses.items[i].got.file);
+        }
+    }
+    inventory_examine_ahead(graph->assets, &files);
+    free(files.items);
     while (walk->whole->next_named < graph->uses.count) {
         const size_t number = walk->whole->next_named++;
         const use one = graph->uses.items[number];
