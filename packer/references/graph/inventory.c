@@ -274,68 +274,24 @@ static void take_strings(inventory_file *file, larder_name bytes)
     strings_read(file->path, bytes, &file->strings);
 }
 
-static bool may_have_strings(const inventory_file *file)
-{
-    return file->asset.path && !file->excluded && may_hold_names(file->path) &&
-           may_name_more(file->document.kind);
-}
-
-static void find_strings(const inventory *assets, inventory_file *file)
-{
-    larder_bytes bytes = {0};
-    if (may_have_strings(file) && inventory_read_asset(assets, file, FORMAT_MAX_SIZE, &bytes)) {
-        take_strings(file, (larder_name){bytes.data, bytes.size});
-    }
-    free(bytes.data);
-}
-
 const inventory_file *inventory_examine(const inventory *assets, size_t number)
 {
     inventory_file *file = &assets->files.items[number];
-    if (!file->is_examined) {
-        file->is_examined = true;
-        if (assets->listed.read) {
-            parse_by_name(assets, file);
-        }
-        find_strings(assets, file);
+    if (file->is_examined) {
+        return file;
     }
+    file->is_examined = true;
+    if (assets->listed.read) {
+        parse_by_name(assets, file);
+    }
+    larder_bytes bytes = {0};
+    if (file->asset.path && !file->excluded && may_hold_names(file->path) &&
+        may_name_more(file->document.kind) &&
+        inventory_read_asset(assets, file, FORMAT_MAX_SIZE, &bytes)) {
+        take_strings(file, (larder_name){bytes.data, bytes.size});
+    }
+    free(bytes.data);
     return file;
-}
-
-typedef struct examining {
-    const inventory *assets;
-    number_list files;
-} examining;
-
-static larder_status examine_one(void *user, const cli_job *job, larder_error *error)
-{
-    (void)error;
-    const examining *work = user;
-    find_strings(work->assets, &work->assets->files.items[work->files.items[job->number]]);
-    return LARDER_OK;
-}
-
-void inventory_examine_ahead(const inventory *assets, const number_list *numbers)
-{
-    enum { FILES_WORTH_A_THREAD = 32 };
-    examining work = {assets, {0}};
-    /* A listing has one reader, which threads cannot share. */
-    for (size_t i = 0; !assets->listed.read && i < numbers->count; i++) {
-        inventory_file *file = &assets->files.items[numbers->items[i]];
-        if (!file->is_examined && may_have_strings(file)) {
-            file->is_examined = true;
-            LIST_ADD(work.files, numbers->items[i]);
-        }
-    }
-    const cli_work jobs = {.job_count = work.files.count,
-                           .thread_count =
-                               work.files.count < FILES_WORTH_A_THREAD ? 1 : assets->jobs,
-                           .run = examine_one,
-                           .user = &work};
-    if (work.files.count > 0) {
-        (void)cli_run_jobs(&jobs, NULL); /* no job fails */
-    }
-    free(work.files.items);
 }
 
 const char *unread_cause(const inventory_file *file)

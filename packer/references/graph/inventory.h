@@ -99,8 +99,6 @@ bool inventory_read_asset(const inventory *assets, inventory_file *file, size_t 
 
 /* For a file that something asks for: gives it its document and its strings, once. */
 const inventory_file *inventory_examine(const inventory *assets, size_t number);
-/* The same for many files, on several threads where it can. */
-void inventory_examine_ahead(const inventory *assets, const number_list *numbers);
 /* Why some names in an examined file may have gone unseen, or NULL. */
 const char *unread_cause(const inventory_file *file);
 /* A file keeps its first fault. */

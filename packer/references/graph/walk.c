@@ -211,17 +211,24 @@ static bool names_others(const inventory_file *file)
     return file->document.reference_count + file->strings.list.count > 0;
 }
 
+static void examine_if_used(void *user, size_t file, size_t thread)
+{
+    const game_graph *graph = user;
+    (void)thread;
+    if (graph->facts[file].usage != USAGE_UNUSED) {
+        (void)inventory_examine(graph->assets, file);
+    }
+}
+
 static void follow_new_uses(device_walk *walk)
 {
-    const game_graph *graph = walk->whole->graph;
-    number_list files = {0};
-    for (size_t i = walk->whole->next_named; i < graph->uses.count; i++) {
-        if (graph->uses.items[i].got.file != NO_FILE) {
-            LIST_ADD(files, graph->uses.items[i].got.file);
-        }
+    game_graph *graph = walk->whole->graph;
+    const inventory *assets = graph->assets;
+    /* Many new files are worth all threads, unless they share a listing's one reader. */
+    if (graph->uses.count - walk->whole->next_named > assets->files.count / 16 &&
+        !assets->listed.read) {
+        inventory_each_file(assets, "reading", assets->jobs, examine_if_used, graph);
     }
-    inventory_examine_ahead(graph->assets, &files);
-    free(files.items);
     while (walk->whole->next_named < graph->uses.count) {
         const size_t number = walk->whole->next_named++;
         const use one = graph->uses.items[number];
