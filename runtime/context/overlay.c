@@ -23,11 +23,12 @@ static void add_record(table_filler *filler, larder_name name, larder_name_recor
     larder_count_record(&filler->space, name);
 }
 
-static void set_record_path(larder_name_record *record, larder_name path)
+static void set_record_path(const table_filler *filler, larder_name_record *record,
+                            larder_name path)
 {
     record->path = path.text;
     record->path_length = (uint16_t)path.length;
-    record->key = larder_hash64(path.text, path.length);
+    record->key = filler->table != NULL ? larder_hash64(path.text, path.length) : 0;
 }
 
 static void add_file_records(table_filler *filler, const larder_index *index,
@@ -39,7 +40,7 @@ static void add_file_records(table_filler *filler, const larder_index *index,
         if (file.entry.head == NULL) {
             continue;
         }
-        set_record_path(&record, larder_listed_path(file));
+        set_record_path(filler, &record, larder_listed_path(file));
         record.size = larder_get64(larder_entry_facts(file.entry) + FACTS_FILE_SIZE);
         record.origin = larder_entry_has(file.entry, LARDER_FILE_LOOSE) ? LARDER_ORIGIN_LOOSE
                                                                         : LARDER_ORIGIN_PACKED;
@@ -108,7 +109,7 @@ static void add_dictionary(table_filler *filler, const larder_overlay_plan *plan
     for (uint32_t i = 0; larder_index_pair(dictionary, LARDER_ALIASES, i, &alias); i++) {
         larder_name_record record = {
             .serial = serial, .shape = SHAPE_NONE, .kind = LARDER_RECORD_SET_ALIAS};
-        set_record_path(&record, larder_name_of(alias.target));
+        set_record_path(filler, &record, larder_name_of(alias.target));
         if (filler->table != NULL && base != NULL) {
             find_target_in_base(base, &record);
         }
